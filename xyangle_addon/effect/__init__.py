@@ -1,0 +1,1 @@
+"""An effect as sampled tracks, with its draw order and curve fitting."""

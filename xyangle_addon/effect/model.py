@@ -1,0 +1,89 @@
+"""An effect, tick by tick, in local pixels and the screen frame (x right, y down, z away)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+import numpy as np
+
+from ..geometry.arrays import Flags, Floats, Integers, Pixels
+from ..messages import Message
+
+MAX_TICKS = 100_000
+
+
+class Blend(Enum):
+    NORMAL = "normal"
+    ADD = "add"
+    SUBTRACT = "subtract"
+
+
+@dataclass(frozen=True, eq=False)
+class Cel:
+    """One frame of an action. -1 ticks is for ever."""
+
+    pixels: Pixels
+    ticks: int = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Art:
+    """What one anim shows. Sprites that look the same share one Art object."""
+
+    name: str
+    size: tuple[int, int]
+    axis: tuple[int, int]
+    anim: int | None = None
+    """An action that the character has already. Without it, the export picks a number."""
+    load_cels: Callable[[], Sequence[Cel]] | None = None
+    """Reads the pixels, which most exports never need. None when there is no picture."""
+
+    @property
+    def corners(self) -> Floats:
+        """Top left, top right, bottom right and bottom left, from the axis."""
+        (width, height), axis = self.size, self.axis
+        return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - np.array(
+            axis, np.float32
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    """One Explod. Pixel (x, y) from the axis lies at position + rotation @ (scale * (x, y), 0).
+
+    Arrays have a row for each tick of the effect, and are finite on all of them.
+    """
+
+    name: str
+    art: Art
+    rotation: Floats
+    """(ticks, 3, 3), never mirrored. The identity faces the viewer."""
+    scale: Floats
+    """(ticks, 2), negative where mirrored."""
+    position: Floats
+    """(ticks, 3), from the player's axis."""
+    opacity: Floats
+    visible: Flags
+    blend: Blend = Blend.NORMAL
+    shown_side: Integers | None = None
+    """With back-face culling, per tick: 1 if only the side that faces the viewer at the identity
+    is drawn, -1 if only the other."""
+    twist: str = ""
+    """A CNS expression: degrees about its own vertical axis, at run time."""
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    sprites: Sequence[Sprite]
+    frames: Floats
+    """The Blender frame of each tick."""
+    notes: Sequence[Message] = field(default_factory=tuple)
+    """What the engines cannot show of the scene, such as shear."""
+
+
+def anim_numbers(effect: Effect, first: int) -> dict[Art, int]:
+    """Each Art's own anim, or else the next number from `first` that no other Art has."""
+    arts = dict.fromkeys(sprite.art for sprite in effect.sprites)
+    taken = {art.anim for art in arts}
+    free = (number for number in range(first, first + len(arts)) if number not in taken)
+    return {art: next(free) if art.anim is None else art.anim for art in arts}

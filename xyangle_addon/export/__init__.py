@@ -1,0 +1,1 @@
+"""From an effect to the code that draws it."""

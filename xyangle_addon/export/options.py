@@ -1,0 +1,88 @@
+"""Everything that decides what code an effect becomes."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from ..geometry.projection import ORTHOGRAPHIC
+from ..mugen.engine import Engine, Screen
+
+
+class Format(Enum):
+    CNS = "cns"
+    ZSS = "zss"
+    CSV = "csv"
+
+
+class Ending(Enum):
+    """What ends a self-contained effect early."""
+
+    AUTO = "auto"
+    """STATE for a loop, HIT otherwise."""
+    STATE = "state"
+    """Its starter leaves the state that it was in."""
+    HIT = "hit"
+    NEVER = "never"
+
+
+@dataclass(frozen=True)
+class Steering:
+    """CNS expressions, read by the helper on every tick. Empty ones cost nothing."""
+
+    yaw: str = ""
+    pitch: str = ""
+    roll: str = ""
+    scale: str = ""
+
+
+@dataclass(frozen=True)
+class Options:
+    name: str = "effect"
+    format: Format = Format.CNS
+    engine: Engine = Engine.MUGEN
+    """ZSS is always for Ikemen."""
+    screen: Screen = Screen()
+    ikemen_orthographic: bool = False
+    ikemen_focal_length: float | None = None
+    """In local pixels. None is MUGEN's."""
+
+    rotation_only: bool = False
+    offset: tuple[float, float] = (0, 0)
+    """The `pos` of a rotation-only Explod."""
+    first_anim: int = 7000
+    first_id: int = 7000
+    start_time: int = 0
+    loop: bool = False
+
+    keyframes: bool = False
+    """A value for each tick in place of fitted curves."""
+    decimals: int = 2
+    """Of the angles and positions in keyframes, and of CSV."""
+    tolerance: float = 0.25
+    """Local pixels, at the corners."""
+    yxy_fvar: int | None = None
+    """Write y1, x2, y3 to three fvars from this one, and convert them in the game into the next
+    three."""
+
+    state: int | None = None
+    """The first state of a self-contained effect. None gives controllers to paste."""
+    follow: bool = True
+    ending: Ending = Ending.AUTO
+    freeze_in_hit_pause: bool = False
+    freeze_in_pause: bool = True
+    freeze_in_super_pause: bool = True
+    steering: Steering = Steering()
+    explod_budget: int = 224
+    """MUGEN's stock 256, less room for hit sparks and the other player."""
+
+    @property
+    def target(self) -> Engine:
+        return Engine.IKEMEN if self.format is Format.ZSS else self.engine
+
+    @property
+    def focal_length(self) -> float:
+        """In local pixels."""
+        if self.target is Engine.IKEMEN and self.ikemen_orthographic:
+            return ORTHOGRAPHIC
+        if self.target is Engine.IKEMEN and self.ikemen_focal_length:
+            return self.ikemen_focal_length
+        return self.screen.mugen_focal_length

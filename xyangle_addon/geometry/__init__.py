@@ -1,0 +1,1 @@
+"""Rotations and projection. Needs only numpy."""

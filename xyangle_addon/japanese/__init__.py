@@ -1,0 +1,1 @@
+"""Japanese for the interface and its messages, by English text. Model-translated."""

@@ -1,0 +1,1 @@
+"""CNS expressions as trees."""
