@@ -1,0 +1,130 @@
+"""What all our operators share: errors as reports, and long work that Esc cancels."""
+
+import time
+from collections.abc import Generator
+from typing import Any, ClassVar
+
+import bpy
+from bpy.types import Context, Event
+
+from ..messages import Message, UserError
+from .translation import translated, translated_report
+
+Result = set[Any]
+Steps = Generator[float, None, None]
+"""Work that yields how much of it is done, from 0 to 1, wherever it can be cancelled."""
+
+QUIET_SECONDS = 0.4
+"""Work that ends sooner than this shows no progress."""
+SLICE_SECONDS = 0.15
+
+
+class Operator(bpy.types.Operator):
+    """Subclasses write `run`, and raise UserError for bad input."""
+
+    bl_options: ClassVar[set[Any]] = {"REGISTER", "UNDO"}  # type: ignore[misc]
+
+    def run(self, context: Context) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> Result:
+        try:
+            self.run(context)
+        except UserError as error:
+            return self.refuse(error)
+        return {"FINISHED"}
+
+    def tell(self, message: Message) -> None:
+        self.report({"INFO"}, translated_report(message))
+
+    def warn(self, message: Message) -> None:
+        self.report({"WARNING"}, translated_report(message))
+
+    def refuse(self, error: UserError) -> Result:
+        self.report({"ERROR"}, translated_report(error.message))
+        return {"CANCELLED"}
+
+
+class Job(Operator):
+    """Subclasses write `steps`. Scripts wait for it; a click shows progress and allows Esc.
+
+    Cancelling closes the generator, so its `finally` blocks run. Other input is held back
+    meanwhile, since an edit or an undo would pull the scene from under the work.
+    """
+
+    # The redo panel would repeat the whole job on each change.
+    bl_options: ClassVar[set[Any]] = {"UNDO"}
+
+    def steps(self, context: Context) -> Steps:
+        raise NotImplementedError
+
+    def run(self, context: Context) -> None:
+        for _ in self.steps(context):
+            pass
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        if bpy.app.background or context.window is None:
+            return self.execute(context)
+        self._steps = self.steps(context)
+        self._done = 0.0
+        result = self._work(QUIET_SECONDS)
+        if "RUNNING_MODAL" in result:
+            self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
+            context.window_manager.modal_handler_add(self)
+            context.window.cursor_modal_set("WAIT")
+            self._show_progress(context)
+        return result
+
+    def modal(self, context: Context, event: Event) -> Result:
+        result: Result = {"CANCELLED"}
+        try:
+            if event.type == "ESC":
+                self.warn(Message("Cancelled."))
+            elif event.type == "TIMER":
+                result = self._work(SLICE_SECONDS)
+                self._show_progress(context)
+            else:
+                result = {"RUNNING_MODAL"}
+        finally:
+            if "RUNNING_MODAL" not in result:
+                self.cancel(context)
+        return result
+
+    def cancel(self, context: Context) -> None:
+        """Blender calls this too, when the window closes or another file loads."""
+        context.window_manager.event_timer_remove(self._timer)
+        if context.window:
+            context.window.cursor_modal_restore()
+            context.workspace.status_text_set(None)
+        self._steps.close()
+        redraw(context)
+
+    def _work(self, seconds: float) -> Result:
+        deadline = time.monotonic() + seconds
+        try:
+            for done in self._steps:
+                self._done = done
+                if time.monotonic() > deadline:
+                    return {"RUNNING_MODAL"}
+        except UserError as error:
+            return self.refuse(error)
+        return {"FINISHED"}
+
+    def _show_progress(self, context: Context) -> None:
+        done = self._done
+        text = translated(Message("{percent}%  (Esc to cancel)", percent=round(100 * done)))
+
+        def draw(header: bpy.types.Header, _context: Context) -> None:
+            row = header.layout.row()
+            row.ui_units_x = 20
+            row.progress(factor=done, text=text, translate=False)
+
+        context.workspace.status_text_set(draw)
+
+
+def redraw(context: Context) -> None:
+    """Blender does not know when something that only our panels show has changed."""
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()

@@ -1,0 +1,28 @@
+"""Adds everything to Blender, and takes it out again in the reverse order."""
+
+from contextlib import ExitStack
+
+import bpy
+
+from ..cli import main
+from . import settings, translation, view
+
+# The sidebar shows its panels in the order of their `bl_order`.
+PARTS = (translation, settings, view)
+
+_registered = ExitStack()
+
+
+def register() -> None:
+    # A failure half way leaves nothing behind, so enabling can be tried again.
+    with ExitStack() as undo:
+        for part in PARTS:
+            part.register()
+            undo.callback(part.unregister)
+        command = bpy.utils.register_cli_command("xyangle", main)
+        undo.callback(bpy.utils.unregister_cli_command, command)
+        _registered.push(undo.pop_all())
+
+
+def unregister() -> None:
+    _registered.close()
