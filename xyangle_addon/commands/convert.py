@@ -1,0 +1,68 @@
+"""`xyangle convert`: triples of angles from one system to the other."""
+
+import argparse
+import math
+import re
+import sys
+import unicodedata
+from itertools import islice
+from typing import Any
+
+from ..messages import UserError
+
+_LINES_AT_ONCE = 65_536
+_MAX_LINE = 1000
+_MAX_DEGREES = 1e9
+
+
+def add_systems(parser: argparse.ArgumentParser) -> None:
+    for flag, name in (("--from", "source"), ("--to", "target")):
+        parser.add_argument(flag, dest=name, required=True, type=str.lower, choices=("xyz", "yxy"))
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser("convert", help="convert angles between XYZ and YXY")
+    add_systems(parser)
+    parser.add_argument(
+        "angles", nargs="*", metavar="A B C", help="degrees; without them, a triple a line on stdin"
+    )
+    # argparse takes -1e-05 and -30. for options.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    parser.set_defaults(run=run, usage_error=parser.error)
+
+
+def run(args: argparse.Namespace) -> int:
+    import numpy as np
+
+    from ..geometry.euler import Angles, convert
+
+    if args.angles and len(args.angles) != 3:
+        args.usage_error("give three angles, or none to read standard input")
+    if args.angles:
+        lines = enumerate([" ".join(args.angles).encode()], 1)
+    else:
+        lines = enumerate(iter(lambda: sys.stdin.buffer.readline(_MAX_LINE + 1), b""), 1)
+    while block := list(islice(lines, _LINES_AT_ONCE)):
+        numbers = [value for number, line in block for value in _triple(line, number)]
+        angles = convert(np.reshape(numbers, (-1, 3)), Angles(args.source), Angles(args.target))
+        values = (angles.round(6) + 0.0).ravel().tolist()
+        sys.stdout.write("%.9g %.9g %.9g\n" * len(angles) % tuple(values))
+    return 0
+
+
+def _triple(line: bytes, number: int) -> list[float]:
+    """Three numbers, or none on a blank line. Full-width digits count, as a Japanese IME types."""
+    text = unicodedata.normalize("NFKC", line.decode("utf-8-sig", "replace")).replace("−", "-")
+    words = text.replace(",", " ").split()
+    try:
+        values = [float(word) for word in words]
+    except ValueError:
+        values = [math.nan]
+    usable = len(values) == 3 and sum(map(abs, values)) < _MAX_DEGREES and len(line) <= _MAX_LINE
+    if values and not usable:
+        raise UserError(
+            'Line {line}: "{text}" is not three angles. Write degrees, such as 30 -12.5 0.',
+            line=number,
+            text=text.strip()[:60],
+        )
+    return values
