@@ -1,0 +1,9 @@
+"""Seeing and posing effects in the viewport."""
+
+
+def register() -> None:
+    pass
+
+
+def unregister() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""What the engines would draw, as pictures and as poses. Needs only numpy."""

@@ -1,0 +1,69 @@
+"""Played ticks with their pictures: what the viewport and the rasteriser both draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Integers, Pixels
+from ..mugen.engine import Screen
+
+Colour = tuple[int, int, int]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in screen pixels."""
+
+BACKGROUND: Colour = (24, 26, 36)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The quads of one tick, last on top. Each array has a row for each quad."""
+
+    corners: Floats
+    """(quads, 4, 2) in screen pixels: top left, top right, bottom right, bottom left."""
+    images: Integers
+    """Indices into the clip's images."""
+    factors: Floats
+    """(quads, 2): an opaque pixel gives source * [0] + screen * [1]. Subtracting is (-1, 1)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    frames: Sequence[Frame]
+    images: Sequence[Pixels]
+    screen: Screen
+    axis: tuple[float, float]
+    """Where the player stands, in screen pixels."""
+
+    @property
+    def window(self) -> Box:
+        return (0, 0, *self.screen.size)
+
+    def bounds(self) -> Box:
+        """The part of the screen that anything is ever drawn on, or else all of it."""
+        points = [frame.corners.reshape(-1, 2) for frame in self.frames if len(frame.images)]
+        if not points:
+            return self.window
+        inside = np.clip(np.concatenate(points), 0, self.screen.size)
+        (left, top), (right, bottom) = inside.min(axis=0).tolist(), inside.max(axis=0).tolist()
+        return (left, top, right, bottom) if right > left and bottom > top else self.window
+
+
+def corner_depths(corners: Floats) -> Floats:
+    """The relative distance (..., 4) from the eye of each corner of a projected rectangle.
+
+    The diagonals of a rectangle halve each other, so where they cross on screen gives the ratio of
+    the depths at their ends. That is all that perspective-correct texturing needs.
+    """
+    a, b, c, d = np.moveaxis(np.asarray(corners, np.float64), -2, 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        along_ac = _cross(b - a, d - b) / _cross(c - a, d - b)
+        along_bd = _cross(b - a, c - a) / _cross(c - a, d - b)
+    depths = 2 * np.stack([1 - along_ac, 1 - along_bd, along_ac, along_bd], axis=-1)
+    edge_on = ~np.all(depths > 0, axis=-1) | ~np.all(np.isfinite(depths), axis=-1)
+    return np.where(edge_on[..., None], 1.0, depths)
+
+
+def _cross(first: Floats, second: Floats) -> Floats:
+    area: Floats = first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
+    return area

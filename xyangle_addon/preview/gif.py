@@ -1,0 +1,121 @@
+"""Writing a looping GIF, with one palette and only the changed pixels of each frame."""
+
+import struct
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry.arrays import Floats, Integers
+from ..mugen.engine import TICKS_PER_SECOND
+from .raster import Picture
+
+Indices = NDArray[np.uint8]
+
+_UNCHANGED = 255
+"""The transparent index, which leaves 255 colours."""
+_CLEAR, _END, _MAX_CODES = 256, 257, 4096
+_LEVEL_BITS = 6
+_LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+
+
+class GifWriter:
+    """`samples` are some of the pictures to come, from which the palette is chosen."""
+
+    def __init__(self, stream: BinaryIO, samples: Sequence[Picture]) -> None:
+        self._stream = stream
+        self._palette = _choose_palette(samples)
+        self._nearest = np.full(1 << 3 * _LEVEL_BITS, _UNCHANGED, np.uint8)
+        self._shown: Indices | None = None
+        self._ticks = 0
+        height, width = samples[0].shape[:2]
+        stream.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF7, 0, 0))
+        stream.write(self._palette.astype(np.uint8).tobytes().ljust(768, b"\0") + _LOOP_FOR_EVER)
+
+    def add(self, picture: Picture, ticks: int) -> None:
+        indices = self._indices(picture)
+        changed = np.ones_like(indices, bool) if self._shown is None else indices != self._shown
+        self._shown = indices
+        rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
+        top, bottom = (rows[0], rows[-1] + 1) if len(rows) else (0, 1)
+        left, right = (columns[0], columns[-1] + 1) if len(rows) else (0, 1)
+        patch = np.where(changed, indices, np.uint8(_UNCHANGED))[top:bottom, left:right]
+
+        # Delays are in hundredths of a second, so rounding each one alone would change the speed.
+        start, self._ticks = self._ticks, self._ticks + ticks
+        delay = round(self._ticks * 100 / TICKS_PER_SECOND) - round(start * 100 / TICKS_PER_SECOND)
+        self._stream.write(b"\x21\xf9\x04\x05" + struct.pack("<HBB", delay, _UNCHANGED, 0))
+        self._stream.write(
+            b"\x2c" + struct.pack("<4HBB", left, top, right - left, bottom - top, 0, 8)
+        )
+        data = _compress(patch.tobytes())
+        blocks = (data[at : at + 255] for at in range(0, len(data), 255))
+        self._stream.write(b"".join(bytes([len(block)]) + block for block in blocks) + b"\0")
+
+    def finish(self) -> None:
+        self._stream.write(b"\x3b")
+
+    def _indices(self, picture: Picture) -> Indices:
+        """Each colour is looked up in the palette the first time that it is seen."""
+        cells = _cells(picture)
+        unseen = self._nearest[cells] == _UNCHANGED
+        new, first = np.unique(cells[unseen], return_index=True)
+        colours = picture[unseen][first].astype(np.float32)
+        distances = (self._palette**2).sum(axis=1) - 2 * colours @ self._palette.T
+        self._nearest[new] = distances.argmin(axis=1)
+        return self._nearest[cells]
+
+
+def _cells(colours: Picture) -> Integers:
+    levels = (colours >> 8 - _LEVEL_BITS).astype(np.int32)
+    cells: Integers = (levels[..., 0] << _LEVEL_BITS | levels[..., 1]) << _LEVEL_BITS
+    return cells | levels[..., 2]
+
+
+def _choose_palette(samples: Iterable[Picture]) -> Floats:
+    """Splits the group of colours with the most variance until there are enough groups."""
+    pixels = np.concatenate([sample.reshape(-1, 3) for sample in samples])
+    cells = _cells(pixels)
+    counts = np.bincount(cells)
+    used = np.flatnonzero(counts)
+    sums = np.column_stack([np.bincount(cells, channel)[used] for channel in pixels.T])
+    colours = sums / counts[used, None]
+    weights = np.sqrt(counts[used])  # Small bright details matter more than their area says.
+
+    def describe(members: Integers) -> tuple[Floats, Floats, Integers]:
+        mean = np.average(colours[members], axis=0, weights=weights[members])
+        return weights[members] @ (colours[members] - mean) ** 2, mean, members
+
+    groups = [describe(np.arange(len(colours)))]
+    while len(groups) < min(_UNCHANGED, len(colours)):
+        spread, mean, members = groups.pop(int(np.argmax([group[0].max() for group in groups])))
+        lower = colours[members, spread.argmax()] <= mean[spread.argmax()]
+        groups += [describe(members[lower]), describe(members[~lower])]
+    palette: Floats = np.rint([mean for _, mean, _ in groups]).astype(np.float32)
+    return palette
+
+
+def _compress(data: bytes) -> bytes:
+    """GIF's LZW, for 8-bit indices."""
+    codes = [_CLEAR]
+    table: dict[int, int] = {}
+    free, prefix = _END + 1, data[0]
+    for byte in data[1:]:
+        key = prefix << 8 | byte
+        if key in table:
+            prefix = table[key]
+            continue
+        codes.append(prefix)
+        table[key], free, prefix = free, free + 1, byte
+        if free == _MAX_CODES:
+            codes.append(_CLEAR)
+            table, free = {}, _END + 1
+    codes += [prefix, _END]
+
+    # A code is as wide as the highest one in the table, which grows by one with each code.
+    since_clear = np.arange(-1, len(codes) - 1) % (_MAX_CODES - _END)
+    widths = np.frexp(_END + since_clear)[1]
+    widths[0] = 9
+    bits = np.unpackbits(np.array(codes, "<u2").view(np.uint8), bitorder="little").reshape(-1, 16)
+    return np.packbits(bits[np.arange(16) < widths[:, None]], bitorder="little").tobytes()
