@@ -1,0 +1,149 @@
+"""Finding a Blender on this machine, or providing one."""
+
+import os
+import platform
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from . import debian, pythons
+from .host import ROOT, Argument, ToolError, output, run, say
+
+SERIES = (4, 5)
+OLDEST = (4, 2)
+WHEELS = {4: ("3.11", "bpy==4.2.*"), 5: ("3.11", "bpy==5.0.*")}
+"""The Python and the requirement for each series."""
+NEWER_WHEEL = ("3.13", "bpy==5.1.*")
+
+
+@dataclass(frozen=True)
+class Blender:
+    program: tuple[str, ...]
+    is_wheel: bool = False
+    """Blender as a Python module: no window, and none of Blender's own command line."""
+
+    def evaluating(self, code: str, *arguments: Argument) -> list[Argument]:
+        """The command that runs `code` without a window. sys.argv ends in "--" and `arguments`."""
+        if self.is_wheel:
+            # The module can crash or hang as Python shuts down, so it is not left to.
+            leave = "import os, sys; sys.stdout.flush(); sys.stderr.flush(); os._exit(0)"
+            return [*self.program, "-c", f"import bpy; {code}; {leave}", "--", *arguments]
+        options = ("--background", "--factory-startup", "--python-exit-code", "1")
+        return [*self.program, *options, "--python-expr", code, "--", *arguments]
+
+    def calling(self, module: str, *arguments: Argument) -> list[Argument]:
+        """The command that calls `main(arguments)` of one of this repository's modules."""
+        return self.evaluating(call_main(module), *arguments)
+
+    def ask(self, expression: str) -> str:
+        """The value of an expression, which may use bpy, numpy and sys."""
+        code = f"import bpy, numpy, sys; print('answer:', {expression})"
+        with tempfile.TemporaryDirectory() as folder:
+            printed = output(*self.evaluating(code), env=profile(Path(folder)))
+        return printed.partition("answer: ")[2].partition("\n")[0]
+
+
+def call_main(module: str) -> str:
+    return (
+        f"import sys; sys.path.insert(0, {str(ROOT)!a}); from {module} import main; "
+        "main(sys.argv[sys.argv.index('--') + 1 :])"
+    )
+
+
+def profile(folder: Path) -> dict[str, str]:
+    """The environment that keeps Blender out of the developer's own preferences."""
+    return {"BLENDER_USER_RESOURCES": str(folder)}
+
+
+def usual_places() -> Iterator[Path]:
+    if on_path := shutil.which("blender"):
+        yield Path(on_path)
+    for variable in ("ProgramFiles", "ProgramFiles(x86)"):
+        if programs := os.environ.get(variable):
+            found = Path(programs).glob("Blender Foundation/*/blender.exe")
+            yield from sorted(found, reverse=True)
+            yield from Path(programs).glob("Steam/steamapps/common/Blender/blender.exe")
+    for applications in (Path("/Applications"), Path.home() / "Applications"):
+        yield from sorted(applications.glob("Blender*.app/Contents/MacOS/Blender"), reverse=True)
+
+
+@cache
+def version_of(program: Path) -> tuple[int, ...]:
+    found = re.search(r"Blender (\d+)\.(\d+)", run(program, "--version").stdout)
+    return tuple(map(int, found.groups())) if found else ()
+
+
+def chosen() -> list[Path]:
+    """The programs named in the BLENDER variable, which is a list like PATH."""
+    programs = [Path(name) for name in os.environ.get("BLENDER", "").split(os.pathsep) if name]
+    for program in programs:
+        if version_of(program) < OLDEST:
+            raise ToolError(f"BLENDER names {program}, which is not Blender 4.2 or later.")
+    return programs
+
+
+def installed(series: Sequence[int]) -> Blender | None:
+    for program in (*chosen(), *usual_places()):
+        if version_of(program) >= OLDEST and version_of(program)[0] in series:
+            return Blender((str(program),))
+    return None
+
+
+def from_debian(series: int, provide: bool) -> Blender | None:
+    if not debian.is_possible():
+        return None
+    if not debian.root_folder(series).exists():
+        if not provide:
+            return None
+        debian.unpack(series)
+    return Blender(debian.command(series))
+
+
+def from_wheel(series: int, provide: bool) -> Blender | None:
+    if sys.platform == "linux" and platform.machine() != "x86_64":
+        return None
+    version, requirement = WHEELS[series]
+    if series == SERIES[-1] and not pythons.find_python(version):
+        version, requirement = NEWER_WHEEL
+    if not provide and not pythons.folder_for("bpy", version, [requirement]).exists():
+        return None
+    blender = Blender((str(pythons.environment("bpy", version, [requirement])),), is_wheel=True)
+    blender.ask("bpy.app.version")  # On a bare Linux it installs, but lacks system libraries.
+    return blender
+
+
+Source = Callable[[int, bool], Blender | None]
+
+
+def first_of(sources: Sequence[Source], series: Sequence[int], provide: bool) -> Blender | None:
+    """An installed Blender, else one from the cache, else a new one if `provide`."""
+    if blender := installed(series):
+        return blender
+    for fetch in (False, True) if provide else (False,):
+        for source in sources:
+            for number in series:
+                try:
+                    if blender := source(number, fetch):
+                        return blender
+                except ToolError as error:
+                    say(str(error))
+    return None
+
+
+def for_tests(series: int, provide: bool = True) -> Blender | None:
+    """Debian's build comes before the wheel, as it has a window and a command line."""
+    return first_of((from_debian, from_wheel), [series], provide)
+
+
+def any_blender() -> Blender:
+    if blender := first_of((from_wheel, from_debian), SERIES, provide=True):
+        return blender
+    raise ToolError(
+        "Found no Blender and could not fetch one. Install Blender 4.2 or later, "
+        "and set the BLENDER variable to its program."
+    )
