@@ -1,0 +1,183 @@
+"""AIR files: the actions that say which sprite shows when, and how."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+
+from .engine import FULL_ALPHA
+from .text import (
+    BLANKS,
+    Section,
+    leading_decimal,
+    leading_integer,
+    read_text,
+    readable,
+    sections,
+    split_lines,
+)
+
+FOR_EVER = -1
+_HEADING = re.compile(r"begin action ?(?=[+-]? ?[0-9])")
+_ALPHA = re.compile(r"as([0-9]{1,9})(?:d([0-9]{1,9}))?")
+_INTERPOLATED = frozenset(("offset", "blend", "scale", "angle"))
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    group: int
+    number: int
+    offset: tuple[int, int] = (0, 0)
+    """As written: the flips do not change it."""
+    ticks: int = FOR_EVER
+    flip_x: bool = False
+    flip_y: bool = False
+    blend: str = ""
+    """Empty for none, "add" or "sub"."""
+    alpha: tuple[int, int] = (FULL_ALPHA, 0)
+    """How much of the sprite and of what is behind it, out of 256."""
+    scale: tuple[float, float] = (1.0, 1.0)
+    angle: float = 0.0
+    interpolate: frozenset[str] = frozenset()
+    """Which of offset, blend, scale and angle change smoothly from the frame before."""
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.group, self.number
+
+
+@dataclass(frozen=True)
+class Action:
+    number: int
+    frames: tuple[Frame, ...]
+    loop_start: int = 0
+    line: int = 0
+    label: str = ""
+    """The comment just above its heading."""
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The tick on which each frame starts, then the end unless a frame lasts for ever."""
+        lengths = [frame.ticks for frame in self.frames]
+        if FOR_EVER in lengths:
+            del lengths[lengths.index(FOR_EVER) :]
+        return list(accumulate(lengths, initial=0))
+
+    @property
+    def ticks(self) -> int:
+        return self.starts[-1] if len(self.starts) > len(self.frames) else FOR_EVER
+
+    def frame_index(self, tick: int) -> int:
+        """Which frame shows this many ticks after the action began."""
+        if self.ticks != FOR_EVER and tick >= self.ticks:
+            loop = self.starts[self.loop_start]
+            if loop < self.ticks:
+                tick = loop + (tick - loop) % (self.ticks - loop)
+        return max(0, min(bisect_right(self.starts, tick), len(self.frames)) - 1)
+
+    def frame_at(self, tick: int) -> Frame | None:
+        return self.frames[self.frame_index(tick)] if self.frames else None
+
+
+def read_air(path: Path) -> dict[int, Action]:
+    return parse_air(read_text(path))
+
+
+def parse_air(text: str) -> dict[int, Action]:
+    """As in the engines, the first of two actions with one number counts, and an action without
+    frames shows those of the next."""
+    lines = split_lines(text)
+    actions: list[Action] = []
+    copies: dict[int, int] = {}
+    following: tuple[tuple[Frame, ...], int] = ((), 0)
+    for section in reversed(sections(text)):
+        number = action_number(section)
+        if number is None:
+            continue
+        frames, loop_start, source = _read_frames(section)
+        if source is not None:
+            copies[section.line] = source
+        elif frames:
+            following = frames, loop_start
+        shown = following if source is None else ((), 0)
+        actions.append(Action(number, *shown, section.line, _label(lines, section.line)))
+    found: dict[int, Action] = {}
+    for action in reversed(actions):
+        found.setdefault(action.number, action)
+    for number, action in found.items():
+        if action.line in copies and (original := found.get(copies[action.line])):
+            found[number] = Action(
+                number, original.frames, original.loop_start, action.line, action.label
+            )
+    return found
+
+
+def action_number(section: Section) -> int | None:
+    name = section.name
+    heading = _HEADING.match(name)
+    return leading_integer(name[heading.end() :]) if heading else None
+
+
+def _read_frames(section: Section) -> tuple[tuple[Frame, ...], int, int | None]:
+    """The frames, where their loop starts, and the action named by Ikemen's `Copy Action`."""
+    frames: list[Frame] = []
+    loop_start = 0
+    interpolate: frozenset[str] = frozenset()
+    for _, text in section.lines:
+        if text[0] in "0123456789-+":
+            fields = text.lower().split(",", 10)
+            if len(fields) >= 5:
+                frames.append(_frame(fields, interpolate))
+                interpolate = frozenset()
+        elif text[0] in "LlIi" or text[:2].lower() == "co":
+            first, *rest = text.lower().split(maxsplit=2)
+            if first.startswith("loopstart"):
+                loop_start = len(frames)
+            elif first == "interpolate":
+                interpolate |= _INTERPOLATED.intersection(rest[:1])
+            elif first == "copy" and len(rest) == 2 and rest[0] == "action":
+                return (), 0, leading_integer(rest[1])
+    return tuple(frames), loop_start if loop_start < len(frames) else 0, None
+
+
+def _frame(fields: list[str], interpolate: frozenset[str]) -> Frame:
+    group, number, x, y, ticks = map(leading_integer, fields[:5])
+    flips, blend, scale_x, scale_y, angle = (fields[5:] + [""] * 5)[:5]
+    # Old characters put the blend where the flips go.
+    blend = "".join(blend.split()) or "".join(flips.split()).lstrip("hv")
+    return Frame(
+        group,
+        number,
+        (x, y),
+        max(ticks, FOR_EVER),
+        "h" in flips,
+        "v" in flips,
+        *_blend(blend),
+        (leading_decimal(scale_x, 1.0), leading_decimal(scale_y, 1.0)),
+        leading_decimal(angle),
+        interpolate,
+    )
+
+
+def _blend(code: str) -> tuple[str, tuple[int, int]]:
+    if match := _ALPHA.match(code):
+        return "add", (min(int(match[1]), FULL_ALPHA), min(int(match[2] or 0), FULL_ALPHA))
+    if code.startswith("a"):
+        return "add", (FULL_ALPHA, FULL_ALPHA // 2 if code == "a1" else FULL_ALPHA)
+    if code.startswith("s"):
+        return "sub", (FULL_ALPHA, FULL_ALPHA)
+    return "", (FULL_ALPHA, 0)
+
+
+def _label(lines: list[str], heading: int) -> str:
+    """The nearest comment with words in it, on the heading's line or in those right above."""
+    above = (line.lstrip(BLANKS) for line in reversed(lines[max(0, heading - 4) : heading - 1]))
+    comments = [lines[heading - 1].partition(";")[2]]
+    for line in above:
+        if not line.startswith(";"):
+            break
+        comments.append(line)
+    words = (comment.strip(BLANKS + ";-=*#/_") for comment in comments)
+    return readable(next(filter(None, words), "")[:80])

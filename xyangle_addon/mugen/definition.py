@@ -1,0 +1,138 @@
+"""A character's DEF file: its coordinate space, its versions and the files that it names."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..messages import UserError
+from .paths import find_file
+from .text import (
+    Section,
+    encode,
+    leading_decimal,
+    read_text,
+    readable,
+    sections,
+    unquoted,
+)
+
+DEFAULT_LOCALCOORD = (320, 240)
+_STATE_KEY = re.compile(r"st([0-9]{0,9})")
+_VERSION = re.compile(r"[12](\.[0-9]*)?(?![0-9]|[ \t]*[,/-])")
+_MAX_FILES = 1000
+
+
+@dataclass(frozen=True)
+class Definition:
+    path: Path
+    name: str
+    author: str
+    localcoord: tuple[int, int]
+    mugen_version: float
+    """0 for a date or nothing, which mean a character from before MUGEN 1.0."""
+    ikemen_version: str
+    files: dict[str, str]
+    """[Files] by lower-case key, without the keys that have no value."""
+    default_palette: int = 1
+
+    @cached_property
+    def game_folder(self) -> Path | None:
+        """The folder that holds `chars`, if the character is in one."""
+        parents = Path(os.path.abspath(self.path)).parents
+        return next((up.parent for up in parents if up.name.lower() == "chars"), None)
+
+    def find(self, key: str) -> Path | None:
+        """Looks where the engines do: beside the DEF, in the game's folder, then in its data."""
+        name = encode(self.files.get(key, ""))
+        folders = [self.path.parent]
+        if self.game_folder:
+            folders += [self.game_folder, self.game_folder / "data"]
+        return next(filter(None, (find_file(folder, name) for folder in folders)), None)
+
+    def require(self, key: str) -> Path:
+        if key not in self.files:
+            raise UserError(
+                '"{path}" has no "{key} = ..." line under [Files]. Add one.',
+                path=self.path,
+                key=key,
+            )
+        if found := self.find(key):
+            return found
+        raise UserError(
+            '"{path}" says "{key} = {name}", but there is no such file. Correct that line.',
+            path=self.path,
+            key=key,
+            name=readable(self.files[key]),
+        )
+
+    @property
+    def state_keys(self) -> list[str]:
+        """The keys of files that hold states, in the order that they load."""
+        slots = {
+            key: int(match[1] or -1) for key in self.files if (match := _STATE_KEY.fullmatch(key))
+        }
+        last = [key for key in ("cmd", "stcommon") if key in self.files]
+        return sorted(slots, key=slots.__getitem__) + last
+
+    @property
+    def state_files(self) -> list[Path]:
+        return list(dict.fromkeys(filter(None, map(self.find, self.state_keys))))
+
+    @property
+    def missing_state_files(self) -> list[str]:
+        """The common states are left out: they are the engine's, and often not at hand."""
+        keys = (key for key in self.state_keys if key != "stcommon")
+        return [readable(self.files[key]) for key in keys if not self.find(key)]
+
+
+def read_definition(path: Path) -> Definition:
+    return parse_definition(read_text(path), path)
+
+
+def parse_definition(text: str, path: Path) -> Definition:
+    found = sections(text)
+    info = (first_section(found, "info") or Section("", 0)).values()
+    listed = first_section(found, "files")
+    files = {key: unquoted(name) for key, name in listed.values().items()} if listed else {}
+    files = {key: name for key, name in files.items() if name}
+    if not files.keys() & {"sprite", "anim", "cns", "st", "cmd"}:
+        raise UserError(
+            '"{path}" is not the DEF of a character: it has no [Files] that names sprites or '
+            "states. Choose the DEF that select.def lists.",
+            path=path,
+        )
+    if len(files) > _MAX_FILES:
+        raise UserError('"{path}" names more than {limit} files.', path=path, limit=_MAX_FILES)
+    version = _VERSION.match(unquoted(info.get("mugenversion", "")))
+    return Definition(
+        path=path,
+        name=readable(unquoted(info.get("name", ""))),
+        author=readable(unquoted(info.get("author", ""))),
+        localcoord=_localcoord(info.get("localcoord", ""), path),
+        mugen_version=float(version[0]) if version else 0.0,
+        ikemen_version=readable(unquoted(info.get("ikemenversion", ""))),
+        files=files,
+        default_palette=int(leading_decimal(info.get("pal.defaults", ""), 1)),
+    )
+
+
+def first_section(found: list[Section], name: str) -> Section | None:
+    """The engines ignore a section that comes again."""
+    return next((section for section in found if section.name == name), None)
+
+
+def _localcoord(value: str, path: Path) -> tuple[int, int]:
+    if not value:
+        return DEFAULT_LOCALCOORD
+    first, _, second = value.partition(",")
+    width = int(leading_decimal(first))
+    if not 1 <= width <= 100_000:
+        raise UserError(
+            '"{path}" says "localcoord = {value}". Write a width and a height, such as 320,240.',
+            path=path,
+            value=readable(value[:40]),
+        )
+    height = int(leading_decimal(second))
+    return width, height if 1 <= height <= 100_000 else max(1, width * 3 // 4)

@@ -1,0 +1,1 @@
+"""SFF files, which hold a character's sprites and palettes."""

@@ -1,0 +1,97 @@
+"""SFF version 1: a chain of subheaders, each followed by a PCX picture."""
+
+import struct
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from ...geometry.arrays import Pixels
+from ...messages import Message, UserError
+from ..png import check_size
+from .base import Sff, SpriteInfo, SpriteTable, paint, rgb_palette, undecodable
+from .codecs import decode_pcx
+
+_COUNT_AND_START = struct.Struct("<20xII")
+_SUBHEADER = struct.Struct("<IIhhHHHB")
+_SUBHEADER_BYTES = 32
+_PCX_HEADER = struct.Struct("<2xBB4H53xBH60x")
+_PALETTE_MARK, _PALETTE_BYTES = b"\x0c", 768
+
+
+class Sff1(Sff):
+    version = 1
+
+    def __init__(self, path: Path, stream: BinaryIO) -> None:
+        super().__init__(path, stream)
+        count, at = _COUNT_AND_START.unpack(self.read_at(stream, 0, _COUNT_AND_START.size))
+        self.check_count(count)
+        starts: dict[int, tuple[int, ...]] = {}
+        # Some tools count one sprite too many, and end the chain with 0 or the file's size.
+        while len(starts) < count and at not in (0, self.file_size):
+            if at in starts:
+                raise self.damaged(Message("a link leads in a circle or to nothing"))
+            starts[at] = _SUBHEADER.unpack(self.read_at(stream, at, _SUBHEADER.size))
+            at = starts[at][0]
+        table = np.array(list(starts.values()), np.int64).reshape(-1, 8)
+        self._starts = np.array(list(starts), np.int64) + _SUBHEADER_BYTES
+        self._axes, self._keys = table[:, 2:4], table[:, 4:6]
+        self._links, self._shares_palette = table[:, 6], table[:, 7] != 0
+        # The stated lengths are often wrong, so the next subheader marks the end.
+        room = np.where(table[:, 0] > self._starts, table[:, 0] - self._starts, table[:, 1])
+        room = np.minimum(room, np.maximum(self.file_size - self._starts, 1))
+        self._lengths = np.where(table[:, 1] > 0, room, 0)
+        self.sprites = SpriteTable(self._keys, self._describe)
+
+    def _describe(self, row: int) -> SpriteInfo:
+        source = self.follow_links(row, self._links, self._lengths)
+        size = (0, 0)
+        if self._lengths[source]:
+            with self.opened() as stream:
+                size = self._pcx_header(stream, source)[:2]
+        return SpriteInfo(tuple(self._keys[row].tolist()), size, tuple(self._axes[row].tolist()))
+
+    def _pcx_header(self, stream: BinaryIO, row: int) -> tuple[int, int, int, bool, int]:
+        """Width, height, bytes a line, whether it is packed, and bits a pixel."""
+        data = self.read_at(stream, int(self._starts[row]), _PCX_HEADER.size)
+        packed, bits, left, top, right, bottom, planes, stride = _PCX_HEADER.unpack(data)
+        width, height = max(0, right - left + 1), max(0, bottom - top + 1)
+        return width, height, max(stride, width), bool(packed), bits * max(planes, 1)
+
+    def _decode(self, stream: BinaryIO, row: int, colours: Pixels | None, name: Message) -> Pixels:
+        row = self.follow_links(row, self._links, self._lengths)
+        if not self._lengths[row]:
+            return np.zeros((0, 0, 4), np.uint8)
+        width, height, stride, packed, bits = self._pcx_header(stream, row)
+        if bits != 8:
+            raise UserError("{name} is not a 256-colour PCX picture, as SFF 1 requires.", name=name)
+        check_size(stride, height, name)
+        count = stride * height
+        length = min(max(0, int(self._lengths[row]) - _PCX_HEADER.size), 2 * count)
+        data = self.read_at(stream, int(self._starts[row]) + _PCX_HEADER.size, length)
+        indices = decode_pcx(data, count) if packed else np.frombuffer(data[:count], np.uint8)
+        if len(indices) < count:
+            raise undecodable(name)
+        owner = self._palette_owner(row)
+        if colours is None or not self._is_players(owner):
+            colours = self._read_palette(stream, owner)
+        return paint(indices.reshape(height, stride)[:, :width], colours)
+
+    def _palette_owner(self, row: int) -> int:
+        """The last sprite up to this one that brings a palette. The first always does."""
+        has_data = self._lengths[: row + 1] > 0
+        owners = np.flatnonzero(has_data & ~self._shares_palette[: row + 1])
+        return int(owners[-1]) if len(owners) else int(has_data.argmax())
+
+    def _is_players(self, owner: int) -> bool:
+        """ACT files replace the palette of the first sprite and that of sprite 0,0."""
+        standing = np.flatnonzero(~self._keys.any(axis=1))[:1].tolist()
+        return owner in [self._palette_owner(row) for row in (0, *standing)]
+
+    def _read_palette(self, stream: BinaryIO, row: int) -> Pixels:
+        length = min(int(self._lengths[row]), 4 * _PALETTE_BYTES)
+        tail = self.read_at(stream, int(self._starts[row] + self._lengths[row]) - length, length)
+        # Padding may follow the palette, and some tools leave its mark out.
+        mark = tail.rfind(_PALETTE_MARK, 0, max(0, length - _PALETTE_BYTES))
+        is_padded = mark >= 0 and not tail[mark + 1 + _PALETTE_BYTES :].strip(b"\0")
+        return rgb_palette(tail[mark + 1 :] if is_padded else tail[-_PALETTE_BYTES:])
