@@ -1,0 +1,73 @@
+"""What to sample, and when."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...effect.model import MAX_TICKS
+from ...geometry.arrays import Floats
+from ...messages import UserError
+from ...mugen.engine import TICKS_PER_SECOND
+
+Thing = bpy.types.Object | bpy.types.PoseBone
+
+_SAME_FRAME = 1e-4
+"""Blender keeps the frame rate in single precision, so a tick can just miss a whole frame."""
+
+
+@dataclass(frozen=True)
+class Source:
+    things: tuple[Thing, ...]
+    from_collection: bool
+    """A collection also holds rigs and spares, which nobody picked one by one."""
+    first_frame: int
+    last_frame: int
+    frames_per_second: float
+    pixels_per_unit: float
+    character: Path | None = None
+    """The DEF that knows the size and axis of sprites that have only an anim number."""
+
+    def tick_frames(self, loop: bool) -> Floats:
+        """The frame of each tick.
+
+        Played once, the last tick shows the last frame. A loop lasts as many frames as the range
+        has, stretched by less than half a tick so that it comes round evenly.
+        """
+        first, last = self.first_frame, self.last_frame
+        if last < first:
+            raise UserError(
+                "The range is empty: it starts at frame {first} and ends at {last}. "
+                "Make it end later.",
+                first=first,
+                last=last,
+            )
+        step = self.frames_per_second / TICKS_PER_SECOND
+        if loop:
+            ticks = max(1, round((last - first + 1) / step))
+            step = (last - first + 1) / ticks
+        else:
+            ticks = math.ceil((last - first) / step - 0.01) + 1
+        if ticks > MAX_TICKS:
+            raise UserError(
+                "Frames {first} to {last} are {ticks} ticks, and the limit is {limit}. "
+                "Shorten the range.",
+                first=first,
+                last=last,
+                ticks=ticks,
+                limit=MAX_TICKS,
+            )
+        frames = first + step * np.arange(ticks)
+        if not loop:
+            frames[-1] = last
+        whole = np.round(frames)
+        return np.where(abs(frames - whole) < _SAME_FRAME, whole, frames)
+
+
+def object_of(thing: Thing) -> bpy.types.Object:
+    """The object itself, or a bone's armature."""
+    owner = thing.id_data
+    assert isinstance(owner, bpy.types.Object)
+    return owner

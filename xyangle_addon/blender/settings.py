@@ -1,0 +1,424 @@
+# mypy: disable-error-code="valid-type"
+"""What a .blend stores for XYangle. Names and enum numbers are in users' files: keep them."""
+
+from typing import Any, cast
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    IntVectorProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ..effect.model import Blend
+from ..export.options import Options
+from ..mugen.engine import FVAR_COUNT, IKEMEN_FOCAL_LENGTH
+from .shading import show_blend
+
+GUIDE = "xyangle_guide"
+"""An object with this custom property is there to look at, and is never exported."""
+NO_ANIM = -1
+PIXELS_PER_UNIT = 50.0
+LAST_FRAME = 1_048_574
+
+_DEFAULT = Options()
+_FIXED: set[Any] = set()
+"""Without ANIMATABLE, since a key on such a setting would mean nothing."""
+_PATH: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+
+
+class SceneSettings(bpy.types.PropertyGroup):
+    effect_name: StringProperty(
+        name="Name",
+        description="Names the effect in its code and in the character. Exporting to a character "
+        "again replaces the effect of this name. Empty uses the .blend file's name",
+        options=_FIXED,
+    )
+    path: StringProperty(
+        name="File",
+        description="The file that Export writes",
+        subtype="FILE_PATH",
+        options=_PATH,
+    )
+    character: StringProperty(
+        name="Character",
+        description="The DEF file of the character that the effect is for",
+        subtype="FILE_PATH",
+        options=_PATH,
+    )
+
+    source: EnumProperty(
+        name="Export",
+        description="Which objects become Explods",
+        items=[
+            ("SELECTED", "Selected", "The selected objects, or in Pose Mode the selected bones", 0),
+            ("COLLECTION", "Collection", "Every object in one collection", 1),
+        ],
+        options=_FIXED,
+    )
+    collection: PointerProperty(
+        name="Collection",
+        description="The collection whose objects become Explods",
+        type=bpy.types.Collection,
+    )
+    use_scene_range: BoolProperty(
+        name="Scene Range",
+        description="Export the frames from the timeline's Start to its End",
+        default=True,
+        options=_FIXED,
+    )
+    frame_start: IntProperty(
+        name="First Frame",
+        description="The frame that becomes tick 0. It may be negative",
+        default=1,
+        min=-LAST_FRAME,
+        max=LAST_FRAME,
+        options=_FIXED,
+    )
+    frame_end: IntProperty(
+        name="Last Frame",
+        description="The last frame to export",
+        default=60,
+        min=-LAST_FRAME,
+        max=LAST_FRAME,
+        options=_FIXED,
+    )
+    frame_is_tick: BoolProperty(
+        name="Frame = Tick",
+        description="Make each frame one tick, whatever the frame rate. Otherwise the animation "
+        "keeps its speed at 60 ticks a second",
+        options=_FIXED,
+    )
+    pixels_per_unit: FloatProperty(
+        name="Pixels/Unit",
+        description="How many localcoord pixels one Blender unit is",
+        default=PIXELS_PER_UNIT,
+        min=0.001,
+        max=100_000,
+        soft_min=1,
+        soft_max=1000,
+        step=100,
+        options=_FIXED,
+    )
+
+    format: EnumProperty(
+        name="Format",
+        description="The kind of text to write",
+        items=[
+            ("CNS", "CNS", "State controllers for MUGEN 1.1 and Ikemen GO", 0),
+            ("ZSS", "ZSS", "Ikemen GO's own state language", 1),
+            ("CSV", "CSV", "A table of the XYZ and YXY angles on each tick", 2),
+        ],
+        options=_FIXED,
+    )
+    engine: EnumProperty(
+        name="Engine",
+        description="The engine that the code is for",
+        items=[
+            ("MUGEN", "MUGEN 1.1", "The same file also looks the same in Ikemen GO", 0),
+            ("IKEMEN", "Ikemen GO", "Adds a choice of projection", 1),
+        ],
+        options=_FIXED,
+    )
+    game_size: IntVectorProperty(
+        name="Game Size",
+        description="GameWidth and GameHeight in mugen.cfg. MUGEN's perspective depends on them",
+        size=2,
+        default=_DEFAULT.screen.size,
+        min=1,
+        max=32_768,
+        options=_FIXED,
+    )
+    localcoord: IntProperty(
+        name="Localcoord",
+        description="The first number of localcoord in the character's DEF, or 320 if it has none",
+        default=int(_DEFAULT.screen.local_width),
+        min=1,
+        max=32_768,
+        options=_FIXED,
+    )
+    projection: EnumProperty(
+        name="Projection",
+        description="How Ikemen GO draws depth",
+        items=[
+            ("MUGEN", "As MUGEN", "The perspective that MUGEN 1.1 has at this game size", 0),
+            ("PERSPECTIVE", "Perspective", "Perspective with your own focallength", 1),
+            ("ORTHOGRAPHIC", "Orthographic", "No perspective: far things are no smaller", 2),
+        ],
+        options=_FIXED,
+    )
+    focal_length: FloatProperty(
+        name="Focal Length",
+        description="Ikemen GO's focallength, in localcoord pixels. Shorter looks deeper",
+        default=IKEMEN_FOCAL_LENGTH,
+        min=1,
+        max=100_000,
+        step=1000,
+        precision=0,
+        options=_FIXED,
+    )
+
+    rotation_only: BoolProperty(
+        name="Rotation Only",
+        description="Write only xangle, yangle and angle, with one Explod for each object or bone",
+        options=_FIXED,
+    )
+    offset: FloatVectorProperty(
+        name="Pos",
+        description="The pos of a rotation-only Explod, from the player's axis. Up is negative",
+        size=2,
+        min=-100_000,
+        max=100_000,
+        step=100,
+        options=_FIXED,
+    )
+    first_anim: IntProperty(
+        name="First Anim",
+        description="Sprites without an anim of their own get action numbers from this one up",
+        default=_DEFAULT.first_anim,
+        min=0,
+        max=2_000_000_000,
+        options=_FIXED,
+    )
+    first_id: IntProperty(
+        name="First ID",
+        description="The Explods get IDs from this one up",
+        default=_DEFAULT.first_id,
+        min=0,
+        max=2_000_000_000,
+        options=_FIXED,
+    )
+    start_time: IntProperty(
+        name="Start Time",
+        description="The state's Time at which the effect starts",
+        min=0,
+        max=1_000_000,
+        options=_FIXED,
+    )
+    loop: BoolProperty(
+        name="Loop",
+        description="Repeat the range. Key the first pose again one frame after the last frame",
+        options=_FIXED,
+    )
+
+    keyframes: BoolProperty(
+        name="Keyframes",
+        description="Write a value for each tick in place of fitted curves. Easier to edit by "
+        "hand, and much longer",
+        options=_FIXED,
+    )
+    decimals: IntProperty(
+        name="Decimals",
+        description="Digits after the point, in keyframes and CSV",
+        default=_DEFAULT.decimals,
+        min=0,
+        max=6,
+        options=_FIXED,
+    )
+    tolerance: FloatProperty(
+        name="Tolerance",
+        description="How far a sprite's corner may be from where Blender has it, in localcoord "
+        "pixels. More gives shorter code",
+        default=_DEFAULT.tolerance,
+        min=0.01,
+        max=100,
+        soft_max=4,
+        options=_FIXED,
+    )
+    use_yxy: BoolProperty(
+        name="YXY in fvars",
+        description="Write y1, x2 and y3 to fvars and convert them in the game, so that your own "
+        "code can add to them",
+        options=_FIXED,
+    )
+    yxy_fvar: IntProperty(
+        name="First fvar",
+        description="y1, x2 and y3 go in three fvars from this one, and xangle, yangle and angle "
+        "in the next three",
+        min=0,
+        max=FVAR_COUNT - 6,
+        options=_FIXED,
+    )
+
+    self_contained: BoolProperty(
+        name="Own Helper",
+        description="Write a Statedef that one Helper controller starts. Otherwise write "
+        "controllers to paste into a state of yours",
+        options=_FIXED,
+    )
+    state: IntProperty(
+        name="State",
+        description="The helper's Statedef number. A long effect also takes the next ones",
+        default=7000,
+        min=0,
+        max=2_000_000_000,
+        options=_FIXED,
+    )
+    find_free_state: BoolProperty(
+        name="Find Free State",
+        description="Export to Character picks a state number that the character does not use",
+        default=True,
+        options=_FIXED,
+    )
+    follow: BoolProperty(
+        name="Follow Player",
+        description="Move with the player. Otherwise the effect stays where it started",
+        default=_DEFAULT.follow,
+        options=_FIXED,
+    )
+    ending: EnumProperty(
+        name="Stop Early",
+        description="What removes the effect before its last tick",
+        items=[
+            ("AUTO", "Automatic", "A loop stops on a state change, and any other on a hit", 0),
+            ("STATE", "State Change", "When the player leaves the state that started it", 1),
+            ("HIT", "When Hit", "When the player is hit", 2),
+            ("NEVER", "Never", "Only the end of the round stops it", 3),
+        ],
+        options=_FIXED,
+    )
+    freeze_in_hit_pause: BoolProperty(
+        name="Hit Pause",
+        description="Hold still while the player is in hit pause",
+        default=_DEFAULT.freeze_in_hit_pause,
+        options=_FIXED,
+    )
+    freeze_in_pause: BoolProperty(
+        name="Pause",
+        description="Hold still during a Pause",
+        default=_DEFAULT.freeze_in_pause,
+        options=_FIXED,
+    )
+    freeze_in_super_pause: BoolProperty(
+        name="SuperPause",
+        description="Hold still during a SuperPause",
+        default=_DEFAULT.freeze_in_super_pause,
+        options=_FIXED,
+    )
+    explod_budget: IntProperty(
+        name="Explod Budget",
+        description="Refuse an effect with more Explods than this. MUGEN's ExplodMax is 256 for "
+        "both players and all hit sparks together",
+        default=_DEFAULT.explod_budget,
+        min=1,
+        max=4096,
+        options=_FIXED,
+    )
+
+    steer_yaw: StringProperty(
+        name="Yaw",
+        description="A CNS expression, such as Time*3 or parent,fvar(0): degrees to turn the whole "
+        "effect about the screen's vertical axis",
+        options=_FIXED,
+    )
+    steer_pitch: StringProperty(
+        name="Pitch",
+        description="A CNS expression: degrees to tip the whole effect, as xangle does",
+        options=_FIXED,
+    )
+    steer_roll: StringProperty(
+        name="Roll",
+        description="A CNS expression: degrees to turn the whole effect, as angle does",
+        options=_FIXED,
+    )
+    steer_scale: StringProperty(
+        name="Scale",
+        description="A CNS expression: a factor for the size of the whole effect",
+        options=_FIXED,
+    )
+
+
+def _blend_changed(settings: "SpriteSettings", _context: bpy.types.Context) -> None:
+    if isinstance(settings.id_data, bpy.types.Material):
+        show_blend(settings.id_data, Blend.__members__.get(settings.blend, Blend.NORMAL))
+
+
+class SpriteSettings(bpy.types.PropertyGroup):
+    """Of a material, an object or a pose bone. An object's come before its materials'."""
+
+    anim: IntProperty(
+        name="Anim",
+        description="The character's action that this sprite shows. With -1 the export picks a "
+        "number, and Export to Character adds the image",
+        default=NO_ANIM,
+        min=NO_ANIM,
+        options=_FIXED,
+    )
+    blend: EnumProperty(
+        name="Blend",
+        description="The Explod's trans",
+        items=[
+            ("AUTO", "Automatic", "As the material's nodes do", 0),
+            ("NORMAL", "Normal", "Covers what is behind it", 1),
+            ("ADD", "Add", "Brightens what is behind it: trans = add", 2),
+            ("SUBTRACT", "Subtract", "Darkens what is behind it: trans = sub", 3),
+        ],
+        update=_blend_changed,
+    )
+    use_size: BoolProperty(
+        name="Fixed Sprite",
+        description="The sprite is in an SFF already, with this size and axis. Otherwise they "
+        "come from the image and the object's origin",
+        options=_FIXED,
+    )
+    size: IntVectorProperty(
+        name="Size",
+        description="The sprite's width and height in the SFF",
+        size=2,
+        default=(100, 100),
+        min=1,
+        max=65_535,
+        options=_FIXED,
+    )
+    axis: IntVectorProperty(
+        name="Axis",
+        description="The sprite's axis in the SFF, from its top left corner",
+        size=2,
+        default=(50, 50),
+        min=-32_768,
+        max=32_767,
+        options=_FIXED,
+    )
+    twist: StringProperty(
+        name="Twist",
+        description="A CNS expression, such as Time*20: degrees to add to y3 in the game, which "
+        "turns the sprite about its own vertical axis",
+        options=_FIXED,
+    )
+
+
+SpriteOwner = bpy.types.Object | bpy.types.Material | bpy.types.PoseBone
+
+_OWNERS: dict[Any, type[bpy.types.PropertyGroup]] = {
+    bpy.types.Scene: SceneSettings,
+    bpy.types.Object: SpriteSettings,
+    bpy.types.Material: SpriteSettings,
+    bpy.types.PoseBone: SpriteSettings,
+}
+
+
+def scene_settings(scene: bpy.types.Scene) -> SceneSettings:
+    return cast(SceneSettings, cast(Any, scene).xyangle)
+
+
+def sprite_settings(owner: SpriteOwner) -> SpriteSettings:
+    return cast(SpriteSettings, cast(Any, owner).xyangle)
+
+
+def register() -> None:
+    bpy.utils.register_class(SceneSettings)
+    bpy.utils.register_class(SpriteSettings)
+    for owner, settings in _OWNERS.items():
+        owner.xyangle = PointerProperty(type=settings)
+
+
+def unregister() -> None:
+    for owner in _OWNERS:
+        del owner.xyangle
+    bpy.utils.unregister_class(SpriteSettings)
+    bpy.utils.unregister_class(SceneSettings)
