@@ -13,6 +13,7 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in screen pixels."""
 
 BACKGROUND: Colour = (24, 26, 36)
+_MARGIN = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +41,24 @@ class Clip:
         return (0, 0, *self.screen.size)
 
     def bounds(self) -> Box:
-        """The part of the screen that anything is ever drawn on, or else all of it."""
+        """The part of the screen that anything is ever drawn on, and a margin."""
         points = [frame.corners.reshape(-1, 2) for frame in self.frames if len(frame.images)]
         if not points:
             return self.window
         inside = np.clip(np.concatenate(points), 0, self.screen.size)
         (left, top), (right, bottom) = inside.min(axis=0).tolist(), inside.max(axis=0).tolist()
-        return (left, top, right, bottom) if right > left and bottom > top else self.window
+        if right <= left or bottom <= top:
+            return self.window
+        margin = _MARGIN * max(right - left, bottom - top)
+        return (left - margin, top - margin, right + margin, bottom + margin)
+
+
+def widen(box: Box, shape: float) -> Box:
+    """The smallest box round `box` whose height is `shape` times its width."""
+    left, top, right, bottom = box
+    reach = max(right - left, (bottom - top) / shape) / 2
+    x, y = (left + right) / 2, (top + bottom) / 2
+    return (x - reach, y - reach * shape, x + reach, y + reach * shape)
 
 
 def corner_depths(corners: Floats) -> Floats:
