@@ -1,0 +1,82 @@
+"""Finished effects to start from. Each is built by a script, and draws its own art."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import bpy
+
+from ...messages import Message
+from ...mugen.engine import TICKS_PER_SECOND
+from ..settings import GUIDE, scene_settings
+from . import burst, cube, drill, rings
+from .workshop import Workshop
+
+
+@dataclass(frozen=True)
+class Example:
+    label: Message
+    description: Message
+    build: Callable[[Workshop], None]
+    ticks: int
+    loop: bool
+
+
+EXAMPLES = {
+    "rings": Example(
+        Message("Orbiting Rings"),
+        Message("Glowing rings that pass in front of the character and behind"),
+        rings.build,
+        ticks=180,
+        loop=True,
+    ),
+    "cube": Example(
+        Message("Tumbling Cube"),
+        Message("One mesh whose six faces become six Explods"),
+        cube.build,
+        ticks=180,
+        loop=True,
+    ),
+    "drill": Example(
+        Message("Spinning Drill"),
+        Message("A solid made of many sprites, to aim by steering"),
+        drill.build,
+        ticks=60,
+        loop=True,
+    ),
+    "burst": Example(
+        Message("Shard Burst"),
+        Message("Shards that grow from nothing, tumble apart and fade"),
+        burst.build,
+        ticks=60,
+        loop=False,
+    ),
+}
+
+
+def add_example(context: bpy.types.Context, name: str) -> bpy.types.Collection:
+    """Adds it to the scene in a new collection, at the scene's frame rate, and selects it.
+
+    The frame range and Loop become the example's, unless the scene has animation of its own.
+    """
+    scene, layer, example = context.scene, context.view_layer, EXAMPLES[name]
+    assert scene is not None and layer is not None
+    settings = scene_settings(scene)
+    rate = TICKS_PER_SECOND if settings.frame_is_tick else scene.render.fps / scene.render.fps_base
+    frames = max(2, round(example.ticks * rate / TICKS_PER_SECOND))
+    last_frame = scene.frame_start + frames - 1
+    if any(thing.animation_data and not thing.get(GUIDE) for thing in scene.objects):
+        scene.frame_end = max(scene.frame_end, last_frame)
+    else:
+        scene.frame_end, settings.loop = last_frame, example.loop
+
+    workshop = Workshop(scene, name.capitalize(), frames)
+    example.build(workshop)
+
+    layer.update()
+    for thing in layer.objects:
+        thing.select_set(False)
+    sprites = [thing for thing in workshop.collection.objects if thing.type == "MESH"]
+    for sprite in sprites:
+        sprite.select_set(True)
+    layer.objects.active = sprites[0]
+    return workshop.collection

@@ -1,0 +1,88 @@
+"""What the examples are built with. Lengths are local pixels, and angles are degrees."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...effect.model import Blend
+from ...geometry.arrays import Pixels
+from ...mugen.engine import Screen
+from ..fcurves import fcurves_of
+from ..planes import new_plane
+from ..settings import scene_settings
+
+DETAIL = 3
+"""Art pixels for each local pixel, so that the art stays sharp in a large window."""
+
+Triple = Sequence[float]
+
+
+class Workshop:
+    """A new collection, whose root scales it from a localcoord of 320 to the scene's."""
+
+    def __init__(self, scene: bpy.types.Scene, name: str, frames: int) -> None:
+        settings = scene_settings(scene)
+        self.pixels_per_unit: float = settings.pixels_per_unit
+        self.first_frame, self.frames = scene.frame_start, frames
+        self.collection = bpy.data.collections.new(name)
+        scene.collection.children.link(self.collection)
+        self.root = self.link(bpy.data.objects.new(name, None))
+        self.root.scale = [settings.localcoord / Screen().local_width] * 3
+
+    def link(self, thing: bpy.types.Object) -> bpy.types.Object:
+        self.collection.objects.link(thing)
+        thing.empty_display_size = 8 / self.pixels_per_unit
+        return thing
+
+    def place(
+        self,
+        thing: bpy.types.Object,
+        parent: bpy.types.Object | None = None,
+        at: Triple = (0, 0, 0),
+        turned: Triple = (0, 0, 0),
+    ) -> bpy.types.Object:
+        thing.parent = parent or self.root
+        thing.location = np.divide(at, self.pixels_per_unit).tolist()
+        thing.rotation_euler = np.radians(turned).tolist()
+        return thing
+
+    def pivot(self, name: str) -> bpy.types.Object:
+        return self.link(bpy.data.objects.new(name, None))
+
+    def sprites(
+        self, name: str, art: Pixels, count: int, blend: Blend = Blend.NORMAL, cull: bool = False
+    ) -> list[bpy.types.Object]:
+        """Planes that share one mesh, and so one anim."""
+        scale = self.pixels_per_unit * DETAIL
+        first = new_plane(name, art, self.collection, scale, blend=blend, cull=cull)
+        return [first, *(self.link(first.copy()) for _ in range(count - 1))]
+
+    def animate(
+        self,
+        thing: bpy.types.Object,
+        path: str,
+        keys: dict[float, Triple],
+        interpolation: str = "LINEAR",
+    ) -> None:
+        """Keys by the fraction of the effect that has passed. 1 is where a loop starts again."""
+        unit = {"location": 1 / self.pixels_per_unit, "rotation_euler": np.pi / 180}.get(path, 1)
+        for passed, value in keys.items():
+            setattr(thing, path, np.multiply(value, unit).tolist())
+            thing.keyframe_insert(path, frame=self.first_frame + round(passed * self.frames))
+        points: list[Any] = [
+            point
+            for curve in fcurves_of(thing)
+            if curve.data_path == path
+            for point in curve.keyframe_points
+        ]
+        for point in points:
+            point.interpolation, point.easing = interpolation, "EASE_OUT"
+
+    def spin(self, thing: bpy.types.Object, by: Triple) -> None:
+        start = np.degrees(list(thing.rotation_euler))
+        self.animate(thing, "rotation_euler", {0: start.tolist(), 1: (start + by).tolist()})
+
+    def fade(self, thing: bpy.types.Object, opacities: dict[float, float]) -> None:
+        self.animate(thing, "color", {at: (1, 1, 1, alpha) for at, alpha in opacities.items()})
