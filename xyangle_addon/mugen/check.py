@@ -1,0 +1,158 @@
+"""What would stop MUGEN 1.1, or draw wrongly in it."""
+
+from collections.abc import Iterator, Sequence
+
+from ..messages import Message
+from .check_explods import check_explods
+from .cns import STATEDEF, read_cns, trigger_key
+from .controllers import Controller, State
+from .definition import Definition
+from .engine import MAX_CONTROLLERS, MAX_LINE_LENGTH, MAX_TOKENS, Engine
+from .expression.parser import excerpt
+from .expression.tokens import most_tokens, walk
+from .expression.tree import Binary, Call, Expression, Number
+from .expression.vocabulary import ARGUMENT_COUNTS, starts_clause
+from .parameters import CONTROLLERS, is_numeric
+from .problem import Problem
+from .text import code_lines, encode, read_text
+
+
+def check_text(text: str, file: str = "") -> list[Problem]:
+    """Everything about one file, or about controllers to paste, in the order of its lines."""
+    states, problems = read_cns(text, file)
+    problems += check_lines(text, file) + check_states(states)
+    return sorted(problems, key=lambda problem: problem.line)
+
+
+def check_character(definition: Definition) -> list[Problem]:
+    """Everything about the state files that a DEF names."""
+    problems, states = [], []
+    for name in definition.missing_state_files:
+        message = Message('There is no file "{name}". Correct its line under [Files].', name=name)
+        problems.append(Problem(str(definition.path), 0, message, fatal=True))
+    for path in definition.state_files:
+        text = read_text(path)
+        found, unread = read_cns(text, str(path))
+        states += (state for state in found if state.number is not None)
+        problems += unread + check_lines(text, str(path))
+    problems += check_states(states, Engine.MUGEN, definition.mugen_version)
+    return sorted(problems, key=lambda problem: (problem.file, problem.line))
+
+
+def check_lines(text: str, file: str = "") -> list[Problem]:
+    problems = []
+    for number, code in code_lines(text):
+        if len(code) > MAX_LINE_LENGTH // 4 and (length := len(encode(code))) > MAX_LINE_LENGTH:
+            message = Message(
+                "This line has {length} characters, and MUGEN reads about {limit}. Split it.",
+                length=length,
+                limit=MAX_LINE_LENGTH,
+            )
+            problems.append(Problem(file, number, message, fatal=True))
+    return problems
+
+
+def check_states(
+    states: Sequence[State], engine: Engine = Engine.MUGEN, mugen_version: float = 1.1
+) -> list[Problem]:
+    """Ikemen has none of MUGEN's limits, and more triggers and controllers."""
+    problems = check_explods(states, engine, mugen_version)
+    if engine is Engine.MUGEN:
+        # By identity, since hashing a tree would walk it. Holding the node keeps its id its own.
+        verdicts: dict[int, tuple[Expression, list[Message]]] = {}
+        for state in states:
+            faults = list(_state_faults(state))
+            for line, node in _expressions(state):
+                if id(node) not in verdicts:
+                    verdicts[id(node)] = node, check_expression(node)
+                faults += ((line, message) for message in verdicts[id(node)][1])
+            problems += (Problem(state.file, line, message, fatal=True) for line, message in faults)
+    return problems
+
+
+def check_expression(node: Expression) -> list[Message]:
+    """Why MUGEN would refuse to load it."""
+    if isinstance(node, Number):
+        return []
+    calls = (part for part in walk(node) if isinstance(part, Call))
+    messages = [next(filter(None, map(_call_fault, calls)), None)]
+    if (count := most_tokens(node)) > MAX_TOKENS:
+        messages.append(
+            Message(
+                "This expression has {count} operands and operators, and MUGEN loads {limit}. "
+                "Split it over variables.",
+                count=count,
+                limit=MAX_TOKENS,
+            )
+        )
+    return list(filter(None, messages))
+
+
+def _call_fault(call: Call) -> Message | None:
+    name = call.name.lower()
+    counts = ARGUMENT_COUNTS.get(name)
+    if counts is None and starts_clause(name):
+        return Message('"{name}" must be followed by = and its value.', name=excerpt(call.name))
+    if counts is None:
+        return Message(
+            'MUGEN 1.1 has no trigger "{name}". Check its spelling.', name=excerpt(call.name)
+        )
+    if len(call.arguments) not in counts:
+        return Message(
+            '"{name}" takes {wanted} values in parentheses, not {given}.',
+            name=call.name,
+            wanted=counts[-1],
+            given=len(call.arguments),
+        )
+    return None
+
+
+def _state_faults(state: State) -> Iterator[tuple[int, Message]]:
+    count = len(state.controllers)
+    if not count:
+        empty = Message(
+            "Statedef {number} has no controller, so MUGEN refuses it. Add a Null.",
+            number=state.number,
+        )
+        yield state.line, empty
+    if count > MAX_CONTROLLERS:
+        full = Message(
+            "This state has {count} controllers, and MUGEN stops the match past {limit}. "
+            "Move some to another state.",
+            count=count,
+            limit=MAX_CONTROLLERS,
+        )
+        yield state.line, full
+    for controller in state.controllers:
+        if fault := _controller_fault(controller):
+            yield controller.lines.get("type", controller.line), fault
+
+
+def _controller_fault(controller: Controller) -> Message | None:
+    if not controller.kind:
+        return Message('This controller has no "type = ..." line. Add one.')
+    if controller.kind.lower() not in CONTROLLERS:
+        return Message(
+            'MUGEN 1.1 has no controller "{name}". Check its spelling.',
+            name=excerpt(controller.kind),
+        )
+    if not controller.triggers:
+        return Message('This controller has no trigger1. Add "trigger1 = 1".')
+    return None
+
+
+def _expressions(state: State) -> Iterator[tuple[int, Expression]]:
+    """Each that MUGEN compiles, with its line."""
+    for key, values in state.parameters.items():
+        if is_numeric(STATEDEF, key):
+            yield from ((state.line, value) for value in values)
+    for controller in state.controllers:
+        lines, kind = controller.lines, controller.kind.lower()
+        for group, triggers in enumerate([controller.trigger_all, *controller.triggers]):
+            for index, trigger in enumerate(triggers):
+                yield lines.get(trigger_key(group, index), 0), trigger
+        for assignment in controller.assignments:
+            yield controller.line, Binary("||", assignment, Number(1))
+        for key, values in controller.parameters.items():
+            if is_numeric(kind, key):
+                yield from ((lines.get(key, 0), value) for value in values)

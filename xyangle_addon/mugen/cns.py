@@ -1,0 +1,125 @@
+"""Reading CNS text into states. What cannot be read is reported, and the rest is kept."""
+
+import re
+
+from ..messages import Message, UserError
+from .controllers import Controller, Parameters, State
+from .expression.parser import TooDeep, parse_values
+from .expression.tree import Expression, Word
+from .parameters import KEYWORDS, is_numeric
+from .problem import Problem
+from .text import BLANKS, Line, Section, leading_integer, readable, sections
+
+STATEDEF = "statedef"
+_STATEDEF = re.compile(r"statedef [+-]? ?[0-9]")
+_TRIGGER = re.compile(r"trigger(all|[1-9][0-9]{0,8})")
+_VARIABLE = re.compile(r"((?:sys)?f?var)[ \t]*\(", re.IGNORECASE)
+_COMMON_ANIM = re.compile(r"[fF](?![A-Za-z])")
+
+
+def read_cns(text: str, file: str = "") -> tuple[list[State], list[Problem]]:
+    """Controllers above the first Statedef make a state whose number is None."""
+    reader = _Reader(file)
+    states: list[State] = []
+    for section in sections(text):
+        name = section.name
+        if _STATEDEF.match(name):
+            number = leading_integer(name.removeprefix(STATEDEF))
+            parameters = reader.parameters(STATEDEF, _entries(section), {})
+            states.append(State(number, [], parameters, file=file, line=section.line))
+        elif name.startswith("state "):
+            if not states:
+                states.append(State(None, [], file=file, line=section.line))
+            states[-1].controllers.append(reader.controller(section))
+    return states, reader.problems
+
+
+def trigger_key(group: int, index: int) -> str:
+    """Where `Controller.lines` keeps a trigger line. Group 0 is triggerall."""
+    return f"trigger{group or 'all'}.{index}"
+
+
+Entry = tuple[int, str, str]
+"""A line's number, key and value."""
+
+
+def _entries(section: Section) -> list[Entry]:
+    return [entry for entry in map(_entry, section.lines) if entry]
+
+
+def _entry(line: Line) -> Entry | None:
+    if _VARIABLE.match(line.text):
+        # The index may hold an `=` of its own, as in `var(Time = 0) = 1`.
+        depth = 0
+        for place, letter in enumerate(line.text):
+            depth += (letter == "(") - (letter == ")")
+            if letter == "=" and depth <= 0:
+                key = "".join(line.text[: line.text.index("(")].split())
+                key += line.text[line.text.index("(") : place].rstrip(BLANKS)
+                return line.number, key.lower(), line.text[place + 1 :].lstrip(BLANKS)
+    key, value = line.key_value()
+    return None if value is None else (line.number, key, value)
+
+
+class _Reader:
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.problems: list[Problem] = []
+        self.known: dict[str, tuple[Expression, ...]] = {}
+        """Characters repeat most of their expressions many times."""
+
+    def controller(self, section: Section) -> Controller:
+        groups: dict[int, list[Entry]] = {}
+        others: list[Entry] = []
+        for entry in _entries(section):
+            if match := _TRIGGER.fullmatch(entry[1]):
+                groups.setdefault(leading_integer(match[1]), []).append(entry)
+            else:
+                others.append(entry)
+        line, _, kind = next((entry for entry in others if entry[1] == "type"), (0, "", ""))
+        label = readable(section.title.partition(",")[2].strip(BLANKS))
+        controller = Controller(kind, [], label=label, line=section.line)
+        controller.lines["type"] = line or section.line
+        controller.parameters = self.parameters(kind.lower(), others, controller.lines)
+        controller.trigger_all = self.triggers(0, groups.pop(0, []), controller)
+        while (group := len(controller.triggers) + 1) in groups:
+            controller.triggers.append(self.triggers(group, groups.pop(group), controller))
+        if groups and controller.triggers and "explod" in kind.lower():
+            line, key, _ = groups[min(groups)][0]
+            message = Message(
+                "{key} is ignored, since there is no trigger{missing}. Number them without gaps.",
+                key=key,
+                missing=group,
+            )
+            self.problems.append(Problem(self.file, line, message))
+        return controller
+
+    def triggers(self, group: int, entries: list[Entry], owner: Controller) -> list[Expression]:
+        for index, (line, _, _) in enumerate(entries):
+            owner.lines[trigger_key(group, index)] = line
+        return [self.values(text, line, required=True)[0] for line, _, text in entries]
+
+    def parameters(self, kind: str, entries: list[Entry], lines: dict[str, int]) -> Parameters:
+        found: Parameters = {}
+        for line, key, text in entries:
+            if key in lines or not text:
+                continue
+            lines[key] = line
+            if key in KEYWORDS or (key == "anim" and _COMMON_ANIM.match(text)):
+                found[key] = (Word(text),)
+            else:
+                found[key] = self.values(text, line, required=is_numeric(kind, key))
+        return found
+
+    def values(self, text: str, line: int, required: bool) -> tuple[Expression, ...]:
+        """Text that is no expression stays a Word, which is a fault where one is required."""
+        if known := self.known.get(text):
+            return known
+        try:
+            self.known[text] = parse_values(text)
+        except UserError as error:
+            if required:
+                fatal = not isinstance(error, TooDeep)
+                self.problems.append(Problem(self.file, line, error.message, fatal))
+            return (Word(text),)
+        return self.known[text]

@@ -1,0 +1,243 @@
+"""Text to expression trees. Names are not looked up here, so Ikemen's own triggers parse too."""
+
+import re
+from dataclasses import dataclass, field
+
+from ...messages import UserError
+from ..text import readable
+from . import vocabulary
+from .tree import PRECEDENCE, Binary, Call, Expression, Interval, Number, Redirect, Unary, Word
+
+MAX_NESTING = 300
+PRECEDENCE = {k: 2 * v for k, v in PRECEDENCE.items()} | {":=": 2 * PRECEDENCE["="] - 1}  # TEMP
+
+_TOKEN = re.compile(
+    r"""(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+|[A-Za-z_][A-Za-z0-9_.]*
+    |"[^"]*"?|\*\*|&&|\|\||\^\^|[:!<>]=|[^ \t\f\v\r\n]""",
+    re.VERBOSE,
+)
+_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+_ATTACK = re.compile(r"[nsha][atp]", re.IGNORECASE)
+_END = " "
+_UNARY = max(PRECEDENCE.values()) + 1
+_GROUP = -1
+_MAX_INTEGER = 2**31 - 1
+
+
+def parse_expression(text: str) -> Expression:
+    first, *more = parse_values(text)
+    if more:
+        raise UserError('"{text}" is a list. Write a single expression.', text=excerpt(text))
+    return first
+
+
+def parse_values(text: str) -> tuple[Expression, ...]:
+    """The comma-separated values of a parameter."""
+    return _Parser(text).values()
+
+
+def excerpt(text: str) -> str:
+    return readable(text if len(text) <= 60 else text[:57] + "...")
+
+
+@dataclass(slots=True)
+class _Group:
+    """An open bracket, with the values that it holds so far."""
+
+    name: str = ""
+    bracket: str = "("
+    items: list[Expression] = field(default_factory=list)
+
+
+class _Parser:
+    """Operator precedence on a stack of its own, so that depth costs no Python recursion."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens: list[str] = [*_TOKEN.findall(text), _END, _END, _END]
+        self.position = 0
+        self.pending: list[tuple[int, str, Expression | None]] = [(_GROUP, "", None)]
+        """The precedence, operator and left operand of all that waits for its right side."""
+        self.groups = [_Group()]
+
+    def values(self) -> tuple[Expression, ...]:
+        node = self.operand()
+        while True:
+            token = self.take()
+            if (level := PRECEDENCE.get(token)) is not None:
+                # `:=` groups from the right.
+                node = self.reduce(node, level + (token == ":="))
+                if token == ":=" and not is_variable(node):
+                    raise self.misplaced()
+                self.pending.append((level, token, node))
+                node = self.operand()
+                continue
+            group = self.groups[-1]
+            group.items.append(self.reduce(node, 0))
+            if token == ",":
+                node = self.operand()
+            elif token in (")", "]") and len(self.groups) > 1:
+                node = self.close(group, token)
+            elif token == _END and len(self.groups) == 1:
+                return tuple(group.items)
+            else:
+                raise self.misplaced()
+
+    def take(self) -> str:
+        self.position += 1
+        return self.tokens[self.position - 1]
+
+    def peek(self, ahead: int = 0) -> str:
+        return self.tokens[self.position + ahead]
+
+    def reduce(self, node: Expression, level: int) -> Expression:
+        """Gives `node` to each waiting operator that binds at least this tightly."""
+        pending = self.pending
+        while pending[-1][0] >= level:
+            _, operator, left = pending.pop()
+            if left is None:
+                node = Unary(operator, node)
+            elif operator == "," and isinstance(left, Call):
+                node = Redirect(left, node)
+            else:
+                node = Binary(operator, left, node)
+        return node
+
+    def operand(self) -> Expression:
+        """The next number or trigger. Brackets and prefixes before it are left pending."""
+        while len(self.pending) <= MAX_NESTING:
+            token = self.take()
+            if _is_number(token):
+                return Number(_number(token))
+            if token in ("(", "["):
+                self.open(_Group(bracket=token))
+            elif token == "-" and _is_number(self.peek()):
+                return Number(-_number(self.take()))
+            elif token in ("-", "!", "~"):
+                self.pending.append((_UNARY, token, None))
+            elif token[0] == '"':
+                return Word(token)
+            elif not _is_name(token):
+                raise self.misplaced()
+            elif node := self.trigger(token):
+                return node
+        raise TooDeep(
+            '"{text}" is nested more than {limit} deep. Split it over variables.',
+            text=excerpt(self.text),
+            limit=MAX_NESTING,
+        )
+
+    def open(self, group: _Group) -> None:
+        self.groups.append(group)
+        self.pending.append((_GROUP, "", None))
+
+    def trigger(self, name: str) -> Expression | None:
+        """None if its arguments, or the trigger that it redirects, are still to come."""
+        lower, following = name.lower(), self.peek()
+        if following == "(" and lower in vocabulary.WITH_FIELD and self.peek(2) == ")":
+            call = Call(name, (Word(self.peek(1)),))
+            self.position += 3
+        elif following == "(":
+            self.position += 1
+            self.open(_Group(name))
+            return None
+        elif following in ("x", "y", "z", "X", "Y", "Z"):
+            return Call(f"{name} {self.take()}")
+        else:
+            call = Call(name)
+        if self.peek() in _COMPARISONS and vocabulary.starts_clause(lower):
+            return Binary(self.take(), call, Word(self.clause_value(lower)))
+        return None if self.redirects(call) else call
+
+    def redirects(self, call: Call) -> bool:
+        if self.peek() != "," or call.name.lower() not in vocabulary.REDIRECTS:
+            return False
+        self.pending.append((_UNARY, self.take(), call))
+        return True
+
+    def clause_value(self, name: str) -> str:
+        """What an old-style trigger is compared with, which is never an expression."""
+        start = self.position
+        if name in vocabulary.COMPARED_WITH_TEXT:
+            if self.take()[0] != '"':
+                raise self.misplaced()
+        elif name in vocabulary.COMPARED_WITH_WORD or name == "hitdefattr":
+            if not _is_name(self.take()):
+                raise self.misplaced()
+            while name == "hitdefattr" and self.peek() == "," and _ATTACK.fullmatch(self.peek(1)):
+                self.position += 2
+        else:
+            self.skip_number()
+            if self.peek() == ",":
+                self.position += 1 + (self.peek(1) in _COMPARISONS)
+                self.skip_number()
+        return "".join(self.tokens[start : self.position])
+
+    def skip_number(self) -> None:
+        self.position += self.peek() == "-"
+        if not _is_number(self.take()):
+            raise self.misplaced()
+
+    def close(self, group: _Group, bracket: str) -> Expression:
+        self.groups.pop()
+        self.pending.pop()
+        brackets, items = group.bracket + bracket, group.items
+        if brackets == "()" and group.name:
+            call = Call(group.name, tuple(items))
+            return self.operand() if self.redirects(call) else call
+        if brackets == "()" and len(items) == 1:
+            return items[0]
+        _, operator, value = self.pending[-1]
+        if group.name or len(items) != 2 or operator not in ("=", "!=") or value is None:
+            raise self.misplaced()
+        if self.peek() in PRECEDENCE:
+            raise UserError(
+                '"{text}" goes on after an interval. Put that comparison in parentheses.',
+                text=excerpt(self.text),
+            )
+        self.pending.pop()
+        return Interval(value, items[0], items[1], brackets, operator == "!=")
+
+    def misplaced(self) -> UserError:
+        token = self.tokens[self.position - 1]
+        if token == _END:
+            return UserError(
+                '"{text}" ends too early. Look for a missing value or bracket.',
+                text=excerpt(self.text),
+            )
+        if not token.isascii():
+            return UserError(
+                '"{text}" has a character that is not ASCII, such as a full-width space. Retype it.',
+                text=excerpt(self.text),
+            )
+        return UserError(
+            '"{text}" is not an expression: "{token}" is out of place.',
+            text=excerpt(self.text),
+            token=excerpt(token),
+        )
+
+
+class TooDeep(UserError):
+    """Past this reader's limit, which is not one of the engines'."""
+
+
+def is_variable(node: Expression) -> bool:
+    return (
+        isinstance(node, Call)
+        and node.name.lower() in vocabulary.VARIABLES
+        and len(node.arguments) == 1
+    )
+
+
+def _is_number(token: str) -> bool:
+    return token[0] in "0123456789" or (token[0] == "." and len(token) > 1)
+
+
+def _is_name(token: str) -> bool:
+    return token[0].isascii() and (token[0].isalpha() or token[0] == "_")
+
+
+def _number(token: str) -> int | float:
+    if "." in token:
+        return float(token)
+    return min(int(token.lstrip("0")[:11] or 0), _MAX_INTEGER)

@@ -1,0 +1,57 @@
+"""MUGEN 1.1's controllers, and which parameters of those that draw or move are expressions."""
+
+from .controllers import Parameters
+from .expression.tree import Word
+
+CONTROLLERS = frozenset(
+    """afterimage afterimagetime allpalfx angleadd angledraw anglemul angleset appendtoclipboard
+    assertspecial attackdist attackmulset bgpalfx bindtoparent bindtoroot bindtotarget changeanim
+    changeanim2 changestate clearclipboard ctrlset defencemulset destroyself displaytoclipboard
+    envcolor envshake explod explodbindtime fallenvshake forcefeedback gamemakeanim gravity helper
+    hitadd hitby hitdef hitfalldamage hitfallset hitfallvel hitoverride hitvelset lifeadd lifeset
+    makedust modifyexplod movehitreset nothitby null offset palfx parentvaradd parentvarset pause
+    playerpush playsnd posadd posfreeze posset poweradd powerset projectile remappal removeexplod
+    reversaldef screenbound selfstate sndpan sprpriority statetypeset stopsnd superpause targetbind
+    targetdrop targetfacing targetlifeadd targetpoweradd targetstate targetveladd targetvelset
+    trans turn varadd varrandom varrangeset varset veladd velmul velset victoryquote width
+    zoom""".split()  # noqa: SIM905
+)
+KEYWORDS = frozenset(
+    """flag flag2 flag3 movetype physics postype projection space statetype trans
+    type""".split()  # noqa: SIM905
+)
+"""Keys whose value is a word."""
+TURN_BLACK = ("add", "add1", "addalpha")
+"""The kinds of `trans` that MUGEN draws black after a ModifyExplod that does not repeat them."""
+VARIABLE_SETTERS = ("varset", "varadd", "parentvarset", "parentvaradd")
+
+_EXPLOD = """accel anim angle bindid bindtime facing id ontop pausemovetime pos random removetime
+    scale sprpriority supermovetime vel vfacing xangle yangle"""
+_NUMERIC = {
+    kind: frozenset(keys.split())
+    for kinds, keys in {
+        "statedef": "anim ctrl sprpriority velset",
+        "explod modifyexplod": _EXPLOD,
+        "removeexplod": "id",
+        "helper": "facing id pausemovetime pos stateno supermovetime",
+        "changestate selfstate": "anim ctrl value",
+        "changeanim": "elem value",
+        "angledraw": "scale value",
+        "angleadd anglemul angleset sprpriority": "value",
+        "posadd posset veladd velmul velset": "x y",
+        "bindtoparent bindtoroot": "facing pos time",
+        " ".join(VARIABLE_SETTERS): "fv v value",
+    }.items()
+    for kind in kinds.split()
+}
+
+
+def is_numeric(kind: str, key: str) -> bool:
+    """Whether MUGEN is known to read this key as an expression. It ignores keys it has no use for."""
+    return key in _NUMERIC.get(kind, ()) or (kind in VARIABLE_SETTERS and key.endswith(")"))
+
+
+def keyword(parameters: Parameters, key: str) -> str:
+    """The word that a key is set to, in lower case. Empty if there is none."""
+    word = parameters.get(key, (None,))[0]
+    return word.text.lower() if isinstance(word, Word) else ""
