@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from typing import Any
 
 import blf
 import bpy
@@ -22,14 +23,35 @@ class Panel(bpy.types.Panel):
     bl_category = "XYangle"
 
 
-def paragraph(layout: UILayout, context: Context, message: Message, icon: str = "NONE") -> None:
-    """A label that wraps, where Blender's own would lose its middle."""
+class ClosedPanel(Panel):
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+def labelled(layout: UILayout, data: Any, key: str, label: str = "", **options: Any) -> None:
+    """A text field or a menu, with more room for its name than Blender leaves in a sidebar."""
+    split = layout.split(factor=0.4, align=True)
+    split.label(text=label or data.bl_rna.properties[key].name)
+    split.prop(data, key, text="", **options)
+
+
+def pair(layout: UILayout, data: Any, key: str) -> None:
+    """Two numbers side by side, under their name."""
+    column = layout.column(align=True)
+    column.label(text=data.bl_rna.properties[key].name)
+    column.row(align=True).prop(data, key, text="")
+
+
+def paragraph(
+    layout: UILayout, context: Context, message: Message, icon: str = "NONE", width: float = 0
+) -> None:
+    """A label that wraps, where Blender's own would lose its middle. A dialog gives its `width`."""
     scale = context.preferences.system.ui_scale or 1
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
-    width = context.region.width - scale * (MARGIN + (icon != "NONE") * ICON_WIDTH)
+    room = width * scale if width else context.region.width - MARGIN * scale
+    room -= (icon != "NONE") * ICON_WIDTH * scale
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for line in wrap(translated(message), width):
+    for line in wrap(translated(message), room):
         column.label(text=line, icon=icon, translate=False)  # type: ignore[arg-type]
         icon = icon if icon == "NONE" else "BLANK1"
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator
-from typing import Any, ClassVar
+from typing import Any
 
 import bpy
 from bpy.types import Context, Event
@@ -22,7 +22,7 @@ SLICE_SECONDS = 0.15
 class Operator(bpy.types.Operator):
     """Subclasses write `run`, and raise UserError for bad input."""
 
-    bl_options: ClassVar[set[Any]] = {"REGISTER", "UNDO"}  # type: ignore[misc]
+    bl_options = {"REGISTER", "UNDO"}
 
     def run(self, context: Context) -> None:
         raise NotImplementedError
@@ -53,7 +53,7 @@ class Job(Operator):
     """
 
     # The redo panel would repeat the whole job on each change.
-    bl_options: ClassVar[set[Any]] = {"UNDO"}
+    bl_options = {"UNDO"}
 
     def steps(self, context: Context) -> Steps:
         raise NotImplementedError
@@ -63,8 +63,11 @@ class Job(Operator):
             pass
 
     def invoke(self, context: Context, event: Event) -> Result:
+        return self.start(context)
+
+    def start(self, context: Context) -> Result:
         if bpy.app.background or context.window is None:
-            return self.execute(context)
+            return Operator.execute(self, context)
         self._steps = self.steps(context)
         self._done = 0.0
         result = self._work(QUIET_SECONDS)
@@ -120,6 +123,21 @@ class Job(Operator):
             row.progress(factor=done, text=text, translate=False)
 
         context.workspace.status_text_set(draw)
+
+
+class FileJob(Job):
+    """A job that may first have to ask for its `filepath`."""
+
+    _browsing = False
+
+    def browse(self, context: Context) -> Result:
+        self._browsing = True
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Context) -> Result:
+        # The file browser, unlike a dialog, lets an operator run on after `execute`.
+        return self.start(context) if self._browsing else super().execute(context)
 
 
 def redraw(context: Context) -> None:
