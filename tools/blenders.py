@@ -4,10 +4,11 @@ import os
 import platform
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -16,9 +17,9 @@ from .host import ROOT, Argument, ToolError, output, run, say
 
 SERIES = (4, 5)
 OLDEST = (4, 2)
-WHEELS = {4: ("3.11", "bpy==4.2.*"), 5: ("3.11", "bpy==5.0.*")}
+WHEELS = {4: ("3.11", "bpy==4.2.23"), 5: ("3.11", "bpy==5.0.1")}
 """The Python and the requirement for each series."""
-NEWER_WHEEL = ("3.13", "bpy==5.1.*")
+NEWER_WHEEL = ("3.13", "bpy==5.2.2")
 
 
 @dataclass(frozen=True)
@@ -26,33 +27,53 @@ class Blender:
     program: tuple[str, ...]
     is_wheel: bool = False
     """Blender as a Python module: no window, and none of Blender's own command line."""
+    is_debian: bool = False
+    packages: tuple[str, ...] = ()
+    """Folders to import from, after Blender's own."""
 
     def evaluating(self, code: str, *arguments: Argument) -> list[Argument]:
         """The command that runs `code` without a window. sys.argv ends in "--" and `arguments`."""
+        code = f"import bpy, sys; sys.path += {list(self.packages)!a}; {code}"
         if self.is_wheel:
-            # The module can crash or hang as Python shuts down, so it is not left to.
-            leave = "import os, sys; sys.stdout.flush(); sys.stderr.flush(); os._exit(0)"
-            return [*self.program, "-c", f"import bpy; {code}; {leave}", "--", *arguments]
+            return [*self.program, "-c", code, "--", *arguments]
         options = ("--background", "--factory-startup", "--python-exit-code", "1")
         return [*self.program, *options, "--python-expr", code, "--", *arguments]
 
     def calling(self, module: str, *arguments: Argument) -> list[Argument]:
-        """The command that calls `main(arguments)` of one of this repository's modules."""
-        return self.evaluating(call_main(module), *arguments)
+        """The command that exits with the result of a module's `main(arguments)`."""
+        return self.evaluating(leaving(call_main(module)), *arguments)
+
+    def call(self, module: str, *arguments: Argument) -> int:
+        """Runs that in an empty profile, with its output on the terminal."""
+        with tempfile.TemporaryDirectory() as folder:
+            environment = {**os.environ, **profile(Path(folder))}
+            return subprocess.call(self.calling(module, *arguments), env=environment)
 
     def ask(self, expression: str) -> str:
         """The value of an expression, which may use bpy, numpy and sys."""
-        code = f"import bpy, numpy, sys; print('answer:', {expression})"
+        code = leaving(f"import numpy; status = print('answer:', {expression})")
         with tempfile.TemporaryDirectory() as folder:
             printed = output(*self.evaluating(code), env=profile(Path(folder)))
         return printed.partition("answer: ")[2].partition("\n")[0]
+
+    def with_test_packages(self) -> "Blender":
+        """Able to import pytest, Hypothesis, SciPy and Pillow, with its own files untouched."""
+        if self.is_debian:
+            return self
+        major, minor, numpy = self.ask("*sys.version_info[:2], numpy.__version__").split()
+        return replace(self, packages=(str(pythons.test_packages_for(f"{major}.{minor}", numpy)),))
 
 
 def call_main(module: str) -> str:
     return (
         f"import sys; sys.path.insert(0, {str(ROOT)!a}); from {module} import main; "
-        "main(sys.argv[sys.argv.index('--') + 1 :])"
+        "status = main(sys.argv[sys.argv.index('--') + 1 :])"
     )
+
+
+def leaving(code: str) -> str:
+    """Then exits at once with `status`, as the wheel can crash or hang while Python shuts down."""
+    return f"{code}; import os; sys.stdout.flush(); sys.stderr.flush(); os._exit(status or 0)"
 
 
 def profile(folder: Path) -> dict[str, str]:
@@ -101,7 +122,7 @@ def from_debian(series: int, provide: bool) -> Blender | None:
         if not provide:
             return None
         debian.unpack(series)
-    return Blender(debian.command(series))
+    return Blender(debian.command(series), is_debian=True)
 
 
 def from_wheel(series: int, provide: bool) -> Blender | None:

@@ -12,7 +12,7 @@ from .host import ToolError, assembling, cache_folder, output, run, say
 SUITES = {4: "trixie", 5: "sid"}
 PACKAGES = (
     *("base-files", "blender", "coreutils", "dash", "libc-bin"),
-    *("libegl-mesa0", "libegl1", "libgl1-mesa-dri", "libglx-mesa0"),
+    *("libegl-mesa0", "libegl1", "libgl1", "libgl1-mesa-dri", "libglx-mesa0"),
     *(f"python3-{name}" for name in ("cattr", "hypothesis", "numpy", "pil", "pytest")),
     *("python3-requests", "python3-scipy"),
 )
@@ -77,14 +77,11 @@ def command(series: int) -> tuple[str, ...]:
         if folder.name not in FROM_DEBIAN and folder.is_dir():
             words += ["--bind", str(folder), str(folder)]
     # The links to these are made by package scripts.
-    libraries = [f"/usr/lib/{platform.machine()}-linux-gnu/{name}" for name in LINKED_LIBRARIES]
+    libraries = [f"/usr/lib/{platform.machine()}-linux-gnu/{name}" for name in ("blas", "lapack")]
     settings = {"PATH": "/usr/bin", "LANG": "C.UTF-8", "LD_LIBRARY_PATH": ":".join(libraries)}
     for name, value in settings.items():
         words += ["--setenv", name, value]
     return (*words, "--bind", "/proc", "/proc", "--dev", "/dev", "/usr/bin/blender")
-
-
-LINKED_LIBRARIES = ("blas", "lapack")
 
 
 def install_window_programs() -> None:

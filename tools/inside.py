@@ -3,6 +3,9 @@
 import addon_utils
 import bpy
 
+from xyangle_addon.blender.examples import add_example
+from xyangle_addon.mugen.engine import TICKS_PER_SECOND
+
 
 def reraise(error: Exception | None) -> None:
     raise RuntimeError("The add-on did not register.") from error
@@ -15,3 +18,16 @@ def enable_addon() -> None:
 
 def start_empty_file() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+
+
+def start_scene(ticks: int = 60) -> bpy.types.Scene:
+    """An empty file with one frame for each tick."""
+    start_empty_file()
+    scene = bpy.context.scene
+    assert scene is not None
+    scene.render.fps, scene.frame_end = TICKS_PER_SECOND, ticks
+    return scene
+
+
+def open_example(name: str) -> tuple[bpy.types.Scene, bpy.types.Collection]:
+    return start_scene(), add_example(bpy.context, name)

@@ -56,7 +56,8 @@ def build(shop: Workshop) -> None:
     mesh = bpy.data.meshes.new("Die")
     mesh.from_pydata(np.array(points).tolist(), [], np.arange(len(points)).reshape(-1, 4).tolist())
     uvs = [((CORNERS + 1) / 2 + (face, 0)) / (len(FACES), 1) for face in range(len(FACES))]
-    mesh.uv_layers.new().uv.foreach_set("vector", np.ravel(uvs).tolist())
+    mesh.uv_layers.new()
+    mesh.uv_layers[0].uv.foreach_set("vector", np.ravel(uvs).tolist())
     sheet = np.hstack([face_art(pips, colour) for pips, colour in enumerate(COLOURS, 1)])
     mesh.materials.append(new_material("Die", new_image("Die", sheet), cull=True))
 

@@ -45,7 +45,7 @@ class Picture:
     def pixels(self) -> Pixels:
         alpha = self.premultiplied[..., 3:]
         colour = self.premultiplied[..., :3] / np.maximum(alpha, 1e-9)
-        return np.rint(np.dstack([colour, alpha * 255])).astype(np.uint8)
+        return np.array(np.rint(np.dstack([colour, alpha * 255])), np.uint8)
 
 
 def outline(distance: Floats, width: float) -> Floats:

@@ -1,7 +1,7 @@
 """What the examples are built with. Lengths are local pixels, and angles are degrees."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -57,7 +57,7 @@ class Workshop:
         """Planes that share one mesh, and so one anim."""
         scale = self.pixels_per_unit * DETAIL
         first = new_plane(name, art, self.collection, scale, blend=blend, cull=cull)
-        return [first, *(self.link(first.copy()) for _ in range(count - 1))]
+        return [first, *(self.link(cast(bpy.types.Object, first.copy())) for _ in range(count - 1))]
 
     def animate(
         self,
@@ -81,7 +81,7 @@ class Workshop:
             point.interpolation, point.easing = interpolation, "EASE_OUT"
 
     def spin(self, thing: bpy.types.Object, by: Triple) -> None:
-        start = np.degrees(list(thing.rotation_euler))
+        start = np.degrees(thing.rotation_euler[:])
         self.animate(thing, "rotation_euler", {0: start.tolist(), 1: (start + by).tolist()})
 
     def fade(self, thing: bpy.types.Object, opacities: dict[float, float]) -> None:

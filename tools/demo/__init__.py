@@ -1,0 +1,59 @@
+"""`build.py demo`, inside Blender: the examples as .blend, CNS, a character and a preview."""
+
+import shutil
+from pathlib import Path
+
+import bpy
+from xyangle_addon.blender.exporting import export_steps, finish, install_steps, sample_steps
+
+from xyangle_addon.blender.examples import EXAMPLES
+from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.settings import scene_settings
+from xyangle_addon.preview.movie import save_movie
+from xyangle_addon.preview.playback import play_effect
+
+from ..inside import enable_addon, open_example
+from .character import BUTTONS, SHOW_STATE, Move, write_character
+
+FIRST_STATE = 7000
+NUMBERS_EACH = 100
+
+
+def main(arguments: list[str]) -> None:
+    enable_addon()
+    folder = Path(arguments[0])
+    moves = [
+        Move(name, FIRST_STATE + index * NUMBERS_EACH, example.ticks)
+        for index, (name, example) in enumerate(EXAMPLES.items())
+    ]
+    shutil.rmtree(folder / "gimbal", ignore_errors=True)
+    definition = write_character(folder / "gimbal", moves)
+
+    context, clips = bpy.context, []
+    assert context.preferences is not None
+    context.preferences.filepaths.save_version = 0
+    for move in moves:
+        scene, collection = open_example(move.name)
+        settings = scene_settings(scene)
+        settings.source, settings.collection = "COLLECTION", collection
+        settings.self_contained, settings.find_free_state = True, False
+        settings.state = settings.first_anim = settings.first_id = move.state
+        settings.path = f"//{move.name}.cns"
+        settings.character = f"//{definition.relative_to(folder).as_posix()}"
+        bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{move.name}.blend"), compress=True)
+
+        job = read_job(context)
+        export = finish(export_steps(context, job, folder / f"{move.name}.cns"))
+        finish(install_steps(context, job, definition))
+        clips.append(play_effect(finish(sample_steps(context, job)), job.options))
+        print(f"{move.name}: {export.report}", *export.notes, sep="\n  ", flush=True)
+    save_movie(folder / "preview.gif", clips, width=800)
+
+    print(f"\nIn {folder}:")
+    print("  CNS        ", *(f"{move.name}.cns" for move in moves))
+    print("  Scenes     ", *(f"{move.name}.blend" for move in moves))
+    print("  Preview     preview.gif")
+    print("  Character   gimbal: copy it to MUGEN's chars, and run `mugen gimbal kfm`.")
+    print(
+        f"              {', '.join(BUTTONS)} play one each; start (state {SHOW_STATE}) plays all."
+    )
