@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from ..effect.occlusion import Eye
 from ..geometry.projection import ORTHOGRAPHIC
 from ..mugen.engine import Engine, Screen
 
@@ -32,6 +33,12 @@ class Steering:
     pitch: str = ""
     roll: str = ""
     scale: str = ""
+    pivot: tuple[float, float] = (0, 0)
+    """What they turn the effect about, in local pixels from the player's axis."""
+
+    @property
+    def used(self) -> bool:
+        return any(text.strip() for text in (self.yaw, self.pitch, self.roll, self.scale))
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,11 @@ class Options:
     @property
     def target(self) -> Engine:
         return Engine.IKEMEN if self.format is Format.ZSS else self.engine
+
+    @property
+    def eye(self) -> Eye:
+        """The player may be anywhere on the screen."""
+        return Eye(self.focal_length, (self.screen.local_width / 2, self.screen.local_height / 2))
 
     @property
     def focal_length(self) -> float:

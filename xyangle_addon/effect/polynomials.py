@@ -1,0 +1,142 @@
+"""Covering spans of samples with polynomials that print in few digits.
+
+Every step works on all spans at once, since numpy's cost per call would otherwise dominate.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Integers
+
+DEGREE = 5
+NODES = 16
+"""A piece is judged on this many of its samples, so only shorter ones are certain to fit."""
+LONGEST = 512
+_FIT_SHARE = 0.8  # Of the tolerance; the rest pays for rounding the coefficients.
+
+
+class Pieces(NamedTuple):
+    """Piece i covers `length[i]` samples from `start[i]`, as a polynomial of tick - origin."""
+
+    start: Integers
+    length: Integers
+    origin: Integers
+    coefficients: Floats
+    """(pieces, DEGREE + 1), lowest power first."""
+
+    def where(self, chosen: Integers) -> "Pieces":
+        return Pieces(*(field[chosen] for field in self))  # type: ignore[arg-type]
+
+
+def joined(parts: list[Pieces]) -> Pieces:
+    return Pieces(*(np.concatenate(fields) for fields in zip(*parts, strict=True)))
+
+
+def ranges(start: Integers, length: Integers) -> Integers:
+    """All the indices of several spans, one after another."""
+    return np.repeat(start - (np.cumsum(length) - length), length) + np.arange(length.sum())
+
+
+def evaluate(pieces: Pieces, first_tick: Integers) -> Floats:
+    """The value on each covered tick, rounded step by step as the engines round it."""
+    elapsed = ranges(first_tick - pieces.origin, pieces.length).astype(np.float32)
+    value = np.zeros_like(elapsed)
+    for column in pieces.coefficients.T[::-1].astype(np.float32):
+        value *= elapsed
+        value += np.repeat(column, pieces.length)
+    return value
+
+
+def longest_lengths(
+    values: Floats, tolerance: Floats, start: Integers, stop: Integers, longest: int
+) -> tuple[Integers, Integers]:
+    """Starts and lengths of pieces that cover the spans, each as long as still fits."""
+    starts, lengths = [start[:0]], [start[:0]]
+    while len(start):
+        limit = np.minimum(stop - start, longest)
+        fits, fails = np.minimum(limit, DEGREE + 1), limit + 1
+        trial = limit.copy()
+        while len(open_ := np.flatnonzero(fails - fits > 1 + fits // 32)):
+            length = trial[open_]
+            _, residual, allowed = _least_squares(values, tolerance, start[open_], length)
+            good = (residual <= _FIT_SHARE * allowed).all(axis=1)
+            fits[open_[good]], fails[open_[~good]] = length[good], length[~good]
+            trial = np.maximum(np.sqrt(fits * fails).astype(np.int64), fits + 1)
+        starts.append(start)
+        lengths.append(fits)
+        unfinished = start + fits < stop
+        start, stop = (start + fits)[unfinished], stop[unfinished]
+    return np.concatenate(starts), np.concatenate(lengths)
+
+
+def polynomials(
+    values: Floats, tolerance: Floats, start: Integers, length: Integers, first_tick: Integers
+) -> Pieces:
+    chebyshev, residual, allowed = _least_squares(values, tolerance, start, length)
+    origin = np.where(first_tick * 2 < length, 0, first_tick + length // 2)
+    slack = (allowed - residual).min(axis=1)
+    return Pieces(start, length, origin, shorten(chebyshev, slack, first_tick - origin, length))
+
+
+def shorten(chebyshev: Floats, slack: Floats, first: Integers, length: Integers) -> Floats:
+    """Power coefficients with as few digits as `slack` allows, for u from `first` on.
+
+    They are rounded from the highest down, and the lower ones make up for each rounding.
+    """
+    half = np.maximum(length - 1, 1) / 2
+    middle = first + (length - 1) / 2
+    terms = np.zeros((DEGREE + 1, DEGREE + 1, len(half)))  # Chebyshev term, power of u, piece
+    terms[0, 0] = 1
+    for k in range(1, DEGREE + 1):
+        terms[k] = (np.roll(terms[k - 1], 1, axis=0) - middle * terms[k - 1]) / half
+        if k > 1:
+            terms[k] = 2 * terms[k] - terms[k - 2]
+    powers = np.einsum("pk,kjp->jp", chebyshev, terms)
+    slack = np.maximum(slack, 1e-9)
+    for k in range(DEGREE, -1, -1):
+        leading = terms[k, k]
+        droppable = np.abs(powers[k]) < leading * slack * (0.6 if k else 1)
+        short = np.where(droppable, 0, _fewest_digits(powers[k], leading * slack / (k + 1)))
+        change = (short - powers[k]) / leading
+        powers += change * terms[k]
+        powers[k] = short
+        slack = np.maximum(slack - np.abs(change), 1e-9)
+    shortened: Floats = powers.T
+    return shortened
+
+
+def _fewest_digits(value: Floats, error: Floats) -> Floats:
+    decimals = np.clip(np.ceil(-np.log10(2 * error)), 0, 22)
+    fine, coarse = 10**decimals, 10 ** np.maximum(decimals - 1, 0)
+    shorter = np.round(value * coarse) / coarse
+    return np.where(np.abs(shorter - value) <= error, shorter, np.round(value * fine) / fine)
+
+
+def _least_squares(
+    values: Floats, tolerance: Floats, start: Integers, length: Integers
+) -> tuple[Floats, Floats, Floats]:
+    """Chebyshev coefficients of each span, and its errors and tolerances at the nodes."""
+    nodes, basis, inverse = _tables()
+    at = start[:, None] + nodes[length]
+    samples = values[at]
+    chebyshev = np.einsum("pkn,pn->pk", inverse[length], samples)
+    residual = np.abs(np.einsum("pkn,pk->pn", basis[length], chebyshev) - samples)
+    return chebyshev, residual, tolerance[at]
+
+
+@cache
+def _tables() -> tuple[Integers, Floats, Floats]:
+    """By length. Nodes crowd toward the ends, where least squares then comes close to minimax."""
+    last = np.maximum(np.arange(LONGEST + 1) - 1, 0)[:, None]
+    even = np.linspace(0, 1, NODES)
+    crowding = np.clip(last / NODES - 1, 0, 0.8)
+    spread = even + crowding * ((1 - np.cos(np.pi * even)) / 2 - even)
+    nodes = np.round(last * spread).astype(np.int64)
+    angle = np.arccos((2 * nodes - last) / np.maximum(last, 1))
+    order = np.arange(DEGREE + 1)
+    usable = order <= last
+    basis = np.cos(order[:, None] * angle[:, None]) * usable[..., None]
+    gram = basis @ basis.transpose(0, 2, 1) + np.eye(DEGREE + 1) * ~usable[..., None]
+    return nodes, basis, np.linalg.solve(gram, basis)

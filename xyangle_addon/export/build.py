@@ -1,0 +1,174 @@
+"""The one way from an effect to its text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..effect.model import Art, Effect, anim_numbers
+from ..messages import Message, UserError
+from ..mugen.controllers import Controller, State
+from ..mugen.engine import MAX_CONTROLLERS, Engine
+from ..mugen.expression.build import TIME, Formula, binary
+from ..mugen.printing import plain_text
+from .channels import POSITION, turns_at_run_time
+from .explods import Plan, sprite_controllers
+from .helper import helper_clock, helper_states, starter
+from .options import Format, Options
+from .planning import Planner
+from .pose import SHIFTS, SIDE
+from .rig import Rig
+from .snippet import fvar_range
+from .table import angle_table
+from .text import checked_text
+
+PASTED_CONTROLLERS = MAX_CONTROLLERS - 112
+"""The rest of the state is left for the author's own."""
+
+_MAX_NUMBER = 2_000_000_000
+
+
+@dataclass(frozen=True)
+class Export:
+    text: str
+    data: bytes
+    """What to write to a file."""
+    ticks: int
+    report: Message
+    notes: Sequence[Message] = ()
+    states: list[State] = field(default_factory=list)
+    starter: str = ""
+    """The Helper controller that starts a self-contained effect."""
+    anims: dict[Art, int] = field(default_factory=dict)
+    explods: int = 0
+    """The most at one time."""
+    controllers: int = 0
+    worst_error: float = 0
+    """Local pixels, at a corner."""
+
+
+def build(effect: Effect, options: Options, anims: dict[Art, int] | None = None) -> Export:
+    _refuse_bad_options(effect, options)
+    ticks = len(effect.frames)
+    if options.format is Format.CSV:
+        text = angle_table(effect, options.decimals)
+        # Excel reads UTF-8 only with the mark; some scripts only without it.
+        data = text.encode("utf-8" if text.isascii() else "utf-8-sig")
+        report = Message(
+            "{ticks} ticks, {objects} objects, {size} bytes.",
+            ticks=ticks,
+            objects=len(effect.sprites),
+            size=len(data),
+        )
+        return Export(text, data, ticks, report, effect.notes)
+
+    anims = anims or anim_numbers(effect, options.first_anim)
+    first_tick = options.start_time if options.state is None and not options.loop else 0
+    planner = Planner(effect, options, anims, first_tick)
+    each_change = options.keyframes and _keyframe_count(planner.plans) <= PASTED_CONTROLLERS
+    if each_change and options.yxy_fvar is None:
+        planner.add_yxy_comments()
+    if options.state is None:
+        states, start = [_pasted(planner.plans, options, first_tick, ticks, each_change)], ""
+    else:
+        states = _self_contained(planner.plans, options, ticks, each_change)
+        start = checked_text([State(None, [starter(options)])], options)
+    states[0].heading = _heading(options, ticks, start)
+    text = checked_text(states, options)
+    controllers = sum(len(state.controllers) for state in states)
+    report = Message(
+        "{ticks} ticks, {explods} Explods, {controllers} controllers, {size} bytes, worst error {error:.3f} px.",
+        ticks=ticks,
+        explods=planner.explods,
+        controllers=controllers,
+        size=len(text),
+        error=planner.worst_error,
+    )
+    notes = (*effect.notes, *planner.notes)
+    return Export(
+        text,
+        text.encode("ascii"),
+        ticks,
+        report,
+        notes,
+        states,
+        start,
+        anims,
+        planner.explods,
+        controllers,
+        planner.worst_error,
+    )
+
+
+def _refuse_bad_options(effect: Effect, options: Options) -> None:
+    if not effect.sprites or not len(effect.frames):
+        raise UserError("There is nothing to export: the effect has no sprites or no ticks.")
+    numbers = (options.first_anim, options.first_id, options.start_time, options.state or 0)
+    if not all(0 <= number <= _MAX_NUMBER for number in numbers):
+        raise UserError(
+            "Anim, ID, state and start time must be from 0 to {most}.", most=_MAX_NUMBER
+        )
+    if not options.tolerance >= 0.01 or not 0 <= options.decimals <= 6:
+        raise UserError("The tolerance must be at least 0.01 px, and decimals from 0 to 6.")
+    if options.yxy_fvar is not None:
+        fvar_range(options.yxy_fvar, 6)
+    turning = any(turns_at_run_time(sprite, options) for sprite in effect.sprites)
+    if turning and options.state is None and options.format is not Format.CSV:
+        raise UserError(
+            "Steering and twist need a helper's variables. Export a self-contained effect, or clear them."
+        )
+
+
+def _keyframe_count(plans: Sequence[Plan]) -> int:
+    return sum(len(plan.changes()) + 2 * len(plan.runs) for plan in plans)
+
+
+def _body(
+    plans: Sequence[Plan], options: Options, clock: Formula, end: int, each_change: bool
+) -> tuple[Rig, list[Controller]]:
+    looks_at_eye = options.steering.used or any(
+        plan.curves[POSITION[2]].constant != 0
+        or any(name.startswith((SHIFTS, SIDE(0)[:-1])) for name in plan.curves)
+        for plan in plans
+    )
+    rig = Rig(options, clock, looks_at_eye)
+    return rig, [c for plan in plans for c in sprite_controllers(plan, rig, end, each_change)]
+
+
+def _pasted(
+    plans: Sequence[Plan], options: Options, first_tick: int, ticks: int, each_change: bool
+) -> State:
+    clock = binary("%", TIME - options.start_time, ticks) if options.loop else TIME
+    _, body = _body(plans, options, clock, first_tick + ticks, each_change)
+    if len(body) > PASTED_CONTROLLERS and options.target is Engine.MUGEN:
+        raise UserError(
+            "The effect needs {count} controllers, too many to paste into one state. Export a self-contained effect (--state), which can use several.",
+            count=len(body),
+        )
+    return State(None, body)
+
+
+def _self_contained(
+    plans: Sequence[Plan], options: Options, ticks: int, each_change: bool
+) -> list[State]:
+    clock = helper_clock(options, 2 * len(plans))
+    rig, body = _body(plans, options, clock, ticks, each_change)
+    if (needed := helper_clock(options, max(len(body), 2 * len(plans)))) != clock:
+        rig, body = _body(plans, options, needed, ticks, each_change)
+    return helper_states(options, rig.clock, ticks, rig.shared.assignments, body)
+
+
+def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:
+    screen = options.screen
+    engine = "MUGEN 1.1 and Ikemen GO" if options.target is Engine.MUGEN else "Ikemen GO"
+    lines = [
+        f"XYangle effect {plain_text(options.name)}: {ticks} ticks{', looping' * options.loop}.",
+        f"For {engine}, at {screen.size[0]}x{screen.size[1]} with a localcoord width of {screen.local_width:g}.",
+    ]
+    if options.yxy_fvar is not None:
+        y1, xangle = options.yxy_fvar, options.yxy_fvar + 3
+        lines.append(
+            f"y1, x2, y3 go in fvar({y1}) to fvar({y1 + 2}), and become XYZ in fvar({xangle}) to fvar({xangle + 2})."
+        )
+    return (
+        *lines,
+        *(["Start it with:", *start.splitlines()] if start else ["Paste it into a state."]),
+    )

@@ -1,0 +1,195 @@
+"""Deciding, for each sprite, when it is shown, in what order, and by which curves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..effect.fitting import Curve, Samples, steps
+from ..effect.model import Art, Blend, Effect, Sprite
+from ..effect.order import CLEAR_OF_PLAYERS, Order, draw_order, rectangles
+from ..geometry.arrays import Flags, Floats, Integers
+from ..geometry.euler import Angles
+from ..geometry.tracks import track_angles
+from ..messages import Message, UserError
+from ..mugen.engine import FULL_ALPHA
+from .channels import NEAREST, sprite_curves, turns_at_run_time
+from .explods import Plan
+from .options import Options
+from .pose import PRIORITY, SHIFTS, SIDE
+
+_NOTED_PAIRS = 5
+_MOST_ZOOM = 2
+_LARGEST = 1e6
+
+
+class Planner:
+    """`plans`, with the `notes`, `worst_error` and most `explods` at once that they come to."""
+
+    def __init__(
+        self, effect: Effect, options: Options, anims: dict[Art, int], first_tick: int
+    ) -> None:
+        self.options, self.frames, self.first_tick = options, effect.frames, first_tick
+        self.notes: list[Message] = []
+        sprites = (
+            [self._turn_only(s) for s in effect.sprites]
+            if options.rotation_only
+            else effect.sprites
+        )
+        self._choose(sprites)
+        curves, self.worst_error = sprite_curves(self.sprites, self.shown, first_tick, options)
+        self.plans = [
+            Plan(
+                sprite,
+                anims[sprite.art],
+                options.first_id + index,
+                (index, len(curves)),
+                self._runs(self.shown[index]),
+                curves[index],
+                lasts=options.loop and bool(self.shown[index].all()),
+            )
+            for index, sprite in enumerate(self.sprites)
+        ]
+        self._add_sides()
+        if not options.steering.used:
+            self._add_priorities()
+
+    def add_yxy_comments(self) -> None:
+        for plan in self.plans:
+            angles = track_angles(plan.sprite.rotation, Angles.YXY).round(self.options.decimals)
+            plan.other_angles = angles[plan.runs[0][0] - self.first_tick :]
+
+    def _turn_only(self, sprite: Sprite) -> Sprite:
+        """It keeps its mirroring, without which the pose would differ from Blender's."""
+        count = len(self.frames)
+        return replace(
+            sprite,
+            position=np.tile(np.array([*self.options.offset, 0], np.float32), (count, 1)),
+            scale=np.where(sprite.scale < 0, np.float32(-1), np.float32(1)),
+            opacity=np.ones(count),
+            visible=np.ones(count, bool),
+            shown_side=None,
+        )
+
+    def _choose(self, sprites: Sequence[Sprite]) -> None:
+        """Keeps the sprites, and the ticks of each, that can be drawn at all."""
+        eye = self.options.eye
+        boxes = rectangles(sprites)
+        shown = np.array([sprite.visible for sprite in sprites])
+        extent = np.abs(boxes[1]) + np.abs(boxes[2])
+        far_out = ~((np.abs(boxes[0]) + extent).max(axis=0) < _LARGEST) & shown
+        if far_out.any():
+            raise UserError(
+                '"{name}" reaches more than a million pixels from the player. Check its location and scale.',
+                name=sprites[far_out.any(axis=1).argmax()].name,
+            )
+        too_near = shown & (boxes[0, 2] - extent[2] < -NEAREST * eye.focal_length)
+        for index in np.flatnonzero(too_near.any(axis=1))[:_NOTED_PAIRS]:
+            self.notes.append(
+                Message(
+                    '"{name}" reaches the camera on frames {frames}, and is left out there. Keep it further back.',
+                    name=sprites[index].name,
+                    frames=self._frame_range(*np.flatnonzero(too_near[index])[[0, -1]]),
+                )
+            )
+        shown &= ~too_near
+        for index, sprite in enumerate(sprites):
+            if sprite.blend is Blend.SUBTRACT:
+                shown[index] &= self._opaque_enough(sprite, shown[index])
+        facing = np.array([self._facing(sprite) for sprite in sprites])
+        kept = np.flatnonzero((shown & (facing >= 0)).any(axis=1))
+        if not len(kept):
+            raise UserError(
+                "Nothing would be drawn: every sprite is hidden, or faces away and is culled."
+            )
+        self.sprites = [sprites[index] for index in kept]
+        self.boxes = boxes if len(kept) == len(sprites) else boxes[:, :, kept]
+        self.shown, self.facing = shown[kept], facing[kept]
+        self.explods = int(self.shown.sum(axis=0).max())
+        if self.explods > self.options.explod_budget:
+            raise UserError(
+                "The effect needs {count} Explods at once, and the budget is {budget}. Use fewer sprites, or raise the budget together with ExplodMax in the game's settings.",
+                count=self.explods,
+                budget=self.options.explod_budget,
+            )
+
+    def _opaque_enough(self, sprite: Sprite, shown: Flags) -> Flags:
+        partial = np.flatnonzero(shown & (np.abs(sprite.opacity - 0.5) < 0.5 - 1 / FULL_ALPHA))
+        if len(partial):
+            self.notes.append(
+                Message(
+                    '"{name}" fades on frames {frames}, but a subtracting sprite is only on or off. It is off below half opacity.',
+                    name=sprite.name,
+                    frames=self._frame_range(partial[0], partial[-1]),
+                )
+            )
+        return sprite.opacity >= 0.5
+
+    def _facing(self, sprite: Sprite) -> Integers:
+        """Per tick: 1 if its drawn side faces the eye wherever that is, -1 if never, else 0."""
+        if sprite.shown_side is None or turns_at_run_time(sprite, self.options):
+            return np.full(len(self.frames), sprite.shown_side is None, np.int8)
+        eye = self.options.eye
+        normal = sprite.rotation[:, :, 2] * sprite.shown_side[:, None]
+        sway = (
+            np.abs((normal * sprite.position).sum(axis=1)) * _MOST_ZOOM
+            + np.abs(normal[:, :2]) @ eye.reach
+        )
+        certain = np.abs(normal[:, 2]) > sway / eye.focal_length
+        return (np.sign(normal[:, 2]) * certain).astype(np.int8)
+
+    def _runs(self, shown: Flags) -> list[tuple[int, int]]:
+        edges = (
+            np.flatnonzero(np.diff(shown, prepend=False, append=False)) + self.first_tick
+        ).tolist()
+        return [(first, stop - 1) for first, stop in zip(edges[::2], edges[1::2], strict=True)]
+
+    def _steps(self, values: Integers, shown: Flags) -> list[Curve]:
+        samples = Samples.where(shown, self.first_tick)
+        levels: Floats = values[shown][None].astype(np.float64)
+        return [curve for (curve,) in steps(samples, levels)]
+
+    def _add_sides(self) -> None:
+        for plan, shown, facing in zip(self.plans, self.shown, self.facing, strict=True):
+            if plan.sprite.shown_side is not None and (facing[shown] < 1).any():
+                plan.curves[SIDE] = self._steps(plan.sprite.shown_side[None], shown[None])[0]
+
+    def _add_priorities(self) -> None:
+        if self.options.rotation_only:
+            order = Order(np.indices(self.shown.shape)[0] + CLEAR_OF_PLAYERS)
+        else:
+            blends = [sprite.blend for sprite in self.sprites]
+            order = draw_order(
+                self.boxes, self.shown & (self.facing >= 0), blends, self.options.eye
+            )
+        for plan, curve in zip(self.plans, self._steps(order.priority, self.shown), strict=True):
+            plan.curves[PRIORITY] = curve
+        for index, shifts in order.shifts.items():
+            rows = np.array(list(shifts.values()))
+            curves = self._steps(rows, np.broadcast_to(self.shown[index], rows.shape))
+            self.plans[index].curves |= dict(
+                zip((SHIFTS[place] for place in shifts), curves, strict=True)
+            )
+        self._note_faults(order)
+
+    def _note_faults(self, order: Order) -> None:
+        faults = sorted(order.faults.items(), key=lambda fault: -fault[1][2])
+        for (one, other), (first, last, pixels) in faults[:_NOTED_PAIRS]:
+            self.notes.append(
+                Message(
+                    '"{name}" and "{other}" cross on frames {frames}, by up to {pixels:.1f} px, but one must be drawn wholly on top. Move them apart, or cut one in two.',
+                    name=self.sprites[one].name,
+                    other=self.sprites[other].name,
+                    frames=self._frame_range(first, last),
+                    pixels=pixels,
+                )
+            )
+        if len(faults) > _NOTED_PAIRS:
+            self.notes.append(
+                Message("{count} more pairs cross, by less.", count=len(faults) - _NOTED_PAIRS)
+            )
+
+    def _frame_range(self, first: int, last: int) -> str:
+        return "-".join(
+            dict.fromkeys(str(round(float(self.frames[tick]))) for tick in (first, last))
+        )

@@ -1,0 +1,98 @@
+"""The values that all of an effect's controllers share, and the variables that hold them."""
+
+import math
+
+from ..geometry import quaternions
+from ..messages import UserError
+from ..mugen.engine import FVAR_COUNT, Engine
+from ..mugen.expression.build import Formula, assign, call, formula, fvar
+from ..mugen.expression.tree import Binary, Call, Number, Unary
+from .conversion import turn, typed_formula
+from .options import Options
+
+
+class Scratch:
+    """Names values. A helper has fvars to spare; pasted code must leave the author's alone."""
+
+    def __init__(self, free: list[int] | None) -> None:
+        self.free = free
+        self.assignments: list[Binary] = []
+
+    def take(self) -> Formula:
+        assert self.free is not None
+        if not self.free:
+            raise UserError(
+                "The effect needs more fvars than a helper has. Turn YXY keyframes off."
+            )
+        return fvar(self.free.pop(0))
+
+    def keep(self, value: Formula) -> Formula:
+        """Something short that stands for `value`, to use more than once."""
+        match value.node:
+            case Number() | Call("fvar") | Unary("-", Call("fvar")):
+                return value
+        if self.free is None:
+            return value
+        variable = self.take()
+        self.assignments.append(assign(variable, value))
+        return variable
+
+    def fork(self) -> "Scratch":
+        """For one controller, whose variables the next may use again."""
+        return Scratch(None if self.free is None else list(self.free))
+
+
+class Rig:
+    """In a helper, `shared.assignments` must run on each tick before any sprite's controller."""
+
+    def __init__(self, options: Options, clock: Formula, has_depth: bool) -> None:
+        self.options, self.clock = options, clock
+        self.perspective = math.isfinite(options.focal_length)
+        yxy = (
+            ()
+            if options.yxy_fvar is None or options.steering.used
+            else range(options.yxy_fvar, options.yxy_fvar + 6)
+        )
+        free = [index for index in range(FVAR_COUNT) if index not in yxy]
+        self.shared = Scratch(None if options.state is None else free)
+
+        # MUGEN's eye stays 2000 screen pixels away, so it recedes as the camera zooms out.
+        self.zoom = call("CameraZoom") if options.target is Engine.MUGEN else formula(1)
+        self.focal_length = focal_length(options, self.zoom)
+        self.eye = (
+            call("Facing") * (call("GameWidth") / 2.0 - call("ScreenPos x")),
+            call("GameHeight") / 2.0 - call("ScreenPos y"),
+        )
+        if has_depth and self.perspective:
+            self.focal_length = self.shared.keep(self.focal_length)
+            self.eye = (self.shared.keep(self.eye[0]), self.shared.keep(self.eye[1]))
+        self._steer()
+
+    def _steer(self) -> None:
+        steering, keep = self.options.steering, self.shared.keep
+        self.size = keep(typed_formula(steering.scale)) if steering.scale.strip() else formula(1)
+        turns = {"y": steering.yaw, "x": steering.pitch, "z": steering.roll}
+        # The angles and their sines are spent once the product is made, so their fvars come back.
+        work = Scratch(None if self.shared.free is None else self.shared.free[4:])
+        product = [formula(part) for part in (1, 0, 0, 0)]
+        for axis, text in turns.items():
+            if text.strip():
+                parts = turn(axis, work.keep(typed_formula(text)))
+                product = quaternions.product(product, [work.keep(part) for part in parts])
+        self.shared.assignments += work.assignments
+        self.turn = [
+            part if isinstance(part.node, Number) else self._store(part) for part in product
+        ]
+        self.matrix = [[keep(cell) for cell in row] for row in quaternions.matrix_rows(*self.turn)]
+
+    def _store(self, value: Formula) -> Formula:
+        variable = self.shared.take()
+        self.shared.assignments.append(assign(variable, value))
+        return variable
+
+
+def focal_length(options: Options, zoom: Formula) -> Formula:
+    length = formula(
+        round(float(options.focal_length), 4) if math.isfinite(options.focal_length) else 0
+    )
+    return length if zoom.node == Number(1) else length / zoom
