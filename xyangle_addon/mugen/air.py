@@ -11,6 +11,7 @@ from .engine import FULL_ALPHA
 from .text import (
     BLANKS,
     Section,
+    code_lines,
     leading_decimal,
     leading_integer,
     read_text,
@@ -114,6 +115,16 @@ def parse_air(text: str) -> dict[int, Action]:
     return found
 
 
+def shown_sprites(text: str) -> set[tuple[int, int]]:
+    """The group and number of every frame line, even in an action that the engines ignore."""
+    frames = (line.text.split(",", 2) for line in code_lines(text) if is_frame(line.text))
+    return {(leading_integer(group), leading_integer(number)) for group, number, _ in frames}
+
+
+def is_frame(code: str) -> bool:
+    return code[0] in "0123456789-+" and code.count(",") >= 4
+
+
 def action_number(section: Section) -> int | None:
     name = section.name
     heading = _HEADING.match(name)
@@ -126,11 +137,9 @@ def _read_frames(section: Section) -> tuple[tuple[Frame, ...], int, int | None]:
     loop_start = 0
     interpolate: frozenset[str] = frozenset()
     for _, text in section.lines:
-        if text[0] in "0123456789-+":
-            fields = text.lower().split(",", 10)
-            if len(fields) >= 5:
-                frames.append(_frame(fields, interpolate))
-                interpolate = frozenset()
+        if is_frame(text):
+            frames.append(_frame(text.lower().split(",", 10), interpolate))
+            interpolate = frozenset()
         elif text[0] in "LlIi" or text[:2].lower() == "co":
             first, *rest = text.lower().split(maxsplit=2)
             if first.startswith("loopstart"):

@@ -19,6 +19,8 @@ from .text import (
 )
 
 DEFAULT_LOCALCOORD = (320, 240)
+MUGEN_STATE_KEYS = ("st", *(f"st{slot}" for slot in range(10)))
+"""MUGEN ignores st10 and above without a word. Ikemen loads them."""
 _STATE_KEY = re.compile(r"st([0-9]{0,9})")
 _VERSION = re.compile(r"[12](\.[0-9]*)?(?![0-9]|[ \t]*[,/-])")
 _MAX_FILES = 1000
@@ -49,7 +51,10 @@ class Definition:
         folders = [self.path.parent]
         if self.game_folder:
             folders += [self.game_folder, self.game_folder / "data"]
-        return next(filter(None, (find_file(folder, name) for folder in folders)), None)
+        # Ikemen takes "common1.cns.zss" for a state file that is listed as "common1.cns".
+        names = [name, name + b".zss"] if name and key.startswith("st") else [name]
+        found = (find_file(folder, name) for name in names for folder in folders)
+        return next(filter(None, found), None)
 
     def require(self, key: str) -> Path:
         if key not in self.files:

@@ -42,7 +42,7 @@ class Picture:
 def check_size(width: int, height: int, name: str | Message) -> None:
     if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
         raise UserError(
-            "{name} is {width} x {height} pixels. The limit is {side} a side and {pixels:,} in all.",
+            "{name} is {width} x {height} pixels. The limit is {side} a side, {pixels:,} in all.",
             name=name,
             width=width,
             height=height,
@@ -63,18 +63,20 @@ def decode_png(data: bytes, name: str | Message = "PNG") -> Picture:
         raise UserError("{name} is damaged or is not a PNG picture.", name=name) from error
 
 
-def write_png(pixels: Pixels, extra_chunks: bytes = b"") -> bytes:
+def write_png(pixels: Pixels) -> bytes:
     """Always 8-bit RGBA, which is what an SFF calls PNG32."""
-    height, width, _ = pixels.shape
-    return b"".join(
-        (
-            SIGNATURE,
-            png_chunk(b"IHDR", _HEADER.pack(width, height, 8, _RGBA, 0, 0, 0)),
-            extra_chunks,
-            png_chunk(b"IDAT", zlib.compress(filter_rows(pixels), 6)),
-            png_chunk(b"IEND", b""),
-        )
-    )
+    return _file(pixels, _RGBA, png_chunk(b"IDAT", zlib.compress(filter_rows(pixels), 6)))
+
+
+def write_indexed_png(indices: Pixels) -> bytes:
+    """Packed for speed and with a blank palette, as an SFF keeps its colours elsewhere."""
+    rows = zlib.compress(np.pad(indices, ((0, 0), (1, 0))).tobytes(), 1)
+    return _file(indices, _INDEXED, png_chunk(b"PLTE", bytes(768)) + png_chunk(b"IDAT", rows))
+
+
+def _file(samples: Pixels, colour: int, chunks: bytes) -> bytes:
+    header = _HEADER.pack(samples.shape[1], samples.shape[0], 8, colour, 0, 0, 0)
+    return SIGNATURE + png_chunk(b"IHDR", header) + chunks + png_chunk(b"IEND", b"")
 
 
 def png_chunk(kind: bytes, body: bytes) -> bytes:

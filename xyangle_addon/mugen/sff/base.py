@@ -66,13 +66,17 @@ class Sff(ABC):
 
     def pixels(self, key: Key, colours: Pixels | None = None) -> Pixels:
         """`colours` (256, 4) take the place of the palette that the player's sprites share."""
-        name = Message(
-            'Sprite {group},{number} of "{path}"', group=key[0], number=key[1], path=self.path
-        )
+        name = self.sprite_name(key)
         if key not in self.sprites:
             raise UserError("{name} does not exist.", name=name)
         with self.opened() as stream:
             return self._decode(stream, self.sprites.row(key), colours, name)
+
+    def sprite_name(self, key: Key) -> Message:
+        group, number = key
+        return Message(
+            'Sprite {group},{number} of "{path}"', group=group, number=number, path=self.path
+        )
 
     @abstractmethod
     def _decode(self, stream: BinaryIO, row: int, colours: Pixels | None, name: Message) -> Pixels:

@@ -1,12 +1,13 @@
 """SFF version 1: a chain of subheaders, each followed by a PCX picture."""
 
 import struct
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
-from ...geometry.arrays import Pixels
+from ...geometry.arrays import Flags, Integers, Pixels
 from ...messages import Message, UserError
 from ..png import check_size
 from .base import Sff, SpriteInfo, SpriteTable, paint, rgb_palette, undecodable
@@ -59,9 +60,18 @@ class Sff1(Sff):
         return width, height, max(stride, width), bool(packed), bits * max(planes, 1)
 
     def _decode(self, stream: BinaryIO, row: int, colours: Pixels | None, name: Message) -> Pixels:
+        indices, owner, is_players = self.read_indices(stream, row, name)
+        if not indices.size:
+            return np.zeros((*indices.shape, 4), np.uint8)
+        if colours is None or not is_players:
+            colours = self.read_palette(stream, owner)
+        return paint(indices, colours)
+
+    def read_indices(self, stream: BinaryIO, row: int, name: Message) -> tuple[Pixels, int, bool]:
+        """The picture, the row that brings its palette, and whether ACT files replace that."""
         row = self.follow_links(row, self._links, self._lengths)
         if not self._lengths[row]:
-            return np.zeros((0, 0, 4), np.uint8)
+            return np.zeros((0, 0), np.uint8), row, False
         width, height, stride, packed, bits = self._pcx_header(stream, row)
         if bits != 8:
             raise UserError("{name} is not a 256-colour PCX picture, as SFF 1 requires.", name=name)
@@ -72,23 +82,23 @@ class Sff1(Sff):
         indices = decode_pcx(data, count) if packed else np.frombuffer(data[:count], np.uint8)
         if len(indices) < count:
             raise undecodable(name)
-        owner = self._palette_owner(row)
-        if colours is None or not self._is_players(owner):
-            colours = self._read_palette(stream, owner)
-        return paint(indices.reshape(height, stride)[:, :width], colours)
+        owners, is_players = self._palette_use
+        return indices.reshape(height, stride)[:, :width], int(owners[row]), bool(is_players[row])
 
-    def _palette_owner(self, row: int) -> int:
-        """The last sprite up to this one that brings a palette. The first always does."""
-        has_data = self._lengths[: row + 1] > 0
-        owners = np.flatnonzero(has_data & ~self._shares_palette[: row + 1])
-        return int(owners[-1]) if len(owners) else int(has_data.argmax())
+    @cached_property
+    def _palette_use(self) -> tuple[Integers, Flags]:
+        """A sprite brings a palette or shares the last one. The player's is that of the first
+        sprite, unless it is the large portrait, and comes back at sprites 0,0 and 9000,0."""
+        rows, has_data = np.arange(len(self._keys)), self._lengths > 0
+        first = has_data.argmax()
+        brings = has_data & ~self._shares_palette
+        owners = np.maximum.accumulate(np.where(brings, rows, first))
+        returns = np.isin(self._keys[:, 0], (0, 9000)) & (self._keys[:, 1] == 0)
+        starts = np.maximum.accumulate(np.where(brings | returns, rows, first))
+        is_portrait = (self._keys == (9000, 1)).all(axis=1) & brings
+        return owners, returns[starts] | (starts == first) & ~is_portrait
 
-    def _is_players(self, owner: int) -> bool:
-        """ACT files replace the palette of the first sprite and that of sprite 0,0."""
-        standing = np.flatnonzero(~self._keys.any(axis=1))[:1].tolist()
-        return owner in [self._palette_owner(row) for row in (0, *standing)]
-
-    def _read_palette(self, stream: BinaryIO, row: int) -> Pixels:
+    def read_palette(self, stream: BinaryIO, row: int) -> Pixels:
         length = min(int(self._lengths[row]), 4 * _PALETTE_BYTES)
         tail = self.read_at(stream, int(self._starts[row] + self._lengths[row]) - length, length)
         # Padding may follow the palette, and some tools leave its mark out.

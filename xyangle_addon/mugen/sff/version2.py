@@ -47,8 +47,7 @@ class Sff2(Sff):
         )
         self.sprites = SpriteTable(self.sprite_rows["key"], self._describe)
 
-    def data_start(self, row: int) -> int:
-        sprite = self.sprite_rows[row]
+    def data_start(self, sprite: np.void) -> int:
         block = self.tables.tdata_at if sprite["flags"] & IN_TDATA else self.tables.ldata_at
         return block + int(sprite["offset"])
 
@@ -86,7 +85,7 @@ class Sff2(Sff):
             return np.zeros((height, width, 4), np.uint8)
         # No format needs more than this, so a false length cannot fill the memory.
         most = 2 * count + 16 if code in _CODECS else 9 * count + (1 << 22)
-        data = self.read_at(stream, self.data_start(row), min(int(sprite["length"]), most))
+        data = self.read_at(stream, self.data_start(sprite), min(int(sprite["length"]), most))
         if code == Format.RAW:
             return _raw_samples(data, width, height, int(sprite["depth"]), name)
         if code in _CODECS:

@@ -1,0 +1,1 @@
+"""Putting an effect into a character, and taking it out again."""

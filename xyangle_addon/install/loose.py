@@ -1,0 +1,98 @@
+"""An effect as a folder of loose files, for authors who add it to the character themselves."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ..effect.model import Effect
+from ..export.options import Options
+from ..messages import Message
+from ..mugen.paths import reading
+from ..mugen.sff.writer import NewSprite
+from .actions import Actions
+from .artwork import effect_arts, free_group, free_keys, gather_artwork
+from .plan import Installed, build_states, options_for, version_notes
+from .residents import effect_name, find_resident
+from .slots import file_stem
+from .states import used_states
+from .transaction import Change, commit, stamp, writing
+from .workspace import Workspace, real
+
+
+def write_folder(
+    effect: Effect, options: Options, folder: Path, def_path: Path | None = None
+) -> Installed:
+    """PNGs, AIR text, states and a sprmake2 list. With a DEF, their numbers are free in it."""
+    name, first = effect_name(options.name), options.first_anim
+    workspace = Workspace(Path(def_path)) if def_path else None
+    definition = workspace.definition if workspace else None
+    options = options_for(options, definition)
+    if workspace:
+        resident = find_resident(workspace, name)
+        actions = Actions(workspace, resident)
+        artwork, group = actions.gather(effect, first), actions.new_group(first)
+        used = used_states(workspace, resident)
+    else:
+        given = {art.anim for art in effect_arts(effect) if art.anim is not None}
+        artwork, group, used = gather_artwork(effect, first, given), free_group(first, ()), {}
+    state, export = build_states(effect, options, artwork.anims, used)
+
+    # The prefix keeps these apart from a character's own files, should `folder` be theirs.
+    stem = f"xyangle_{file_stem(name)}"
+    keys = dict(zip(artwork.pictures, free_keys(group, ()), strict=False))
+    sprites = [artwork.pictures[digest].as_sprite(key) for digest, key in keys.items()]
+    files = {_png_name(stem, sprite): sprite.png for sprite in sprites}
+    if sprites:
+        files[f"{stem}.air"] = _text(artwork.air_lines(keys))
+        files[f"{stem}-sff.def"] = _text(_sprite_list(stem, sprites))
+    files[f"{stem}.{options.format.value}"] = export.data
+    folder = real(Path(folder))
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    changes = [
+        Change.to_bytes(folder / file, data, stamp(folder / file))
+        for file, data in files.items()
+        if not _holds(folder / file, data)
+    ]
+    backup = commit(changes, folder)
+    report = Message(
+        'Wrote "{name}" to "{folder}" as state {state}.', name=name, folder=folder, state=state
+    )
+    notes = [*export.notes, *version_notes(definition, options, bool(sprites))]
+    changed = [change.path for change in changes]
+    return Installed(export, state, artwork.anims, changed, backup, report, notes, folder)
+
+
+def _sprite_list(stem: str, sprites: Sequence[NewSprite]) -> list[str]:
+    return [
+        f"; In this folder, run: sprmake2 {stem}-sff.def",
+        "; Or copy [Option] and [Sprite] to the end of the character's own list, and the PNGs",
+        "; beside it. Either way it takes the sprmake2 of MUGEN 1.1.",
+        "[Output]",
+        f"filename = {stem}.sff",
+        "",
+        "[Option]",
+        "sprite.compress.32 = png32",
+        "sprite.autocrop = 0",
+        "sprite.usepal = -1",
+        "",
+        "[Sprite]",
+        *(
+            "{},{}, {}, {},{}".format(*sprite.key, _png_name(stem, sprite), *sprite.axis)
+            for sprite in sprites
+        ),
+    ]
+
+
+def _png_name(stem: str, sprite: NewSprite) -> str:
+    return f"{stem}_{sprite.key[0]}-{sprite.key[1]}.png"
+
+
+def _text(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\r\n" for line in lines).encode("ascii")
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    if not path.exists():
+        return False
+    with reading(path) as stream:
+        return stream.read(len(data) + 1) == data

@@ -1,0 +1,132 @@
+"""Choosing state numbers, and placing an effect's block of states."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from ..export.build import Export
+from ..messages import Message, UserError
+from ..mugen.definition import MUGEN_STATE_KEYS
+from ..mugen.text import BLANKS, split_lines
+from . import slots
+from .marks import STATES, Block, fenced
+from .residents import Resident, current, state_paths
+from .splicing import appended, replaced
+from .workspace import Workspace, real
+
+FIRST_STATE = 7000
+_ROOM = 100
+"""Effects start this far apart, so that one can grow into further states and keep its number."""
+_STATEDEF = re.compile(r"\[[ \t]{0,99}statedef[ \t]*([+-]?[0-9]{1,10})", re.IGNORECASE)
+_COMMON_STATES = (
+    *(-3, -2, -1, 0, 10, 11, 12, 20, 40, 45, 50, 51, 52, 100, 105, 106, 110, 115),
+    *(120, 130, 131, 132, 140, 150, 151, 152, 153, 154, 155, 170, 175, 180, 190, 191),
+    *(5000, 5001, 5010, 5011, 5020, 5030, 5035, 5040, 5050, 5070, 5071, 5080, 5081),
+    *(5100, 5101, 5110, 5120, 5150, 5200, 5201, 5210, 5500, 5900),
+)
+"""The engine supplies or enters these, whether or not their file is at hand."""
+
+
+def used_states(workspace: Workspace, resident: Resident) -> dict[int, str]:
+    """The name of the file that defines each, leaving out this effect's own."""
+    definition = workspace.definition
+    for key in (*MUGEN_STATE_KEYS, "cmd"):
+        if key in definition.files and not slots.is_ours(definition.files[key]):
+            definition.require(key)
+    used = dict.fromkeys(_COMMON_STATES, "common1.cns")
+    for path in state_paths(workspace):
+        text = workspace.text(path)
+        if resident.states and resident.states.path == path:
+            text = replaced(text, resident.states.span, [])
+        for heading in _STATEDEF.finditer(text):
+            before = text[max(0, heading.start() - 200) : heading.start()].rstrip(BLANKS)
+            if not before or before[-1] in "\r\n":
+                used[int(heading[1])] = path.name
+    return used
+
+
+def build_in_free_states(
+    build: Callable[[int], Export], given: int | None, former: int | None, used: Mapping[int, str]
+) -> tuple[int, Export]:
+    """How many states an effect takes is known only once it is built."""
+    first = given if given is not None else former
+    if first is None or (given is None and first in used):
+        first = _free_run(used, _ROOM)
+    export = build(first)
+    clashes = [number for number in range(first, first + len(export.states)) if number in used]
+    if not clashes:
+        return first, export
+    if given is not None:
+        raise UserError(
+            'State {number} is already used in "{file}". Give another, or let XYangle choose.',
+            number=clashes[0],
+            file=used[clashes[0]],
+        )
+    first = _free_run(used, max(_ROOM, len(export.states)))
+    return first, build(first)
+
+
+def _free_run(used: Mapping[int, str], length: int) -> int:
+    first = FIRST_STATE
+    for number in sorted(used):
+        if first <= number < first + length:
+            first = (number // _ROOM + 1) * _ROOM
+    return first
+
+
+def place_states(
+    workspace: Workspace, resident: Resident, text: str, first: int, *, zss: bool
+) -> list[Message]:
+    """Returns what the author should know about where they went."""
+    body = split_lines(text.rstrip())
+    lines = fenced(STATES, body, "#" if zss else ";", resident.name, resident.owner, state=first)
+    old = resident.states
+    if old and slots.is_zss(old.path) != zss:
+        take_out_states(workspace, old)
+        old = None
+    path = old.path if old else slots.own_file(workspace, ".zss" if zss else ".cns")
+    notes, slot = [], None
+    if not slots.is_listed(workspace.definition, path):
+        slot = slots.free_slot(workspace, ikemen_only=zss)
+        if slot is None:
+            path, old = slots.host_file(workspace), None
+            notes.append(
+                Message(
+                    'Slots st0 to st9 are all in use, so the states are at the end of "{file}".',
+                    file=path.name,
+                )
+            )
+    if old:
+        workspace.edit(path, replaced(workspace.text(path), current(workspace, old).span, lines))
+    else:
+        workspace.edit(path, appended(workspace.text(path), lines))
+    if slot:
+        slots.add_line(workspace, slot, path)
+    return notes + _sharing_notes(workspace, path)
+
+
+def take_out_states(workspace: Workspace, block: Block) -> list[Message]:
+    """Our file leaves the DEF with its last state, and the disk with its last line."""
+    path = block.path
+    text = replaced(workspace.text(path), current(workspace, block).span, [])
+    if slots.is_ours(path) and not any(
+        line.lstrip(BLANKS)[:1] == "[" for line in split_lines(text)
+    ):
+        slots.remove_lines(workspace, path)
+    if slots.is_ours(path) and not text.strip(BLANKS + "\r\n"):
+        workspace.delete(path)
+    else:
+        workspace.edit(path, text)
+    return _sharing_notes(workspace, path)
+
+
+def _sharing_notes(workspace: Workspace, path: Path) -> list[Message]:
+    return [
+        Message(
+            '"{other}" lists "{file}" too, so it changes as well.',
+            other=other.path.name,
+            file=path.name,
+        )
+        for other in workspace.siblings
+        if path in map(real, other.state_files)
+    ]

@@ -1,0 +1,109 @@
+"""Try It: the author's own engine, started on a temporary copy of the character."""
+
+import atexit
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from ..effect.model import Effect
+from ..export.options import Options
+from ..messages import Message, UserError
+from .plan import Installed
+from .transaction import writing
+from .trial_copy import DEF_NAME, make_trial_copy
+
+_PREFIX = "xyangle-try-"
+_STALE_SECONDS = 12 * 3600
+
+
+class Trial:
+    """A running engine. Its copy of the character is deleted when it or this process ends."""
+
+    def __init__(
+        self, process: "subprocess.Popen[bytes]", folder: Path, installed: Installed
+    ) -> None:
+        self.process, self.folder, self.installed = process, folder, installed
+        self.report = Message("The game is starting. The effect plays once the round begins.")
+        self.notes = list(installed.export.notes)
+        atexit.register(self._clean)
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    def poll(self, timeout: float = 0) -> bool:
+        """Whether the engine has ended and the copy is gone."""
+        self._watcher.join(timeout)
+        return not self._watcher.is_alive()
+
+    def _watch(self) -> None:
+        self.process.wait()
+        self._clean()
+        atexit.unregister(self._clean)
+
+    def _clean(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def try_it(effect: Effect, options: Options, def_path: Path, engine_path: Path) -> Trial:
+    """Returns as soon as the engine is started. The copy plays against itself."""
+    program = Path(os.path.abspath(engine_path))
+    command, game = _command(program), _game_folder(program)
+    # MUGEN loads characters only from below its own chars folder.
+    with writing(game / "chars"):
+        (game / "chars").mkdir(exist_ok=True)
+        _sweep(game / "chars")
+        folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=game / "chars"))
+    try:
+        installed = make_trial_copy(effect, options, Path(def_path), folder)
+        player = f"{folder.name}/{DEF_NAME}"
+        return Trial(_start([*command, "-p1", player, "-p2", player], game), folder, installed)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _command(program: Path) -> list[str]:
+    if not os.path.isfile(program):
+        raise UserError(
+            '"{path}" is not a program. Choose mugen.exe or Ikemen GO in the preferences.',
+            path=program,
+        )
+    if os.name == "nt" or program.suffix.lower() != ".exe":
+        return [str(program)]
+    if wine := shutil.which("wine"):
+        return [wine, str(program)]
+    raise UserError('"{path}" is a Windows program. Install Wine to start it here.', path=program)
+
+
+def _game_folder(program: Path) -> Path:
+    """On macOS the program lies three folders further down, in its bundle."""
+    for folder in program.parents[:4]:
+        if (folder / "data").is_dir():
+            return folder
+    raise UserError(
+        '"{path}" has no data folder beside it, so it is not MUGEN or Ikemen GO. Choose the '
+        "game's own program.",
+        path=program,
+    )
+
+
+def _start(command: list[str], game: Path) -> "subprocess.Popen[bytes]":
+    nowhere = subprocess.DEVNULL
+    try:
+        return subprocess.Popen(command, cwd=game, stdin=nowhere, stdout=nowhere, stderr=nowhere)
+    except OSError as error:
+        raise UserError(
+            'Cannot start "{path}": {cause}.', path=command[0], cause=error.strerror or error
+        ) from error
+
+
+def _sweep(chars: Path) -> None:
+    """Copies left by a Blender that crashed."""
+    for folder in chars.glob(f"{_PREFIX}????????"):
+        with suppress(OSError):
+            if time.time() - (folder / DEF_NAME).stat().st_mtime > _STALE_SECONDS:
+                shutil.rmtree(folder)
