@@ -1,29 +1,43 @@
 """Keeping a height for each sprite that obeys each tick's rules, and seldom changes."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from math import inf
+
+from ..geometry.arrays import Integers
 
 Rule = tuple[int, int]
 """The sprite on top, and the one that it hides."""
 
 
-class Layers:
-    """Mends `heights` in place for one tick's rules."""
+class _Partners(dict[int, list[int]]):
+    """For a sprite, the other sprites of its rules. Most are never asked for."""
 
-    def __init__(self, heights: list[float], over: list[int], under: list[int]) -> None:
-        self.heights = heights
+    def __init__(self, own: Integers, other: Integers) -> None:
+        self.own, self.other = own, other
+
+    def __missing__(self, sprite: int) -> list[int]:
+        self[sprite] = self.other[self.own == sprite].tolist()
+        return self[sprite]
+
+
+class Layers:
+    """Mends `heights` in place for one tick's rules, moving sprites toward `wished` heights."""
+
+    def __init__(
+        self, heights: list[float], wished: list[float], over: Integers, under: Integers
+    ) -> None:
+        self.heights, self.wished = heights, wished
         self.moved: set[int] = set()
-        self.above: list[list[int]] = [[] for _ in heights]
-        self.below: list[list[int]] = [[] for _ in heights]
-        for top, bottom in zip(over, under, strict=True):
-            self.above[bottom].append(top)
-            self.below[top].append(bottom)
+        self.above, self.below = _Partners(under, over), _Partners(over, under)
 
     def mend(self, broken: list[Rule], weakest: Callable[[list[Rule]], Rule]) -> None:
         """Rules that form a ring cannot all hold; `weakest` picks the one to give up."""
         for top, bottom in broken:
             while self.heights[top] <= self.heights[bottom] and top in self.above[bottom]:
-                if self._slot_in(top) or self._slot_in(bottom):
+                sinking = self.heights[bottom] - self.wished[bottom]
+                rising = self.wished[top] - self.heights[top]
+                if any(map(self._slot_in, (top, bottom) if rising > sinking else (bottom, top))):
                     break
                 if ring := self._lift(top, bottom):
                     loser_top, loser_bottom = weakest(ring)
@@ -36,8 +50,8 @@ class Layers:
         ceiling = min([self.heights[other] for other in self.above[sprite]], default=inf)
         if ceiling - floor < 1e-6:
             return False
-        room = min((ceiling - floor) / 2, 16)
-        self.heights[sprite] = floor + room if self.heights[sprite] <= floor else ceiling - room
+        room = min((ceiling - floor) / 3, 4)
+        self.heights[sprite] = min(max(self.wished[sprite], floor + room), ceiling - room)
         self.moved.add(sprite)
         return True
 
@@ -68,6 +82,6 @@ class Layers:
 
     def _spread_out(self) -> None:
         order = sorted(range(len(self.heights)), key=self.heights.__getitem__)
-        for place, sprite in enumerate(order):
-            self.heights[sprite] = float(place)
+        for lower, sprite in pairwise(order):
+            self.heights[sprite] = max(self.heights[sprite], self.heights[lower] + 0.1)
         self.moved.update(order)

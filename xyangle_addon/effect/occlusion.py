@@ -13,10 +13,11 @@ from ..geometry.arrays import Flags, Floats, Integers
 from ..geometry.projection import project, shrink
 
 _BLOCK = 8
-_TOUCHING = 0.02  # Pixels. Faces of a solid share edges, but for rounding.
+TOUCHING = 0.02  # Pixels. Faces of a solid share edges, but for rounding.
 _COPLANAR = 0.002
 _SHALLOW = 2.0  # Planes that cross by fewer pixels still have a clearly better order.
 _FAR = 1e6
+_ACROSS, _DOWN = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]], np.float32)[..., None, None]
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,33 @@ class Eye:
     """How far it can be from the player's axis, across and down."""
 
 
-class Verdict(NamedTuple):
-    first_hides: Flags
-    """From some place of the eye, if they overlap there."""
-    second_hides: Flags
-    crossing: Floats
-    """By how many pixels they cut into each other."""
+class Separation(NamedTuple):
+    """Six planes for each of n pairs. If the two do not cross, one of these lies between them."""
+
+    separating: Flags
+    normal: Floats
+    """(6, 3, n), from the second rectangle toward the first."""
+    level: Floats
+    """Along the normal, where the second ends."""
+    gap: Floats
+    clearance: Floats
+    """(n,): the widest gap, negative where they cut into each other."""
+
+    def of(self, pairs: Integers) -> "Separation":
+        return Separation(*(part.take(pairs, axis=-1) for part in self))  # type: ignore[arg-type]
+
+    def hiding(self, eye: Eye, places: Floats) -> Flags:
+        """(2, places, n): whether the first can hide the second, and the reverse.
+
+        One hides another only from its own side of every plane between them.
+        """
+        x, y, z = (self.normal[:, axis, None] for axis in range(3))
+        height = x * places[:, :1] + y * places[:, 1:]
+        height -= z * min(eye.focal_length, _FAR) + self.level[:, None]
+        spread = np.abs(x) * eye.reach[0] + np.abs(y) * eye.reach[1]
+        barred = np.array([height <= self.gap[:, None] - spread, height >= spread])
+        possible: Flags = ~(barred & self.separating[:, None]).any(axis=1)
+        return possible & self.separating.any(axis=0)
 
 
 def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integers, Integers]:
@@ -64,8 +86,7 @@ def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integer
     return tick[real], first[pair[real]], second[pair[real]]
 
 
-def judge(a: Floats, b: Floats, eye: Eye, place: tuple[float, float] = (0, 0)) -> Verdict:
-    """A rectangle can hide another only from its own side of every plane that separates them."""
+def separate(a: Floats, b: Floats) -> Separation:
     edges = np.array([a[1], a[2], b[1], b[2]])
     u, v = edges[[0, 2, 0, 0, 1, 1]], edges[[1, 3, 2, 3, 2, 3]]
     normals = np.empty_like(u)
@@ -83,26 +104,21 @@ def judge(a: Floats, b: Floats, eye: Eye, place: tuple[float, float] = (0, 0)) -
     apart = along(a[0] - b[0])
     half_a, half_b = (np.abs(along(box[1])) + np.abs(along(box[2])) for box in (a, b))
     gap = np.where(real, np.abs(apart) - half_a - half_b, np.float32(-_FAR))
-    crossing = np.maximum(-gap.max(axis=0), 0) * real.any(axis=0)
-    separating = (gap >= -crossing - _TOUCHING) & (np.abs(apart) > _COPLANAR)
-    decided = separating.any(axis=0) & (crossing < _SHALLOW)
-
-    viewer = np.array([*place, -min(eye.focal_length, _FAR)], np.float32)[:, None]
-    height = along(viewer - b[0]) * np.sign(apart) - half_b  # Of the eye, above b toward a.
-    spread = np.abs(normals[:, 0]) * eye.reach[0] + np.abs(normals[:, 1]) * eye.reach[1]
-    return Verdict(
-        decided & ~(separating & (height + spread <= gap)).any(axis=0),
-        decided & ~(separating & (height - spread >= 0)).any(axis=0),
-        crossing,
-    )
+    clearance = gap.max(axis=0) * real.any(axis=0)
+    separating = (gap >= np.minimum(clearance, 0) - TOUCHING) & (np.abs(apart) > _COPLANAR)
+    separating &= clearance > -_SHALLOW
+    normals *= np.sign(apart)[:, None]
+    return Separation(separating, normals, along(b[0]) + half_b, gap, clearance)
 
 
-def overlap(a: Floats, b: Floats, focal_length: float, place: tuple[float, float]) -> Floats:
-    """How many pixels deep they overlap on screen; negative when apart."""
-    signs = np.array([[1, -1, -1], [1, 1, -1], [1, 1, 1], [1, -1, 1]], np.float32)
-    corners = np.moveaxis(np.einsum("ke,becn->cbkn", signs, np.array([a, b])), 0, -1)
-    x, y = np.moveaxis(project(corners, np.array(place, np.float32), focal_length), -1, 0)
+def overlap(a: Floats, b: Floats, focal_length: float, places: Floats) -> Floats:
+    """How many pixels deep they overlap on screen from places (n, 2); negative when apart."""
+    both = np.array([a, b])[:, None]
+    corners = both[:, :, 0] + _ACROSS * both[:, :, 1] + _DOWN * both[:, :, 2]
+    seen = project(corners.swapaxes(2, 3), places, focal_length)
+    x, y = seen[..., 0].copy(), seen[..., 1].copy()
     dx, dy = ((part[:, [1, 2, 3, 0]] - part).reshape(8, 1, 1, -1) for part in (x, y))
-    shadow = (dx * y - dy * x) / (np.sqrt(dx * dx + dy * dy) + np.float32(1e-12))
-    depth: Floats = (shadow.max(axis=2).min(axis=1) - shadow.min(axis=2).max(axis=1)).min(axis=0)
+    shadow = dx * y - dy * x
+    common = shadow.max(axis=2).min(axis=1) - shadow.min(axis=2).max(axis=1)
+    depth: Floats = (common / (np.sqrt(dx * dx + dy * dy)[:, 0, 0] + np.float32(1e-12))).min(axis=0)
     return depth

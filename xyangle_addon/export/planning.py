@@ -7,7 +7,8 @@ import numpy as np
 
 from ..effect.fitting import Curve, Samples, steps
 from ..effect.model import Art, Blend, Effect, Sprite
-from ..effect.order import CLEAR_OF_PLAYERS, Order, draw_order, rectangles
+from ..effect.order import CLEAR_OF_PLAYERS, Order, draw_order, worst_of_tangle
+from ..effect.rules import Geometry, rectangles
 from ..geometry.arrays import Flags, Floats, Integers
 from ..geometry.euler import Angles
 from ..geometry.tracks import track_angles
@@ -51,8 +52,7 @@ class Planner:
             for index, sprite in enumerate(self.sprites)
         ]
         self._add_sides()
-        if not options.steering.used:
-            self._add_priorities()
+        self._choose_order()
 
     def add_yxy_comments(self) -> None:
         for plan in self.plans:
@@ -154,14 +154,26 @@ class Planner:
             if plan.sprite.shown_side is not None and (facing[shown] < 1).any():
                 plan.curves[SIDE] = self._steps(plan.sprite.shown_side[None], shown[None])[0]
 
-    def _add_priorities(self) -> None:
+    def _choose_order(self) -> None:
         if self.options.rotation_only:
-            order = Order(np.indices(self.shown.shape)[0] + CLEAR_OF_PLAYERS)
-        else:
-            blends = [sprite.blend for sprite in self.sprites]
-            order = draw_order(
-                self.boxes, self.shown & (self.facing >= 0), blends, self.options.eye
+            self._add_priorities(Order(np.indices(self.shown.shape)[0] + CLEAR_OF_PLAYERS))
+            return
+        blends = [sprite.blend for sprite in self.sprites]
+        geometry = Geometry(self.boxes, self.shown & (self.facing >= 0), blends, self.options.eye)
+        tangle = worst_of_tangle(geometry, _NOTED_PAIRS)
+        for pair in tangle:
+            geometry.report_crossing(*pair)
+        if not tangle and not self.options.steering.used:
+            self._add_priorities(draw_order(geometry))
+        self._note_faults(geometry)
+        if tangle:
+            self.notes.append(
+                Message(
+                    "Many more pairs cross, so all sprites are drawn in order of their distance."
+                )
             )
+
+    def _add_priorities(self, order: Order) -> None:
         for plan, curve in zip(self.plans, self._steps(order.priority, self.shown), strict=True):
             plan.curves[PRIORITY] = curve
         for index, shifts in order.shifts.items():
@@ -170,10 +182,9 @@ class Planner:
             self.plans[index].curves |= dict(
                 zip((SHIFTS[place] for place in shifts), curves, strict=True)
             )
-        self._note_faults(order)
 
-    def _note_faults(self, order: Order) -> None:
-        faults = sorted(order.faults.items(), key=lambda fault: -fault[1][2])
+    def _note_faults(self, geometry: Geometry) -> None:
+        faults = sorted(geometry.faults.items(), key=lambda fault: -fault[1][2])
         for (one, other), (first, last, pixels) in faults[:_NOTED_PAIRS]:
             self.notes.append(
                 Message(

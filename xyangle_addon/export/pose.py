@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..effect.model import Blend, Sprite
-from ..effect.order import CLEAR_OF_PLAYERS, PLACES_ACROSS, PLACES_DOWN
+from ..effect.order import CLEAR_OF_PLAYERS
+from ..effect.rules import PLACES_ACROSS, PLACES_DOWN
 from ..geometry import quaternions
 from ..geometry.euler import Angles
 from ..mugen.controllers import Parameters
@@ -46,6 +47,8 @@ class Pose:
         self.position = self._steered_position() if steered else [curves[n] for n in POSITION]
         if self.culled:
             self.position = [self.scratch.keep(part) for part in self.position]
+        elif PRIORITY not in curves:
+            self.position[2] = self.scratch.keep(self.position[2])
         self.scale = [curves[name] * rig.size for name in SCALE]
         self.parameters: Parameters = {
             **self._placement(),
@@ -53,7 +56,9 @@ class Pose:
                 name: nodes(value)
                 for name, value in zip(Angles.XYZ.names, self.angles, strict=True)
             },
-            "sprpriority": nodes(self._sorted_priority(*slot) if steered else self._priority()),
+            "sprpriority": nodes(
+                self._priority() if PRIORITY in curves else self._sorted_priority(*slot)
+            ),
             **self._blending(),
         }
 
@@ -140,22 +145,33 @@ class Pose:
         return self.curves[PRIORITY] + shift
 
     def _sorted_priority(self, number: int, total: int) -> Formula:
-        """By how much nearer the eye the sprite's middle is than the player's axis."""
+        """By depth, which the game works out; `number` breaks ties."""
+        depth = self._distance() if self.rig.options.steering.used else self.position[2]
+        depth = self.scratch.keep(depth)
+        clear = call(
+            "cond", binary(">", depth, 0), number - CLEAR_OF_PLAYERS, number + CLEAR_OF_PLAYERS
+        )
+        return call("floor", depth * -_DEPTH_STEPS) * total + clear
+
+    def _distance(self) -> Formula:
+        """How much further from the eye the sprite's middle is than the player's axis.
+
+        Unlike depth, that orders the faces of a regular solid rightly from every place.
+        """
         keep, rig, art = self.scratch.keep, self.rig, self.sprite.art
         middle = self.position
         off_centre = [size / 2 - axis for size, axis in zip(art.size, art.axis, strict=True)]
         if max(map(abs, off_centre)) > 0.5:
-            arm = [scale * offset for scale, offset in zip(self.scale, off_centre, strict=True)]
-            arm = [keep(part) for part in arm]
+            arm = [
+                keep(scale * offset) for scale, offset in zip(self.scale, off_centre, strict=True)
+            ]
             rows = quaternions.matrix_rows(*self.turn)
             middle = [keep(p + _dot(row[:2], arm)) for p, row in zip(middle, rows, strict=True)]
         x, y, z = middle
-        if rig.perspective:
-            squares = x * (x - 2 * rig.eye[0]) + y * (y - 2 * rig.eye[1]) + z * z
-            z = z + squares / (2 * rig.focal_length)
-        nearness = call("floor", keep(z * -_DEPTH_STEPS))
-        clearance = call("cond", binary("<", nearness, 0), -CLEAR_OF_PLAYERS, CLEAR_OF_PLAYERS)
-        return nearness * total + number + clearance
+        if not rig.perspective:
+            return z
+        squares = x * (x - 2 * rig.eye[0]) + y * (y - 2 * rig.eye[1]) + z * z
+        return z + squares / (2 * rig.focal_length)
 
     def _blending(self) -> Parameters:
         alpha, blend = self.curves[ALPHA], self.sprite.blend
