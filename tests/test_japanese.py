@@ -19,7 +19,7 @@ LAYOUT_CALLS = re.compile(
 )
 # Names from the engines and file formats, which Japanese authors write the same way.
 NAMES = re.compile(
-    r"\b(XYangle|XYZ|YXY|MUGEN|Ikemen|GO|CNS|ZSS|CSV|ID|[xy]?angle|y1|x2|y3|[XYZ]|cns|zss|csv)\b"
+    r"\b(XYangle|XYZ|YXY|MUGEN|Ikemen|GO|CNS|ZSS|CSV|ID|[xy]?angle|y1|x2|y3|[XYZ]|Explod|ModifyExplod)\b"
 )
 
 

@@ -22,7 +22,7 @@ def action_plane(
             anim=anim,
         )
     frame, sprite = found
-    plane = new_plane(
+    return new_plane(
         f"Anim {anim}",
         character.pixels(frame.key),
         collection,
@@ -31,6 +31,5 @@ def action_plane(
         anim=anim,
         blend=BLENDS[frame.blend],
         flip=(frame.flip_x, frame.flip_y),
+        offset=frame.offset,
     )
-    plane.location = (frame.offset[0] / pixels_per_unit, 0, -frame.offset[1] / pixels_per_unit)
-    return plane

@@ -5,10 +5,9 @@ from contextlib import ExitStack
 import bpy
 
 from ..cli import main
-from . import settings, translation, view
+from . import settings, translation, ui, view
 
-# The sidebar shows its panels in the order of their `bl_order`.
-PARTS = (translation, settings, view)
+PARTS = (translation, settings, ui, view)
 
 _registered = ExitStack()
 

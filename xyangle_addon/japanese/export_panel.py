@@ -16,7 +16,7 @@ TEXTS: dict[str, str] = {
     "Remove from Character": "キャラから削除",
     "Take an effect's states, actions and sprites out of the character": "エフェクトのステート、アクション、スプライトをキャラクターから取り除きます",
     "Empty means this scene's effect": "空欄ならこのシーンのエフェクト",
-    'Remove "{name}" from the character? Also delete the Helper controllers that you pasted to start it.': "「{name}」をキャラクターから削除しますか？　起動用に貼り付けたHelperも削除してください。",
+    'Remove "{name}" from the character?': "「{name}」をキャラクターから削除しますか？",
     "Remove It": "削除する",
     "The character has no effect from XYangle.": "このキャラクターにXYangleのエフェクトはありません。",
     "Export to Folder": "フォルダーに書き出す",
@@ -27,7 +27,7 @@ TEXTS: dict[str, str] = {
     "Game Program": "ゲーム本体",
     "The mugen.exe or Ikemen_GO.exe that Try It starts": "「ゲームで試す」で起動するmugen.exeまたはIkemen_GO.exe",
     "Set Game Program in XYangle's preferences first.": "先にXYangleのプリファレンスで「ゲーム本体」を設定してください。",
-    'Started "{name}". Your character is unchanged.': "「{name}」を起動しました。キャラクターは変更していません。",
+    'The old files are in "{folder}".': "変更前のファイルは「{folder}」にあります。",
     # As text
     "Export to File": "ファイルに書き出す",
     "Write the code to a file. Its ending picks the format: .cns, .zss or .csv": "コードをファイルに書き出します。形式は拡張子（.cns、.zss、.csv）で決まります",

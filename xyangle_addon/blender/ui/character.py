@@ -1,0 +1,179 @@
+# mypy: disable-error-code="valid-type"
+"""Putting the effect into the character, taking it out, and trying it in the game."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event
+
+from ...install.errors import EditedByHand
+from ...install.installer import installed_effects, remove
+from ...install.loose import write_folder
+from ...install.plan import Installed
+from ...install.trial import try_it
+from ...messages import Message, UserError
+from ..exporting import character_steps, install_steps, sample_steps
+from ..jobs import read_job, read_options, resolve_path
+from ..layout import paragraph
+from ..operator import Result, Steps
+from ..settings import scene_settings
+from .paths import character_path
+from .preferences import preferences
+from .questions import REPLACE, ask
+from .results import Exporter, Outcome
+
+INSTALLED_AS = "xyangle_installed_as"
+"""A custom property of the scene: the effect name that it last had in a character."""
+
+
+def _outcome(installed: Installed) -> Outcome:
+    export = installed.export
+    lines = [installed.report, export.report]
+    if installed.backup:
+        lines.append(
+            Message('The old files are in "{folder}".', folder=installed.backup.parent.name)
+        )
+    return Outcome(lines, installed.notes, export.starter)
+
+
+class CharacterEditor(Exporter):
+    """A click asks about code that was edited by hand. A script is refused."""
+
+    overwrite_edits: BoolProperty(
+        name="Overwrite Edits",
+        description="Go on even if the effect's code in the character was edited by hand",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+    confirmed: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
+
+    def confirm(self, question: Message, button: Message, **properties: object) -> Result:
+        given = {name: getattr(self, name) for name in self.properties.keys()}  # noqa: SIM118
+        return ask(question, button, self.bl_idname, **given | properties)
+
+    def refuse(self, error: UserError) -> Result:
+        if isinstance(error, EditedByHand) and self.options.is_invoke and not bpy.app.background:
+            return self.confirm(error.message, Message("Discard My Edits"), overwrite_edits=True)
+        return super().refuse(error)
+
+
+class XYANGLE_OT_export_to_character(CharacterEditor):
+    bl_idname = "xyangle.export_to_character"
+    bl_label = "Export to Character"
+    bl_description = (
+        "Add the effect's states, actions and sprites to the character, or update them. "
+        "The files that change are backed up"
+    )
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        name = read_options(context.scene).name
+        try:
+            is_ours = self.confirmed or context.scene.get(INSTALLED_AS) == name
+            is_taken = not is_ours and name in installed_effects(character_path(context.scene))
+        except UserError as error:
+            return self.refuse(error)
+        if not is_taken:
+            return self.start(context)
+        question = Message(
+            'The character has an effect named "{name}" already. To keep both, cancel and give '
+            "this one another name.",
+            name=name,
+        )
+        return self.confirm(question, REPLACE, confirmed=True)
+
+    def steps(self, context: Context) -> Steps:
+        path, job = character_path(context.scene), read_job(context, installing=True)
+        installed = yield from install_steps(context, job, path, self.overwrite_edits)
+        # Saving the .blend under another name must not make it another effect.
+        scene_settings(context.scene).effect_name = context.scene[INSTALLED_AS] = job.options.name
+        self.conclude(context, _outcome(installed))
+
+
+class XYANGLE_OT_remove_from_character(CharacterEditor):
+    bl_idname = "xyangle.remove_from_character"
+    bl_label = "Remove from Character"
+    bl_description = "Take an effect's states, actions and sprites out of the character"
+    bl_options = set()
+
+    name: StringProperty(
+        name="Name", description="Empty means this scene's effect", options={"SKIP_SAVE"}
+    )
+
+    def _effect(self, context: Context) -> str:
+        return str(self.name or read_options(context.scene).name)
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        if self.confirmed:
+            return self.start(context)
+        question = Message('Remove "{name}" from the character?', name=self._effect(context))
+        return self.confirm(question, Message("Remove It"), confirmed=True)
+
+    def steps(self, context: Context) -> Steps:
+        path = character_path(context.scene)
+        removed = remove(path, self._effect(context), overwrite_edits=self.overwrite_edits)
+        self.conclude(context, Outcome([removed.report], removed.notes))
+        yield 1
+
+
+class XYANGLE_OT_export_folder(Exporter):
+    bl_idname = "xyangle.export_folder"
+    bl_label = "Export to Folder"
+    bl_description = "Write PNG sprites, AIR text, the code and a sprmake2 list, to add by hand"
+    bl_options = set()
+
+    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN"})
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        return self.browse(context)
+
+    def steps(self, context: Context) -> Steps:
+        folder, job = resolve_path(self.directory), read_job(context, installing=True)
+        path: Path | None = None
+        if scene_settings(context.scene).character:
+            path = character_path(context.scene)
+            effect = yield from character_steps(context, job, path)
+        else:
+            effect = yield from sample_steps(context, job)
+        self.conclude(context, _outcome(write_folder(effect, job.options, folder, path)))
+
+
+class XYANGLE_OT_try_it(Exporter):
+    bl_idname = "xyangle.try_it"
+    bl_label = "Try It"
+    bl_description = (
+        "Start the game on a temporary copy of the character, with the effect in a loop. "
+        "The first time, choose your mugen.exe or Ikemen_GO.exe"
+    )
+    bl_options = set()
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        known = preferences(context).engine_path
+        return self.start(context) if known and Path(known).exists() else self.browse(context)
+
+    def draw(self, context: Context) -> None:
+        hint = Message("Choose your mugen.exe or Ikemen_GO.exe. It is kept in the preferences.")
+        paragraph(self.layout, context, hint, "INFO")
+
+    def steps(self, context: Context) -> Steps:
+        chosen = self.filepath or preferences(context).engine_path
+        if not chosen:
+            raise UserError("Set Game Program in XYangle's preferences first.")
+        program, path = resolve_path(chosen), character_path(context.scene)
+        job = read_job(context, installing=True)
+        effect = yield from character_steps(context, job, path)
+        trial = try_it(effect, job.options, path, program)
+        if self.filepath:
+            preferences(context).engine_path = str(program.absolute())
+            context.preferences.is_dirty = True
+        self.conclude(context, Outcome([trial.report], trial.notes))
+
+
+CLASSES = (
+    XYANGLE_OT_export_to_character,
+    XYANGLE_OT_remove_from_character,
+    XYANGLE_OT_export_folder,
+    XYANGLE_OT_try_it,
+)

@@ -1,0 +1,187 @@
+# mypy: disable-error-code="valid-type"
+"""Exporting the code to a file, the clipboard or a text block."""
+
+from collections.abc import Generator
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.types import Context, Event
+
+from ...export.build import Export
+from ...export.options import Format
+from ...messages import Message, UserError
+from ...mugen.paths import reading
+from ..exporting import export_steps, format_of
+from ..jobs import ExportJob, read_job, read_options, resolve_path
+from ..operator import Result, Steps
+from ..settings import scene_settings
+from .paths import to_remember
+from .questions import REPLACE, ask
+from .results import Exporter, Outcome
+from .texts import to_clipboard, to_text_block
+
+PLAIN_ENDINGS = (".st", ".txt")
+
+
+def can_export_again(scene: bpy.types.Scene) -> bool:
+    """Whether there is a remembered file, and one that suits the format."""
+    settings = scene_settings(scene)
+    return bool(settings.path) and format_of(Path(settings.path)) in (None, Format[settings.format])
+
+
+def _outcome(where: Message, export: Export) -> Outcome:
+    return Outcome([where, export.report], export.notes, export.starter)
+
+
+def _is_the_authors_code(path: Path) -> bool:
+    if format_of(path) is Format.CSV or not path.is_file():
+        return False
+    with reading(path) as stream:
+        first_line = stream.readline(1000)
+    return bool(first_line) and b"XYangle" not in first_line
+
+
+class FileExporter(Exporter):
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filter_glob: StringProperty(default="*.cns;*.zss;*.csv;*.st;*.txt", options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+    confirmed: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
+
+    def destination(self, context: Context) -> Path:
+        settings = scene_settings(context.scene)
+        path = resolve_path(self.filepath or settings.path)
+        if path.is_dir():
+            raise UserError('"{path}" is a folder. Give the file a name.', path=path)
+        if format_of(path) or path.suffix.lower() in PLAIN_ENDINGS:
+            return path
+        return Path(f"{path}.{Format[settings.format].value}")
+
+    def browse(self, context: Context) -> Result:
+        options, last = read_options(context.scene), scene_settings(context.scene).path
+        suggested = bpy.path.abspath(last) or str(Path(bpy.data.filepath).parent / options.name)
+        if not can_export_again(context.scene):
+            stem = suggested.rpartition(".")[0] if last else suggested
+            suggested = f"{stem}.{options.format.value}"
+        self.filepath = suggested
+        return super().browse(context)
+
+    def start(self, context: Context) -> Result:
+        try:
+            path = self.destination(context)
+            needs_asking = not self.confirmed and _is_the_authors_code(path)
+        except UserError as error:
+            return self.refuse(error)
+        if not needs_asking:
+            return super().start(context)
+        question = Message(
+            '"{path}" was not written by XYangle. Replacing it loses all that is in it. '
+            "To add the effect to a character, use Export to Character.",
+            path=path,
+        )
+        return ask(question, REPLACE, "xyangle.export", filepath=str(path), confirmed=True)
+
+    def steps(self, context: Context) -> Steps:
+        path = self.destination(context)
+        job = yield from self.write(context, read_job(context), path)
+        settings = scene_settings(context.scene)
+        settings.path, settings.format = to_remember(path), job.options.format.name
+
+    def write(
+        self, context: Context, job: ExportJob, path: Path
+    ) -> Generator[float, None, ExportJob]:
+        job = job.with_options(format=format_of(path) or job.options.format)
+        export = yield from export_steps(context, job, path)
+        self.conclude(context, _outcome(Message('Wrote "{name}".', name=path.name), export))
+        return job
+
+
+class XYANGLE_OT_export(FileExporter):
+    bl_idname = "xyangle.export"
+    bl_label = "Export Again"
+    bl_description = "Write the same file as last time"
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        if self.filepath or can_export_again(context.scene):
+            return self.start(context)
+        return self.browse(context)
+
+
+class XYANGLE_OT_export_file(FileExporter):
+    bl_idname = "xyangle.export_file"
+    bl_label = "Export to File"
+    bl_description = "Write the code to a file. Its ending picks the format: .cns, .zss or .csv"
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        try:
+            read_job(context)  # Nobody should choose a file only to hear that nothing is selected.
+        except UserError as error:
+            return self.refuse(error)
+        return self.browse(context)
+
+
+class XYANGLE_OT_export_collection(FileExporter):
+    """What Blender runs for an exporter in a collection's properties."""
+
+    bl_idname = "xyangle.export_collection"
+    bl_label = "MUGEN Effect"
+    bl_description = "Write this collection as an effect, with the settings of the XYangle tab"
+    bl_options = {"INTERNAL"}
+
+    collection: StringProperty(options={"HIDDEN"})
+    number: IntProperty(
+        name="First Number",
+        description="The state, first anim and first ID of this collection's effect, so that it "
+        "does not clash with the others. 0 uses those of the XYangle tab",
+        min=0,
+        max=2_000_000_000,
+    )
+
+    def draw(self, context: Context) -> None:
+        self.layout.prop(self, "number")
+
+    def steps(self, context: Context) -> Steps:
+        collection = bpy.data.collections.get(self.collection)
+        if collection is None or not self.filepath:
+            raise UserError("The exporter needs a collection and a file path.")
+        path = self.destination(context)
+        # Blender runs its exporters without a chance to ask.
+        if _is_the_authors_code(path):
+            raise UserError('"{path}" was not written by XYangle. Choose another file.', path=path)
+        job = read_job(context, collection=collection).with_options(name=collection.name)
+        if number := self.number:
+            state = None if job.options.state is None else number
+            job = job.with_options(state=state, first_anim=number, first_id=number)
+        yield from self.write(context, job, path)
+
+
+class XYANGLE_OT_copy(Exporter):
+    bl_idname = "xyangle.copy"
+    bl_label = "Copy Code"
+    bl_description = "Copy the code, to paste into your character's files"
+    bl_options = set()
+
+    def steps(self, context: Context) -> Steps:
+        export = yield from export_steps(context, read_job(context))
+        self.conclude(context, _outcome(to_clipboard(context, export.text), export))
+
+
+class XYANGLE_OT_export_text(Exporter):
+    bl_idname = "xyangle.export_text"
+    bl_label = "Write to Text Block"
+    bl_description = "Put the code in a text block, to read in Blender's Text Editor"
+
+    def steps(self, context: Context) -> Steps:
+        job = read_job(context)
+        export = yield from export_steps(context, job)
+        name = f"{job.options.name}.{job.options.format.value}"
+        self.conclude(context, _outcome(to_text_block(context, name, export.text), export))
+
+
+CLASSES = (
+    XYANGLE_OT_export,
+    XYANGLE_OT_export_file,
+    XYANGLE_OT_export_collection,
+    XYANGLE_OT_copy,
+    XYANGLE_OT_export_text,
+)

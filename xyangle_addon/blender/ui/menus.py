@@ -1,0 +1,125 @@
+"""Our menus, our entries in Blender's, and the files that can be dropped on the viewport."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Context, FileHandler, Menu
+
+from ...install.installer import installed_effects
+from ...messages import UserError
+from ..layout import Panel
+from ..translation import translated
+from . import guides
+from .paths import character_path
+
+
+class XYANGLE_MT_add(Menu):
+    bl_label = "XYangle Sprite"
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator(
+            "xyangle.browse_actions", text="From Character", icon="OUTLINER_OB_ARMATURE"
+        )
+        layout.operator("xyangle.add_images", text="From Images", icon="IMAGE_DATA")
+        layout.operator_menu_enum(
+            "xyangle.add_example", "name", text="From an Example", icon="SOLO_OFF"
+        )
+
+
+class XYANGLE_MT_remove(Menu):
+    bl_label = "Remove from Character"
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        try:
+            names = installed_effects(character_path(context.scene))
+        except UserError as error:
+            layout.label(text=translated(error.message), translate=False, icon="ERROR")
+            return
+        for name in names:
+            layout.operator("xyangle.remove_from_character", text=name, translate=False).name = name
+        if not names:
+            layout.label(text="The character has no effect from XYangle.")
+
+
+class XYANGLE_MT_more(Menu):
+    bl_label = "More Ways"
+    bl_description = "Other ways to export, and removing an effect"
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("xyangle.export_text", icon="TEXT")
+        layout.operator("xyangle.export_folder", icon="FILE_FOLDER")
+        layout.separator()
+        layout.menu("XYANGLE_MT_remove", icon="TRASH")
+
+
+def _drop_is_for_us(context: Context) -> bool:
+    """In scenes that have nothing to do with MUGEN, a dropped file does what it always did."""
+    if context.area is None or context.area.type != "VIEW_3D":
+        return False
+    regions = (region for region in context.area.regions if region.type == "UI")
+    tab_is_open = any(region.active_panel_category == Panel.bl_category for region in regions)
+    return tab_is_open or guides.find(context.scene, guides.CAMERA) is not None
+
+
+class XYANGLE_FH_images(FileHandler):
+    bl_label = "Add XYangle Sprites"
+    bl_import_operator = "xyangle.add_images"
+    bl_file_extensions = ".png;.bmp;.tga;.jpg;.jpeg;.webp;.tif;.tiff"
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return _drop_is_for_us(context)
+
+
+class XYANGLE_FH_character(FileHandler):
+    bl_label = "Choose Character"
+    bl_import_operator = "xyangle.choose_character"
+    bl_file_extensions = ".def"
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return _drop_is_for_us(context)
+
+
+class XYANGLE_FH_effect(FileHandler):
+    bl_label = "MUGEN Effect"
+    bl_export_operator = "xyangle.export_collection"
+    bl_file_extensions = ".cns;.zss;.csv"
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return False
+
+
+def _export_entry(menu: Any, _context: Context) -> None:
+    menu.layout.operator("xyangle.export_file", text="MUGEN Effect (.cns/.zss/.csv)")
+
+
+def _add_entry(menu: Any, _context: Context) -> None:
+    menu.layout.menu("XYANGLE_MT_add", icon="IMAGE_PLANE")
+
+
+def add_entries() -> None:
+    bpy.types.TOPBAR_MT_file_export.append(_export_entry)
+    bpy.types.VIEW3D_MT_add.append(_add_entry)
+
+
+def remove_entries() -> None:
+    bpy.types.VIEW3D_MT_add.remove(_add_entry)
+    bpy.types.TOPBAR_MT_file_export.remove(_export_entry)
+
+
+CLASSES = (
+    XYANGLE_MT_add,
+    XYANGLE_MT_remove,
+    XYANGLE_MT_more,
+    XYANGLE_FH_images,
+    XYANGLE_FH_character,
+    XYANGLE_FH_effect,
+)

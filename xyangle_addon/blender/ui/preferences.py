@@ -1,0 +1,33 @@
+# mypy: disable-error-code="valid-type"
+"""What belongs to this computer and not to a .blend."""
+
+from typing import cast
+
+import bpy
+from bpy.props import StringProperty
+from bpy.types import Context
+
+_PACKAGE = __name__.rsplit(".", 3)[0]
+ADDON = _PACKAGE.rpartition(".")[0] or _PACKAGE
+"""Installed as an extension, our package lies inside the one that Blender knows."""
+
+
+class Preferences(bpy.types.AddonPreferences):
+    bl_idname = ADDON
+
+    engine_path: StringProperty(
+        name="Game Program",
+        description="The mugen.exe or Ikemen_GO.exe that Try It starts",
+        subtype="FILE_PATH",
+    )
+
+    def draw(self, context: Context) -> None:
+        self.layout.prop(self, "engine_path")
+        self.layout.label(text="XYangle is a tab in the 3D Viewport's sidebar (press N).")
+
+
+def preferences(context: Context) -> Preferences:
+    return cast(Preferences, context.preferences.addons[ADDON].preferences)
+
+
+CLASSES = (Preferences,)

@@ -1,0 +1,112 @@
+# mypy: disable-error-code="valid-type"
+"""Sets of settings: ours for the usual jobs, and those that the author saves."""
+
+from typing import Any
+
+import bpy
+from bl_operators.presets import AddPresetBase  # type: ignore[import-not-found]
+from bl_ui.utils import PresetPanel  # type: ignore[import-not-found]
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Context
+
+from ...messages import UserError
+from ..operator import Operator
+from ..settings import SceneSettings, scene_settings
+
+FOLDER = "xyangle"
+OF_ONE_EFFECT = {
+    *("effect_name", "path", "character", "localcoord", "pixels_per_unit", "source", "collection"),
+    *("use_scene_range", "frame_start", "frame_end", "first_anim", "first_id", "state"),
+}
+"""What a preset leaves alone."""
+KEPT = [name for name in SceneSettings.__annotations__ if name not in OF_ONE_EFFECT]
+
+_PASTED = {"format": "CNS", "self_contained": False}
+_WHOLE = {"rotation_only": False, "keyframes": False}
+STOCK: dict[str, dict[str, Any]] = {
+    "EFFECT": {**_WHOLE, "format": "CNS", "self_contained": True},
+    "PASTE": {**_WHOLE, **_PASTED},
+    "ROTATION": {**_PASTED, "rotation_only": True, "keyframes": True},
+    "ZSS": {**_WHOLE, "format": "ZSS", "engine": "IKEMEN", "self_contained": True},
+    "TABLE": {"format": "CSV"},
+}
+
+
+class XYANGLE_OT_use_preset(Operator):
+    bl_idname = "xyangle.use_preset"
+    bl_label = "Use Preset"
+    bl_description = "Change the export settings for a common job"
+    bl_options = {"UNDO"}
+
+    preset: EnumProperty(
+        items=[
+            ("EFFECT", "Effect in a Helper", "A whole effect that one Helper starts", 0),
+            ("PASTE", "Effect to Paste", "A whole effect as controllers for a state of yours", 1),
+            ("ROTATION", "Rotation Keyframes", "Only the three angles, tick by tick", 2),
+            ("ZSS", "Effect in ZSS", "A whole effect in Ikemen GO's own language", 3),
+            ("TABLE", "Table of Angles", "XYZ and YXY on each tick, as CSV", 4),
+        ]
+    )
+
+    def run(self, context: Context) -> None:
+        for name, value in STOCK[self.preset].items():
+            setattr(scene_settings(context.scene), name, value)
+
+
+class XYANGLE_OT_load_preset(Operator):
+    """Blender's own operator for this cannot be undone."""
+
+    bl_idname = "xyangle.load_preset"
+    bl_label = "Use Preset"
+    bl_description = "Use the settings that you saved under this name"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+
+    def run(self, context: Context) -> None:
+        settings = scene_settings(context.scene)
+        before = {name: getattr(settings, name) for name in KEPT}
+        before |= {name: tuple(before[name]) for name in ("game_size", "offset")}
+        try:
+            bpy.utils.execfile(self.filepath)
+        except Exception as error:  # A preset is a script, so it can fail in any way.
+            for name, value in before.items():
+                setattr(settings, name, value)
+            raise UserError(
+                'The preset "{path}" is damaged: {cause}. Remove it and save it again.',
+                path=self.filepath,
+                cause=error,
+            ) from error
+
+
+class XYANGLE_OT_save_preset(AddPresetBase, bpy.types.Operator):  # type: ignore[misc]
+    bl_idname = "xyangle.save_preset"
+    bl_label = "Save Preset"
+    bl_description = "Save the export settings under this name, or remove this preset"
+
+    preset_menu = "XYANGLE_PT_presets"
+    preset_subdir = FOLDER
+    preset_defines = ["settings = bpy.context.scene.xyangle"]
+    preset_values = [f"settings.{name}" for name in KEPT]
+
+
+class XYANGLE_PT_presets(PresetPanel, bpy.types.Panel):  # type: ignore[misc]
+    bl_label = "Presets"
+
+    preset_subdir = FOLDER
+    preset_operator = XYANGLE_OT_load_preset.bl_idname
+    preset_add_operator = XYANGLE_OT_save_preset.bl_idname
+
+    def draw(self, context: Context) -> None:
+        self.layout.emboss = "PULLDOWN_MENU"
+        self.layout.column(align=True).operator_enum(XYANGLE_OT_use_preset.bl_idname, "preset")
+        self.layout.separator()
+        super().draw(context)
+
+
+CLASSES = (
+    XYANGLE_OT_use_preset,
+    XYANGLE_OT_load_preset,
+    XYANGLE_OT_save_preset,
+    XYANGLE_PT_presets,
+)

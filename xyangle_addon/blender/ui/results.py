@@ -1,0 +1,86 @@
+"""What the last export said, kept on show since Blender's own reports vanish."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import bpy
+from bpy.types import Context, Scene, UILayout
+
+from ...messages import Message, UserError
+from ..layout import paragraph
+from ..operator import FileJob, Operator, Result, redraw
+from .texts import to_clipboard
+
+NOTES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Outcome:
+    lines: Sequence[Message] = ()
+    notes: Sequence[Message] = ()
+    starter: str = ""
+    error: Message | None = None
+
+
+_latest: dict[int, Outcome] = {}
+"""By the scene's session_uid, which undo keeps and loading a file renews."""
+
+
+def latest(scene: Scene) -> Outcome | None:
+    return _latest.get(scene.session_uid)
+
+
+def _keep(context: Context, outcome: Outcome) -> None:
+    _latest.clear()
+    _latest[context.scene.session_uid] = outcome
+    redraw(context)
+
+
+class Exporter(FileJob):
+    """A job whose outcome the Result panel shows."""
+
+    def conclude(self, context: Context, outcome: Outcome) -> None:
+        _keep(context, outcome)
+        for line in reversed(outcome.lines):  # The status bar shows the last report.
+            self.tell(line)
+        for note in outcome.notes:
+            self.warn(note)
+
+    def refuse(self, error: UserError) -> Result:
+        _keep(bpy.context, Outcome(error=error.message))
+        return super().refuse(error)
+
+
+def draw_outcome(layout: UILayout, context: Context, outcome: Outcome) -> None:
+    if outcome.error:
+        alert = layout.column()
+        alert.alert = True
+        paragraph(alert, context, outcome.error, "CANCEL")
+    for index, line in enumerate(outcome.lines):
+        paragraph(layout, context, line, "NONE" if index else "CHECKMARK")
+    if outcome.starter:
+        box = layout.box()
+        paragraph(box, context, Message("To play it, paste this into the state of your move:"))
+        box.operator("xyangle.copy_starter", icon="COPYDOWN")
+        code = [line for line in outcome.starter.splitlines() if line.strip()[:1] not in ";#"]
+        paragraph(box, context, Message("{code}", code="\n".join(code)))
+    for note in outcome.notes[:NOTES_SHOWN]:
+        paragraph(layout, context, note, "ERROR")
+    if (more := len(outcome.notes) - NOTES_SHOWN) > 0:
+        paragraph(layout, context, Message("{count} more in the Info editor.", count=more))
+
+
+class XYANGLE_OT_copy_starter(Operator):
+    bl_idname = "xyangle.copy_starter"
+    bl_label = "Copy Helper"
+    bl_description = "Copy the Helper controller that starts the effect"
+    bl_options = set()
+
+    def run(self, context: Context) -> None:
+        outcome = latest(context.scene)
+        if outcome is None or not outcome.starter:
+            raise UserError("There is no Helper to copy. Export to a character first.")
+        self.tell(to_clipboard(context, outcome.starter))
+
+
+CLASSES = (XYANGLE_OT_copy_starter,)

@@ -1,0 +1,110 @@
+# mypy: disable-error-code="valid-type"
+"""Set Up Scene, and choosing the character."""
+
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+from bpy.types import Context, Event, Scene
+
+from ...messages import Message, UserError
+from ...mugen.character import Character
+from ...mugen.engine import TICKS_PER_SECOND
+from ..jobs import resolve_path
+from ..operator import Operator, Result
+from ..settings import scene_settings
+from . import guides
+from .paths import to_remember
+
+FACTORY_RANGE = (1, 250)
+
+
+def has_animation(scene: Scene) -> bool:
+    return any(item.animation_data or item.rigid_body for item in scene.objects)
+
+
+class XYANGLE_OT_set_up_scene(Operator):
+    bl_idname = "xyangle.set_up_scene"
+    bl_label = "Set Up Scene"
+    bl_description = (
+        "Use 60 frames a second, and add a camera that sees what the game does, the screen's "
+        "outline, the ground and the player's axis"
+    )
+
+    def run(self, context: Context) -> None:
+        scene = context.scene
+        rate = scene.render.fps / scene.render.fps_base
+        if has_animation(scene):
+            if round(rate) != TICKS_PER_SECOND:
+                self.warn(
+                    Message(
+                        "The frame rate was {rate:g} and is now 60, so the keys that you have "
+                        "play at another speed. Scale them, or set the rate back.",
+                        rate=round(rate, 2),
+                    )
+                )
+        elif (scene.frame_start, scene.frame_end) == FACTORY_RANGE:
+            scene.frame_end = TICKS_PER_SECOND
+        scene.render.fps, scene.render.fps_base = TICKS_PER_SECOND, 1
+        scene.sync_mode = "FRAME_DROP"
+        scene.view_settings.view_transform = "Standard"  # The others dull a sprite's colours.
+        guides.set_up(scene)
+        view: Any = context.space_data
+        if isinstance(view, bpy.types.SpaceView3D) and view.region_3d:
+            view.region_3d.view_perspective = "CAMERA"
+            view.region_3d.view_camera_offset, view.region_3d.view_camera_zoom = (0, 0), 8
+            view.shading.type = "MATERIAL"
+
+
+class XYANGLE_OT_choose_character(Operator):
+    bl_idname = "xyangle.choose_character"
+    bl_label = "Choose Character"
+    bl_description = (
+        "Pick a character's DEF file, to take its localcoord and engine and to see it standing"
+    )
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filter_glob: StringProperty(default="*.def", options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        if self.filepath:
+            return self.execute(context)
+        self.filepath = bpy.path.abspath(scene_settings(context.scene).character)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> None:
+        path = resolve_path(self.filepath)
+        character = Character(path)
+        definition, settings = character.definition, scene_settings(context.scene)
+        settings.character = to_remember(path)
+        settings.localcoord = definition.localcoord[0]
+        settings.engine = "IKEMEN" if definition.ikemen_version else "MUGEN"
+        if settings.engine == "MUGEN" and settings.format == "ZSS":
+            settings.format = "CNS"
+        try:
+            guides.show_character(context.scene, character)
+        except UserError as error:
+            self.warn(Message("The character cannot be shown. {cause}", cause=error.message))
+        else:
+            self.tell(
+                Message(
+                    "{name}: localcoord {width}.",
+                    name=definition.name or path.stem,
+                    width=settings.localcoord,
+                )
+            )
+
+
+class XYANGLE_OT_forget_character(Operator):
+    bl_idname = "xyangle.forget_character"
+    bl_label = "Forget Character"
+    bl_description = "Go on without a character. Its files stay as they are"
+
+    def run(self, context: Context) -> None:
+        scene_settings(context.scene).character = ""
+        guides.show_character(context.scene, None)
+
+
+CLASSES = (XYANGLE_OT_set_up_scene, XYANGLE_OT_choose_character, XYANGLE_OT_forget_character)

@@ -1,0 +1,193 @@
+# mypy: disable-error-code="valid-type"
+"""Adding sprites from image files and examples, and where new sprites go."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
+from bpy.types import Collection, Context, Event, Image, Object
+
+from ...messages import Message, UserError
+from ..examples import EXAMPLES, add_example
+from ..jobs import resolve_path
+from ..operator import Operator, Result
+from ..planes import image_size, new_plane
+from ..settings import scene_settings
+from ..translation import translated
+from .set_up import has_animation
+
+AXES = {"CENTRE": (0.5, 0.5), "BOTTOM": (0.5, 1), "LEFT": (0, 0.5), "TOP_LEFT": (0, 0)}
+
+
+class AddOperator(Operator):
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set(translated(Message("Switch to Object Mode first.")))
+        return context.mode == "OBJECT"
+
+
+def effect_collection(context: Context) -> Collection:
+    """Where a new sprite goes, so that the export has it whatever is selected later.
+
+    A scene that is animated already goes on exporting its selection.
+    """
+    scene, settings = context.scene, scene_settings(context.scene)
+    if settings.collection is None and not has_animation(scene):
+        export_collection(context, bpy.data.collections.new("Effect"))
+    if settings.source != "COLLECTION" or settings.collection is None:
+        return context.collection
+    collection: Collection = settings.collection
+    if collection not in scene.collection.children_recursive:
+        scene.collection.children.link(collection)
+    return collection
+
+
+def export_collection(context: Context, collection: Collection) -> None:
+    settings = scene_settings(context.scene)
+    settings.source, settings.collection = "COLLECTION", collection
+    cube: Any = context.view_layer.objects.get("Cube")
+    # The cube that Blender starts with would hide whatever is at the player's axis.
+    if cube and not bpy.data.filepath and not cube.animation_data and cube.matrix_world.is_identity:
+        cube.hide_set(True)
+
+
+def place(context: Context, planes: Sequence[Object]) -> None:
+    """At the 3D cursor and selected, as Blender adds any object."""
+    context.view_layer.update()
+    for item in list(context.view_layer.objects.selected):
+        item.select_set(False)
+    for plane in planes:
+        plane.location += context.scene.cursor.location
+        if plane.name in context.view_layer.objects:
+            plane.select_set(True)
+            context.view_layer.objects.active = plane
+
+
+@contextmanager
+def loading(paths: Sequence[Path]) -> Iterator[list[Image]]:
+    """All of the images, or none if one cannot be read."""
+    before = set(bpy.data.images)
+    try:
+        yield [_load(path) for path in paths]
+    except UserError:
+        bpy.data.batch_remove(list(set(bpy.data.images) - before))
+        raise
+
+
+def _load(path: Path) -> Image:
+    try:
+        image = bpy.data.images.load(str(path), check_existing=True)
+    except RuntimeError:
+        raise UserError('Cannot open "{path}". Choose an image file.', path=path) from None
+    image_size(image)
+    return image
+
+
+def _numbered_run(paths: Sequence[Path]) -> tuple[Path, int]:
+    """The first file of a sequence, and its number."""
+    matches = [re.fullmatch(r"(.*?)([0-9]{1,6})([^0-9]*)", path.name) for path in paths]
+    numbers = {int(match[2]): path for match, path in zip(matches, paths, strict=True) if match}
+    names = {(match[1], match[3]) for match in matches if match}
+    first = min(numbers, default=0)
+    if len(names) != 1 or sorted(numbers) != list(range(first, first + len(paths))):
+        raise UserError(
+            "The files of one animation need the same name and numbers without a gap, "
+            "such as fire1.png, fire2.png and fire3.png."
+        )
+    return numbers[first], first
+
+
+class XYANGLE_OT_add_images(AddOperator):
+    bl_idname = "xyangle.add_images"
+    bl_label = "Add XYangle Sprites"
+    bl_description = "Add image files as sprites. You can also drop them on the viewport"
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    files: CollectionProperty(
+        type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}
+    )
+    filter_image: BoolProperty(default=True, options={"HIDDEN"})
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+    axis: EnumProperty(
+        name="Axis",
+        description="The point that the sprite turns about",
+        items=[
+            ("CENTRE", "Middle", "", 0),
+            ("BOTTOM", "Bottom Middle", "", 1),
+            ("LEFT", "Left Middle", "", 2),
+            ("TOP_LEFT", "Top Left Corner", "", 3),
+        ],
+    )
+    as_animation: BoolProperty(
+        name="One Animation",
+        description="Make one sprite that shows the numbered files in turn, one on each frame",
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        if self.filepath or self.directory:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> None:
+        names = [file.name for file in self.files if file.name]
+        paths = [resolve_path(self.directory) / name for name in names]
+        paths = paths or [resolve_path(self.filepath)]
+        count, first = len(paths), 0
+        if self.as_animation:
+            path, first = _numbered_run(paths)
+            paths = [path]
+        with loading(paths) as images:
+            planes = [self._add(context, image) for image in images]
+        if self.as_animation:
+            _play_in_turn(planes[0], first, count, context.scene.frame_start)
+        place(context, planes)
+
+    def _add(self, context: Context, image: Image) -> Object:
+        (width, height), (across, down) = image_size(image), AXES[self.axis]
+        return new_plane(
+            Path(image.name).stem,
+            image,
+            effect_collection(context),
+            scene_settings(context.scene).pixels_per_unit,
+            axis=(int(width * across), int(height * down)),
+        )
+
+
+def _play_in_turn(plane: Any, first: int, count: int, start: int) -> None:
+    texture = plane.active_material.node_tree.nodes.active
+    if texture.image.users > 1:
+        texture.image = texture.image.copy()
+    texture.image.source = "SEQUENCE"
+    user = texture.image_user
+    user.frame_duration, user.frame_start, user.frame_offset = count, start, first - 1
+    user.use_cyclic = user.use_auto_refresh = True
+
+
+class XYANGLE_OT_add_example(AddOperator):
+    bl_idname = "xyangle.add_example"
+    bl_label = "Add Example"
+    bl_description = "Add a finished effect to start from"
+
+    name: EnumProperty(
+        name="Example",
+        items=[
+            (name, example.label.template, example.description.template)
+            for name, example in EXAMPLES.items()
+        ],
+    )
+
+    def run(self, context: Context) -> None:
+        export_collection(context, add_example(context, self.name))
+        settings = scene_settings(context.scene)
+        if settings.effect_name in ("", *EXAMPLES):
+            settings.effect_name = self.name
+
+
+CLASSES = (XYANGLE_OT_add_images, XYANGLE_OT_add_example)
