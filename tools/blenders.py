@@ -17,9 +17,11 @@ from .host import ROOT, Argument, ToolError, output, run, say
 
 SERIES = (4, 5)
 OLDEST = (4, 2)
-WHEELS = {4: ("3.11", "bpy==4.2.23"), 5: ("3.11", "bpy==5.0.1")}
-"""The Python and the requirement for each series."""
-NEWER_WHEEL = ("3.13", "bpy==5.2.2")
+WHEELS = {
+    4: {"3.11": ("bpy==4.2.23", "numpy==1.24.4")},
+    5: {"3.11": ("bpy==5.0.1", "numpy==1.26.4"), "3.13": ("bpy==5.2.2",)},
+}
+"""By series and Python. 4.2 would accept a numpy 2 that it was not built for."""
 
 
 @dataclass(frozen=True)
@@ -128,12 +130,11 @@ def from_debian(series: int, provide: bool) -> Blender | None:
 def from_wheel(series: int, provide: bool) -> Blender | None:
     if sys.platform == "linux" and platform.machine() != "x86_64":
         return None
-    version, requirement = WHEELS[series]
-    if series == SERIES[-1] and not pythons.find_python(version):
-        version, requirement = NEWER_WHEEL
-    if not provide and not pythons.folder_for("bpy", version, [requirement]).exists():
+    version = next(filter(pythons.find_python, WHEELS[series]), pythons.OLDEST_PYTHON)
+    packages = WHEELS[series][version]
+    if not provide and not pythons.folder_for("bpy", version, packages).exists():
         return None
-    blender = Blender((str(pythons.environment("bpy", version, [requirement])),), is_wheel=True)
+    blender = Blender((str(pythons.environment("bpy", version, packages)),), is_wheel=True)
     blender.ask("bpy.app.version")  # On a bare Linux it installs, but lacks system libraries.
     return blender
 

@@ -1,5 +1,7 @@
 """First steps for a script that runs inside Blender."""
 
+from contextlib import redirect_stdout
+
 import addon_utils
 import bpy
 
@@ -13,7 +15,8 @@ def reraise(error: Exception | None) -> None:
 
 def enable_addon() -> None:
     """Enables the source tree as Blender does an add-on, so that it has preferences too."""
-    addon_utils.enable("xyangle_addon", default_set=True, handle_error=reraise)
+    with redirect_stdout(None):  # It reports a package that is imported already as changed.
+        addon_utils.enable("xyangle_addon", default_set=True, handle_error=reraise)
 
 
 def start_empty_file() -> None:

@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 import numpy as np
-from xyangle_addon.blender.exporting import export_steps, finish, sample_steps
 
+from xyangle_addon.blender.exporting import export_steps, finish, sample_steps
 from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.export.options import Format
 from xyangle_addon.geometry import euler

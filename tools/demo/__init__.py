@@ -2,11 +2,12 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import bpy
-from xyangle_addon.blender.exporting import export_steps, finish, install_steps, sample_steps
 
 from xyangle_addon.blender.examples import EXAMPLES
+from xyangle_addon.blender.exporting import export_steps, finish, install_steps, sample_steps
 from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.blender.settings import scene_settings
 from xyangle_addon.preview.movie import save_movie
@@ -30,10 +31,13 @@ def main(arguments: list[str]) -> None:
     definition = write_character(folder / "gimbal", moves)
 
     context, clips = bpy.context, []
+    operators: Any = bpy.ops.xyangle  # type: ignore[attr-defined]
     assert context.preferences is not None
     context.preferences.filepaths.save_version = 0
     for move in moves:
         scene, collection = open_example(move.name)
+        operators.set_up_scene()
+        operators.choose_character(filepath=str(definition))
         settings = scene_settings(scene)
         settings.source, settings.collection = "COLLECTION", collection
         settings.self_contained, settings.find_free_state = True, False

@@ -114,12 +114,12 @@ ctrl = {int(not after)}
 """
 
 
-def write_character(folder: Path, moves: Sequence[Move]) -> Path:
+def write_character(folder: Path, moves: Sequence[Move] = ()) -> Path:
     """Returns its DEF. The effects' own states are still to be installed."""
     texts = {path.suffix: path.read_text(encoding="ascii") for path in TEMPLATES.iterdir()}
     texts[".air"] = "\n".join(actions())
-    entries = {"start": SHOW_STATE}
-    for index, (button, move) in enumerate(zip(BUTTONS, moves, strict=True)):
+    entries = {"start": SHOW_STATE} if moves else {}
+    for index, (button, move) in enumerate(zip(BUTTONS, moves, strict=False)):
         entries[button] = FIRST_MOVE + index
         texts[".cns"] += casting_state(SHOW_STATE + index, moves[index:])
         texts[".cns"] += casting_state(entries[button], [move])

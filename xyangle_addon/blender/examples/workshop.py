@@ -9,9 +9,9 @@ import numpy as np
 from ...effect.model import Blend
 from ...geometry.arrays import Pixels
 from ...mugen.engine import Screen
-from ..fcurves import fcurves_of
 from ..planes import new_plane
 from ..settings import scene_settings
+from ..view.fcurves import curves_of
 
 DETAIL = 3
 """Art pixels for each local pixel, so that the art stays sharp in a large window."""
@@ -71,14 +71,9 @@ class Workshop:
         for passed, value in keys.items():
             setattr(thing, path, np.multiply(value, unit).tolist())
             thing.keyframe_insert(path, frame=self.first_frame + round(passed * self.frames))
-        points: list[Any] = [
-            point
-            for curve in fcurves_of(thing)
-            if curve.data_path == path
-            for point in curve.keyframe_points
-        ]
-        for point in points:
-            point.interpolation, point.easing = interpolation, "EASE_OUT"
+        for curve in curves_of(thing, path):
+            for point in cast(Any, curve).keyframe_points:
+                point.interpolation, point.easing = interpolation, "EASE_OUT"
 
     def spin(self, thing: bpy.types.Object, by: Triple) -> None:
         start = np.degrees(thing.rotation_euler[:])
