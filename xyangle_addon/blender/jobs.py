@@ -99,6 +99,7 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
             pitch=settings.steer_pitch.strip(),
             roll=settings.steer_roll.strip(),
             scale=settings.steer_scale.strip(),
+            pivot=(_typed(settings.steer_pivot[0]), _typed(settings.steer_pivot[1])),
         ),
         explod_budget=settings.explod_budget,
     )

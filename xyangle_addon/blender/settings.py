@@ -1,6 +1,7 @@
 # mypy: disable-error-code="valid-type"
 """What a .blend stores for XYangle. Names and enum numbers are in users' files: keep them."""
 
+from collections.abc import Callable
 from typing import Any, cast
 
 import bpy
@@ -30,6 +31,14 @@ _DEFAULT = Options()
 _FIXED: set[Any] = set()
 """Without ANIMATABLE, since a key on such a setting would mean nothing."""
 _PATH: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+
+screen_listeners: list[Callable[[Any], None]] = []
+"""Each is called with the scene when a setting that shapes the game's screen changes."""
+
+
+def _screen_changed(settings: "SceneSettings", _context: bpy.types.Context) -> None:
+    for listener in screen_listeners:
+        listener(settings.id_data)
 
 
 class SceneSettings(bpy.types.PropertyGroup):
@@ -103,6 +112,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         soft_min=1,
         soft_max=1000,
         step=100,
+        update=_screen_changed,
         options=_FIXED,
     )
 
@@ -114,6 +124,7 @@ class SceneSettings(bpy.types.PropertyGroup):
             ("ZSS", "ZSS", "Ikemen GO's own state language", 1),
             ("CSV", "CSV", "A table of the XYZ and YXY angles on each tick", 2),
         ],
+        update=_screen_changed,
         options=_FIXED,
     )
     engine: EnumProperty(
@@ -123,6 +134,7 @@ class SceneSettings(bpy.types.PropertyGroup):
             ("MUGEN", "MUGEN 1.1", "The same file also looks the same in Ikemen GO", 0),
             ("IKEMEN", "Ikemen GO", "Adds a choice of projection", 1),
         ],
+        update=_screen_changed,
         options=_FIXED,
     )
     game_size: IntVectorProperty(
@@ -132,6 +144,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=_DEFAULT.screen.size,
         min=1,
         max=32_768,
+        update=_screen_changed,
         options=_FIXED,
     )
     localcoord: IntProperty(
@@ -140,6 +153,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=int(_DEFAULT.screen.local_width),
         min=1,
         max=32_768,
+        update=_screen_changed,
         options=_FIXED,
     )
     projection: EnumProperty(
@@ -150,6 +164,7 @@ class SceneSettings(bpy.types.PropertyGroup):
             ("PERSPECTIVE", "Perspective", "Perspective with your own focallength", 1),
             ("ORTHOGRAPHIC", "Orthographic", "No perspective: far things are no smaller", 2),
         ],
+        update=_screen_changed,
         options=_FIXED,
     )
     focal_length: FloatProperty(
@@ -160,6 +175,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         max=100_000,
         step=1000,
         precision=0,
+        update=_screen_changed,
         options=_FIXED,
     )
 
@@ -331,6 +347,16 @@ class SceneSettings(bpy.types.PropertyGroup):
         description="A CNS expression: a factor for the size of the whole effect",
         options=_FIXED,
     )
+    steer_pivot: FloatVectorProperty(
+        name="Pivot",
+        description="The point that steering turns the effect about, in localcoord pixels from the "
+        "player's axis. Up is negative",
+        size=2,
+        min=-100_000,
+        max=100_000,
+        step=100,
+        options=_FIXED,
+    )
 
 
 def _blend_changed(settings: "SpriteSettings", _context: bpy.types.Context) -> None:
@@ -380,6 +406,14 @@ class SpriteSettings(bpy.types.PropertyGroup):
         description="The sprite's axis in the SFF, from its top left corner",
         size=2,
         default=(50, 50),
+        min=-32_768,
+        max=32_767,
+        options=_FIXED,
+    )
+    offset: IntVectorProperty(
+        name="AIR Offset",
+        description="The x and y in the action's first line, which the engine adds to pos",
+        size=2,
         min=-32_768,
         max=32_767,
         options=_FIXED,

@@ -11,6 +11,7 @@ from ...effect.model import MAX_TICKS
 from ...geometry.arrays import Floats
 from ...messages import UserError
 from ...mugen.engine import TICKS_PER_SECOND
+from .animation import animated_paths
 
 Thing = bpy.types.Object | bpy.types.PoseBone
 
@@ -71,3 +72,18 @@ def object_of(thing: Thing) -> bpy.types.Object:
     owner = thing.id_data
     assert isinstance(owner, bpy.types.Object)
     return owner
+
+
+def can_deform(thing: Thing) -> bool:
+    """Whether its own corners may move, or its faces change, from frame to frame."""
+    if isinstance(thing, bpy.types.PoseBone):
+        return False
+    if thing.type == "EMPTY":
+        return any(path.startswith("empty_") for path in animated_paths(thing))
+    mesh = thing.data
+    return isinstance(mesh, bpy.types.Mesh) and bool(
+        thing.modifiers
+        or mesh.shape_keys
+        or mesh.animation_data
+        or thing.parent_type in {"ARMATURE", "LATTICE"}
+    )

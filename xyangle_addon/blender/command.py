@@ -1,0 +1,62 @@
+"""The side of `xyangle export` that needs Blender: the open file, and things in it by name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..messages import UserError
+from .jobs import ExportJob, read_job
+from .sampling.choosing import listed
+
+
+def open_blend(path: Path | None) -> None:
+    """Outside Blender, the add-on has to be registered to see the file's settings."""
+    if not hasattr(bpy.types.Scene, "xyangle"):
+        from . import registration
+
+        registration.register()
+    if path is None:
+        return
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False)
+    except RuntimeError as error:
+        raise UserError(
+            'Blender cannot open "{path}". {cause}',
+            path=path,
+            cause=str(error).strip().removeprefix("Error: "),
+        ) from error
+
+
+def named_job(
+    objects: Sequence[str], bones: Sequence[Sequence[str]], collection: str | None, installing: bool
+) -> ExportJob:
+    things = [_named(bpy.data.objects, name) for name in objects]
+    for armature, bone in bones:
+        things.append(_named(getattr(_named(bpy.data.objects, armature).pose, "bones", {}), bone))
+    return read_job(
+        bpy.context,
+        things=things,
+        collection=None if collection is None else _collection(collection),
+        installing=installing,
+    )
+
+
+def context() -> bpy.types.Context:
+    return bpy.context
+
+
+def _collection(name: str) -> Any:
+    scene: Any = bpy.context.scene
+    return scene.collection if name == scene.collection.name else _named(bpy.data.collections, name)
+
+
+def _named(items: Any, name: str) -> Any:
+    if (found := next((item for key, item in items.items() if key == name), None)) is None:
+        raise UserError(
+            'There is no "{name}" in this file. It has: {names}.',
+            name=name,
+            names=listed(list(items.keys())) or "-",
+        )
+    return found

@@ -1,0 +1,55 @@
+"""The pose of one object or bone as it stands, without touching the timeline."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...geometry.decompose import length
+from ...geometry.frames import BLENDER_TO_SCREEN
+from ..settings import PIXELS_PER_UNIT
+from .animation import Watches
+from .looks import Looks
+from .placing import local_axes, place
+from .recording import deformed, motion_of
+from .shapes import Shapes
+from .source import Thing, can_deform
+from .transforms import Transforms
+
+
+@dataclass(frozen=True)
+class LivePose:
+    rotation: Floats
+    """In the screen frame, as it would be exported."""
+    scale: Floats
+    basis: Floats
+    """Columns: the sprite's right, down and away in the object's or bone's own axes."""
+    world_rotation: Floats
+    """Of the object or bone in Blender, whatever its scale."""
+
+    def world_rotation_for(self, rotation: Floats) -> Floats:
+        """The `world_rotation` at which the sprite would have this `rotation`."""
+        turn = BLENDER_TO_SCREEN.T @ rotation @ self.rotation.T @ BLENDER_TO_SCREEN
+        return turn @ self.world_rotation
+
+
+def current_pose(thing: Thing) -> LivePose:
+    """Writes nothing, so a panel may call it while drawing."""
+    shape = Shapes(Looks(Watches(1)), PIXELS_PER_UNIT).of_whole(thing)
+    if can_deform(thing) and not shape.layout.is_marker:
+        layer: Any = bpy.context.view_layer
+        if layer.depsgraph is not None and thing.id_data.mode != "EDIT":
+            shape = deformed(shape, thing.id_data.evaluated_get(layer.depsgraph))
+    ((patch, _),) = shape.layout.patches.values()
+    scene: Any = bpy.context.scene
+    motion = motion_of(thing, Transforms([thing]), np.array([scene.frame_current_final]))
+    placement = place(patch, shape.points[None], motion)
+    sizes = np.maximum(length(placement.local[1:, :, 0].T), 1e-12)
+    return LivePose(
+        rotation=placement.axes[..., 0].T,
+        scale=placement.sides[:, 0] / sizes,
+        basis=local_axes(placement.local)[..., 0].T,
+        world_rotation=motion.rotation()[..., 0].T,
+    )

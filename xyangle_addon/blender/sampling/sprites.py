@@ -1,0 +1,181 @@
+"""From what was recorded to the Effect's sprites."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...effect.model import Art, Blend, Sprite
+from ...geometry.arrays import Flags, Floats, Integers
+from ...geometry.decompose import cross, determinant, length
+from ...geometry.tracks import last_known
+from ..settings import SpriteOwner, sprite_settings
+from .arts import Arts
+from .patches import Patch
+from .pictures import cels_of, sequence_numbers
+from .placing import Motion, Placement, place, require_finite
+from .recording import BLEND_NAMES, Recording, Track, motion_of, motion_of_instance
+from .shapes import Layout
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One face of a track. Where it does not exist it holds still, and is not visible."""
+
+    name: str
+    face: int
+    patch: Patch
+    points: Floats
+    visible: Flags
+
+
+class SpriteMaker:
+    def __init__(
+        self, recording: Recording, arts: Arts, pixels_per_unit: float, loop: bool
+    ) -> None:
+        self.errors: dict[str, Floats] = {}
+        """By object: the pixels on each tick between Blender's corners and the closest pose's."""
+        self._recording, self._arts = recording, arts
+        self._pixels_per_unit, self._loop = np.float32(pixels_per_unit), loop
+        self._frames, self._ticks = recording.frames, len(recording.frames)
+        self._instance_counts: Counter[object] = Counter()
+
+    def sprites(self, track: Track, whole: bool) -> Iterator[Sprite]:
+        """With `whole` there is exactly one, even if it is never seen."""
+        thing, transforms = track.thing, self._recording.transforms
+        shown = np.broadcast_to(transforms.shown(thing), self._ticks)
+        alpha = transforms.channel(thing.id_data, "color")[3]
+        name, ticks = thing.name, np.arange(self._ticks)
+        if track.copied is None:
+            motion = motion_of(thing, transforms, self._frames)
+        else:
+            self._instance_counts[thing] += 1
+            name, ticks = f"{name} #{self._instance_counts[thing]}", np.array(track.ticks)
+            rows = np.searchsorted(ticks, np.arange(self._ticks), "right").clip(1) - 1
+            motion = _held(motion_of_instance(track, self._frames), rows)
+            alpha = alpha * np.array(track.alphas)[rows]
+        for part in self._parts(track, name, ticks):
+            part = replace(part, visible=part.visible & shown)
+            if whole or part.visible.any():
+                yield from self._of_part(track, part, motion, alpha, whole)
+
+    def _parts(self, track: Track, name: str, ticks: Integers) -> Iterator[_Part]:
+        shapes = track.shapes
+        if len(shapes) == 1 and track.copied is None:
+            for face, (patch, share) in shapes[0].layout.patches.items():
+                points = shapes[0].points[None, share]
+                yield _Part(_named(name, face, patch), face, patch, points, np.ones(1, np.bool_))
+            return
+        rows: dict[Layout, list[int]] = defaultdict(list)
+        for row, shape in enumerate(shapes):
+            rows[shape.layout].append(row)
+        pieces: dict[tuple[int, Patch], list[tuple[Integers, Floats]]] = defaultdict(list)
+        for layout, its_rows in rows.items():
+            points, its_ticks = np.array([shapes[row].points for row in its_rows]), ticks[its_rows]
+            for face, (patch, share) in layout.patches.items():
+                pieces[face, patch].append((its_ticks, points[:, share]))
+        self._recording.require_room(len(pieces), name)
+        for (face, patch), its_pieces in pieces.items():
+            present = np.zeros(self._ticks, np.bool_)
+            points = np.empty((self._ticks, len(patch.spots), 3), np.float32)
+            for its_ticks, piece in its_pieces:
+                present[its_ticks], points[its_ticks] = True, piece
+            points = points[last_known(present)]
+            points = points[:1] if (points == points[0]).all() else points
+            yield _Part(_named(name, face, patch), face, patch, points, present)
+
+    def _of_part(
+        self, track: Track, part: _Part, motion: Motion, alpha: Floats, whole: bool
+    ) -> Iterator[Sprite]:
+        look, original = part.patch.look, track.copied or track.thing
+        require_finite(track.thing.name, part.points.T, self._frames)
+        placement = place(part.patch, part.points, motion)
+        if placement.error is not None and not whole:
+            error = placement.error * self._pixels_per_unit * part.visible
+            self.errors[track.thing.name] = np.maximum(self.errors.get(track.thing.name, 0), error)
+        if (
+            getattr(original, "use_empty_image_alpha", True) is False
+            and look.image
+            and not look.material
+        ):
+            alpha = np.ones(1, np.float32)
+        opacity = np.broadcast_to(look.opacity.at(alpha), self._ticks)
+        owners = [owner for owner in (track.thing, track.copied, look.material) if owner]
+        settings = [sprite_settings(owner) for owner in owners]
+        largest = np.argmax(length(cross(placement.local[1], placement.local[2])))
+        identity = (getattr(original, "data", None) or original, part.face)
+        side = None
+        if look.side:
+            # Blender keeps a mirrored object's faces pointing outward.
+            mirrored = (determinant(motion.matrix) < 0) ^ (placement.sides < 0).sum(axis=0) % 2
+            side = (look.side * part.patch.winding * (1 - 2 * mirrored)).astype(np.int8)
+        for blend, visible, cels in self._spells(part, self._blends(owners, part), whole):
+            local = placement.local[..., largest]
+            art = self._arts.of(part.name, part.patch, local, settings, cels, identity)
+            scale, position = self._scale_and_position(placement, art)
+            yield Sprite(
+                name=part.name,
+                art=art,
+                rotation=placement.axes.T,
+                scale=scale.T,
+                position=position.T,
+                opacity=opacity,
+                visible=visible,
+                blend=blend,
+                shown_side=side,
+                twist=next(filter(None, (each.twist.strip() for each in settings)), ""),
+            )
+
+    def _scale_and_position(self, placement: Placement, art: Art) -> tuple[Floats, Floats]:
+        """The position is that of the sprite's axis, which is a whole pixel and so may not be
+        the object's origin."""
+        size = np.array(art.size, np.float32)[:, None]
+        scale = placement.sides * (self._pixels_per_unit / size)
+        x, y = scale * (np.array(art.axis, np.float32)[:, None] - size / 2)
+        axes = placement.axes
+        position = placement.middle * self._pixels_per_unit + axes[0] * x + axes[1] * y
+        if offset := self._arts.offsets.get(art):  # The engine adds it, scaled but not turned.
+            position[:2] -= scale * np.array(offset, np.float32)[:, None]
+        return scale, position
+
+    def _blends(self, owners: list[SpriteOwner], part: _Part) -> Any:
+        """Places in BLEND_NAMES: one, or one for each tick."""
+        blends: Any = BLEND_NAMES.index("ADD" if part.patch.look.opacity.additive else "NORMAL")
+        for owner in reversed(owners):
+            if (keyed := self._recording.blends.get(owner)) is not None:
+                blends = np.where(keyed > 0, keyed.astype(int), blends)
+            else:
+                blends = BLEND_NAMES.index(sprite_settings(owner).blend) or blends
+        return blends
+
+    def _spells(
+        self, part: _Part, blends: Any, whole: bool
+    ) -> Iterator[tuple[Blend, Flags, tuple[tuple[int, int], ...]]]:
+        """An Explod has one blend, and its action starts when it appears. Changes need another."""
+        look = part.patch.look
+        numbers = None if look.frame_offset is None else sequence_numbers(look, self._frames)
+        if whole:
+            cels = () if numbers is None else cels_of(numbers, self._loop)
+            yield Blend[BLEND_NAMES[np.ravel(blends)[0]]], part.visible, cels
+            return
+        for number in sorted(set(np.ravel(blends).tolist())):
+            blend, visible = Blend[BLEND_NAMES[number]], part.visible & (blends == number)
+            if numbers is None:
+                yield from [(blend, visible, ())] if visible.any() else []
+                continue
+            edges = np.flatnonzero(np.diff(visible, prepend=False, append=False))
+            for start, end in edges.reshape(-1, 2):
+                run = np.zeros_like(visible)
+                run[start:end] = True
+                yield blend, run, cels_of(numbers[start:end], self._loop and bool(run.all()))
+
+
+def _named(name: str, face: int, patch: Patch) -> str:
+    return name if patch.alone else f"{name} face {face}"
+
+
+def _held(motion: Motion, rows: Integers) -> Motion:
+    signs = motion.signs if motion.signs.shape[1] == 1 else motion.signs[:, rows]
+    return Motion(motion.matrix[..., rows], signs, lambda: motion.rotation()[..., rows])

@@ -1,0 +1,104 @@
+"""Borrowing the scene to step through its frames, and giving it back as it was."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+import bpy
+
+from ...effect.model import MAX_TICKS
+from .animation import UnkeyedEdits, animated_paths
+from .dependencies import Dependencies
+
+_open_stages: list[bpy.types.Scene] = []
+
+
+def is_sampling() -> bool:
+    """Whether the changes that a handler sees are ours, and about to be undone."""
+    return bool(_open_stages)
+
+
+@dataclass(frozen=True)
+class Stage:
+    scene: bpy.types.Scene
+    depsgraph: bpy.types.Depsgraph
+    simulation_start: int | None
+
+    def go_to(self, frame: float) -> None:
+        whole = math.floor(frame)
+        self.scene.frame_set(whole, subframe=frame - whole)
+
+    def warm_up_frames(self, frames: Sequence[float]) -> range:
+        """An unbaked simulation only advances by whole frames from its start, and then keeps."""
+        start = self.simulation_start
+        if start is None:
+            return range(0)
+        first = min(start, math.floor(frames[0]))
+        if list(frames) == list(range(first, first + len(frames))):
+            return range(0)
+        return range(start, min(math.ceil(frames[-1]), start + MAX_TICKS) + 1)
+
+
+@contextmanager
+def staged(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> Iterator[Stage]:
+    """A scene in which these objects are evaluated on each frame, and little else is."""
+    scene, layer = context.scene, context.view_layer
+    assert scene is not None and layer is not None
+    with ExitStack() as afterwards:  # It runs its steps last to first.
+        _open_stages.append(scene)
+        afterwards.callback(_open_stages.pop)
+        afterwards.callback(layer.update)
+        if context.mode.startswith("EDIT"):
+            # Edit Mode keeps its changes to itself, and turns off poses and some modifiers.
+            bpy.ops.object.mode_set(mode="OBJECT")
+            afterwards.callback(bpy.ops.object.mode_set, mode="EDIT")
+        afterwards.callback(_select_again, layer, list(layer.objects.selected))
+
+        dependencies = Dependencies(scene, objects)
+        afterwards.callback(layer.update)
+        afterwards.callback(UnkeyedEdits(dependencies.blocks).restore)
+        afterwards.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+
+        for bystander in dependencies.costly_bystanders():
+            _set_hidden(bystander, True, afterwards)
+        _keep_evaluated(scene, layer, objects, afterwards)
+        yield Stage(scene, context.evaluated_depsgraph_get(), dependencies.simulation_start())
+
+
+def _keep_evaluated(
+    scene: bpy.types.Scene,
+    layer: bpy.types.ViewLayer,
+    objects: Sequence[bpy.types.Object],
+    afterwards: ExitStack,
+) -> None:
+    """Blender leaves the matrix of a disabled or excluded object as it last was."""
+    guests = []
+    for target in objects:
+        if "hide_viewport" in animated_paths(target):
+            # Its keys will disable it, but not while something visible depends on it.
+            child = bpy.data.objects.new("XYangle", None)
+            afterwards.callback(bpy.data.objects.remove, child)
+            child.parent = target
+            guests.append(child)
+        elif target.hide_viewport:
+            _set_hidden(target, False, afterwards)
+    guests += [target for target in objects if not target.visible_get(view_layer=layer)]
+    if guests:
+        collection = bpy.data.collections.new("XYangle")
+        afterwards.callback(bpy.data.collections.remove, collection)
+        for guest in guests:
+            collection.objects.link(guest)
+        scene.collection.children.link(collection)
+
+
+def _set_hidden(target: bpy.types.Object, hidden: bool, afterwards: ExitStack) -> None:
+    afterwards.callback(setattr, target, "hide_viewport", target.hide_viewport)
+    target.hide_viewport = hidden
+
+
+def _select_again(layer: bpy.types.ViewLayer, selected: Sequence[bpy.types.Object]) -> None:
+    """Disabling an object, also by a key, deselects it."""
+    for target in selected:
+        if not target.select_get(view_layer=layer):
+            target.select_set(True, view_layer=layer)

@@ -1,0 +1,173 @@
+"""`xyangle export`: a .blend's effect as code, or into a character."""
+
+import argparse
+import importlib.util
+import math
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..messages import UserError
+
+if TYPE_CHECKING:
+    from ..blender.jobs import ExportJob
+
+_STEERING = ("yaw", "pitch", "roll", "scale")
+_LAST_FRAME = 1_048_574
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser(
+        "export",
+        help="export a .blend's effect",
+        description="Settings that are not given come from the .blend.",
+    )
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    parser.set_defaults(run=run)
+    switch = argparse.BooleanOptionalAction
+    count, positive = _number(int, 0, 2_000_000_000), _number(float, 0.001, 100_000)
+    side, place = _number(int, 1, 32_768), _number(float, -100_000, 100_000)
+    frame = _number(int, -_LAST_FRAME, _LAST_FRAME)
+
+    parser.add_argument(
+        "blend", nargs="?", type=Path, help="the .blend, unless Blender has it open"
+    )
+    add = parser.add_mutually_exclusive_group(required=True).add_argument
+    add("--out", type=Path, metavar="PATH", help="the file to write, or - for standard output")
+    add("--into", type=Path, metavar="CHAR.def", help="the character to install the effect in")
+    parser.add_argument("--overwrite-edits", action="store_true", help="--into: replace hand edits")
+
+    add = parser.add_argument_group("what to export").add_argument
+    add("--object", action="append", default=[], metavar="NAME", help="may be repeated")
+    add("--bone", action="append", default=[], nargs=2, metavar=("ARMATURE", "BONE"))
+    add("--collection", metavar="NAME")
+    add("--frames", nargs=2, type=frame, metavar=("FIRST", "LAST"))
+    add("--frame-is-tick", action="store_true", help="ignore the frame rate")
+    add("--pixels-per-unit", type=positive, metavar="K")
+    add("--character", type=Path, metavar="CHAR.def", help="where to look up anims' sizes and axes")
+    add("--rotation-only", action=switch)
+    add("--offset", nargs=2, type=place, metavar=("X", "Y"), help="the pos for --rotation-only")
+
+    add = parser.add_argument_group("target").add_argument
+    add("--format", type=str.lower, choices=("cns", "zss", "csv"), help="default: PATH's ending")
+    add("--engine", type=str.lower, choices=("mugen", "ikemen"))
+    add("--size", nargs=2, type=side, metavar=("WIDTH", "HEIGHT"), help="of the game's window")
+    add("--localcoord", type=side, metavar="WIDTH")
+    add("--orthographic", action=switch, dest="ikemen_orthographic", help="Ikemen only")
+    add("--focal-length", type=_number(float, 1, 100_000), metavar="F", help="Ikemen only")
+
+    add = parser.add_argument_group("code").add_argument
+    add("--name", help="of the effect")
+    add("--anim", type=count, dest="first_anim", metavar="N", help="the first action number")
+    add("--id", type=count, dest="first_id", metavar="N", help="the first Explod ID")
+    add("--start-time", type=_number(int, 0, 1_000_000), metavar="TICK")
+    add("--loop", action=switch)
+    add("--keyframes", action=switch, help="a value for each tick in place of fitted curves")
+    add("--decimals", type=_number(int, 0, 6), metavar="N")
+    add("--tolerance", type=_number(float, 0.01, 100), metavar="PIXELS")
+    add(
+        "--yxy-fvar", type=count, metavar="N", help="write YXY to fvars from N, and convert in game"
+    )
+    add("--explod-budget", type=_number(int, 1, 4096), metavar="N")
+
+    add = parser.add_argument_group("self-contained effect").add_argument
+    add("--state", type=count, metavar="N", help="a Helper with stateno = N plays it")
+    add("--paste", action="store_true", help="controllers to paste, whatever the .blend says")
+    add("--follow", action=switch, help="move with the player")
+    add("--ending", type=str.lower, choices=("auto", "state", "hit", "never"))
+    for pause in ("hit-pause", "pause", "super-pause"):
+        add(f"--freeze-in-{pause}", action=switch)
+    for name in _STEERING:
+        add(f"--{name}", metavar="EXPRESSION", help=f"steer the {name} at run time")
+    add("--pivot", nargs=2, type=place, metavar=("X", "Y"), help="what steering turns about")
+
+
+def run(args: argparse.Namespace) -> int:
+    if "bpy" not in sys.modules and importlib.util.find_spec("bpy") is None:
+        raise UserError(
+            "Exporting needs Blender. Run: blender FILE.blend -c xyangle export ... "
+            "Or install the bpy package."
+        )
+    from ..blender import command, exporting
+
+    command.open_blend(args.blend)
+    job = command.named_job(args.object, args.bone, args.collection, installing=bool(args.into))
+    job = _with_options(_with_source(job, args), args)
+    if args.into:
+        steps = exporting.install_steps(command.context(), job, args.into, args.overwrite_edits)
+        installed = exporting.finish(steps)
+        export, told = installed.export, [*installed.notes, installed.report]
+    else:
+        path = None if str(args.out) == "-" else args.out
+        export = exporting.finish(exporting.export_steps(command.context(), job, path))
+        told = [*export.notes, export.report]
+    printed = export.text if str(args.out) == "-" else export.starter
+    sys.stdout.write(printed.replace("\r\n", "\n"))
+    print(*told, sep="\n", file=sys.stderr)
+    return 0
+
+
+def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
+    from ..mugen.engine import TICKS_PER_SECOND
+
+    first, last = args.frames or (None, None)
+    return job.with_source(
+        **_given(
+            first_frame=first,
+            last_frame=last,
+            frames_per_second=TICKS_PER_SECOND if args.frame_is_tick else None,
+            pixels_per_unit=args.pixels_per_unit,
+            character=args.character,
+        )
+    )
+
+
+def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
+    from ..blender.exporting import format_of
+    from ..export.options import Ending, Format
+    from ..mugen.engine import Engine
+
+    old = job.options
+    changes = {field.name: getattr(args, field.name, None) for field in fields(old)}
+    steering = {name: getattr(args, name) for name in _STEERING}
+    changes.update(
+        format=Format(args.format) if args.format else args.out and format_of(args.out),
+        engine=args.engine and Engine(args.engine),
+        ending=args.ending and Ending(args.ending),
+        ikemen_focal_length=args.focal_length,
+        screen=replace(old.screen, **_given(size=args.size, local_width=args.localcoord)),
+        steering=replace(old.steering, **_given(pivot=args.pivot, **steering)),
+    )
+    if args.focal_length and args.ikemen_orthographic is None:
+        changes["ikemen_orthographic"] = False
+    if args.into and not args.format and old.format is Format.CSV:
+        changes["format"] = Format.CNS
+    job = job.with_options(**_given(**changes))
+    if (args.focal_length or args.ikemen_orthographic) and job.options.target is Engine.MUGEN:
+        raise UserError("Only Ikemen GO has a choice of projection. Add --engine ikemen.")
+    return job.with_options(state=None) if args.paste else job
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in values.items()
+        if value is not None
+    }
+
+
+def _number(kind: type, least: float, most: float) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        try:
+            value = kind(text)
+        except ValueError:
+            value = math.nan
+        if not least <= value <= most:
+            wanted = "a whole number" if kind is int else "a number"
+            raise argparse.ArgumentTypeError(f'"{text}" is not {wanted} from {least} to {most}')
+        return value
+
+    return parse
