@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..messages import Message
 from .check_explods import check_explods
-from .cns import STATEDEF, read_cns, trigger_key
+from .cns import STATEDEF, read_character, read_cns, trigger_key
 from .controllers import Controller, State
 from .definition import Definition
 from .engine import MAX_CONTROLLERS, MAX_LINE_LENGTH, MAX_TOKENS, Engine
@@ -12,9 +12,9 @@ from .expression.parser import excerpt
 from .expression.tokens import most_tokens, walk
 from .expression.tree import Binary, Call, Expression, Number
 from .expression.vocabulary import ARGUMENT_COUNTS, starts_clause
-from .parameters import CONTROLLERS, is_numeric
+from .parameters import CONTROLLERS, most_values
 from .problem import Problem
-from .text import code_lines, encode, read_text
+from .text import code_lines, encode
 
 
 def check_text(text: str, file: str = "") -> list[Problem]:
@@ -27,14 +27,9 @@ def check_text(text: str, file: str = "") -> list[Problem]:
 def check_character(definition: Definition) -> list[Problem]:
     """Everything about the state files that a DEF names."""
     problems, states = [], []
-    for name in definition.missing_state_files:
-        message = Message('There is no file "{name}". Correct its line under [Files].', name=name)
-        problems.append(Problem(str(definition.path), 0, message, fatal=True))
-    for path in definition.state_files:
-        text = read_text(path)
-        found, unread = read_cns(text, str(path))
-        states += (state for state in found if state.number is not None)
-        problems += unread + check_lines(text, str(path))
+    for file, text, found, unread in read_character(definition):
+        states += found
+        problems += unread + check_lines(text, file)
     problems += check_states(states, Engine.MUGEN, definition.mugen_version)
     return sorted(problems, key=lambda problem: (problem.file, problem.line))
 
@@ -144,7 +139,7 @@ def _controller_fault(controller: Controller) -> Message | None:
 def _expressions(state: State) -> Iterator[tuple[int, Expression]]:
     """Each that MUGEN compiles, with its line."""
     for key, values in state.parameters.items():
-        if is_numeric(STATEDEF, key):
+        if most_values(STATEDEF, key):
             yield from ((state.line, value) for value in values)
     for controller in state.controllers:
         lines, kind = controller.lines, controller.kind.lower()
@@ -154,5 +149,5 @@ def _expressions(state: State) -> Iterator[tuple[int, Expression]]:
         for assignment in controller.assignments:
             yield controller.line, Binary("||", assignment, Number(1))
         for key, values in controller.parameters.items():
-            if is_numeric(kind, key):
+            if most_values(kind, key):
                 yield from ((lines.get(key, 0), value) for value in values)

@@ -1,17 +1,20 @@
 """Reading CNS text into states. What cannot be read is reported, and the rest is kept."""
 
 import re
+from collections.abc import Iterator
 
 from ..messages import Message, UserError
 from .controllers import Controller, Parameters, State
-from .expression.parser import TooDeep, parse_values
+from .definition import Definition
+from .expression.parser import TooDeep, excerpt, parse_values
 from .expression.tree import Expression, Word
-from .parameters import KEYWORDS, is_numeric
+from .parameters import KEYWORDS, most_values
 from .problem import Problem
-from .text import BLANKS, Line, Section, leading_integer, readable, sections
+from .text import BLANKS, Line, Section, leading_integer, read_text, readable, sections
 
 STATEDEF = "statedef"
 _STATEDEF = re.compile(r"statedef [+-]? ?[0-9]")
+_STATE = re.compile(r"state\b")
 _TRIGGER = re.compile(r"trigger(all|[1-9][0-9]{0,8})")
 _VARIABLE = re.compile(r"((?:sys)?f?var)[ \t]*\(", re.IGNORECASE)
 _COMMON_ANIM = re.compile(r"[fF](?![A-Za-z])")
@@ -27,11 +30,26 @@ def read_cns(text: str, file: str = "") -> tuple[list[State], list[Problem]]:
             number = leading_integer(name.removeprefix(STATEDEF))
             parameters = reader.parameters(STATEDEF, _entries(section), {})
             states.append(State(number, [], parameters, file=file, line=section.line))
-        elif name.startswith("state "):
+        elif _STATE.match(name):
             if not states:
                 states.append(State(None, [], file=file, line=section.line))
             states[-1].controllers.append(reader.controller(section))
     return states, reader.problems
+
+
+def read_character(definition: Definition) -> Iterator[tuple[str, str, list[State], list[Problem]]]:
+    """The name, text, states and problems of each state file, in the order that they load."""
+    for name in definition.missing_state_files:
+        message = Message('There is no file "{name}". Correct its line under [Files].', name=name)
+        yield name, "", [], [Problem(str(definition.path), 0, message, fatal=True)]
+    for path in definition.state_files:
+        file, text = str(path), read_text(path)
+        if path.suffix.lower() == ".zss":
+            message = Message("This is ZSS, which MUGEN and the player do not read.")
+            yield file, "", [], [Problem(file, 0, message, fatal=True)]
+        else:
+            states, problems = read_cns(text, file)
+            yield file, text, [state for state in states if state.number is not None], problems
 
 
 def trigger_key(group: int, index: int) -> str:
@@ -97,29 +115,37 @@ class _Reader:
     def triggers(self, group: int, entries: list[Entry], owner: Controller) -> list[Expression]:
         for index, (line, _, _) in enumerate(entries):
             owner.lines[trigger_key(group, index)] = line
-        return [self.values(text, line, required=True)[0] for line, _, text in entries]
+        return [self.values(text, line, most=1)[0] for line, _, text in entries]
 
     def parameters(self, kind: str, entries: list[Entry], lines: dict[str, int]) -> Parameters:
         found: Parameters = {}
         for line, key, text in entries:
-            if key in lines or not text:
+            if key in lines:
                 continue
             lines[key] = line
+            most = most_values(kind, key)
+            if not text and not most:
+                continue
             if key in KEYWORDS or (key == "anim" and _COMMON_ANIM.match(text)):
                 found[key] = (Word(text),)
             else:
-                found[key] = self.values(text, line, required=is_numeric(kind, key))
+                found[key] = self.values(text, line, most)
         return found
 
-    def values(self, text: str, line: int, required: bool) -> tuple[Expression, ...]:
-        """Text that is no expression stays a Word, which is a fault where one is required."""
-        if known := self.known.get(text):
-            return known
+    def values(self, text: str, line: int, most: int) -> tuple[Expression, ...]:
+        """Text that is no expression stays a Word. With `most` at 0 that is no fault."""
         try:
-            self.known[text] = parse_values(text)
+            values = self.known[text] = self.known.get(text) or parse_values(text)
+            if 0 < most < len(values):
+                raise UserError(
+                    '"{text}" has {count} values, where {most} can stand. Look for a stray comma.',
+                    text=excerpt(text),
+                    count=len(values),
+                    most=most,
+                )
         except UserError as error:
-            if required:
+            if most:
                 fatal = not isinstance(error, TooDeep)
                 self.problems.append(Problem(self.file, line, error.message, fatal))
             return (Word(text),)
-        return self.known[text]
+        return values

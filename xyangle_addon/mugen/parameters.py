@@ -27,6 +27,7 @@ VARIABLE_SETTERS = ("varset", "varadd", "parentvarset", "parentvaradd")
 
 _EXPLOD = """accel anim angle bindid bindtime facing id ontop pausemovetime pos random removetime
     scale sprpriority supermovetime vel vfacing xangle yangle"""
+_LISTS = {"accel": 3, "pos": 3, "random": 3, "scale": 2, "vel": 3, "velset": 3}
 _NUMERIC = {
     kind: frozenset(keys.split())
     for kinds, keys in {
@@ -46,9 +47,11 @@ _NUMERIC = {
 }
 
 
-def is_numeric(kind: str, key: str) -> bool:
-    """Whether MUGEN is known to read this key as an expression. It ignores keys it has no use for."""
-    return key in _NUMERIC.get(kind, ()) or (kind in VARIABLE_SETTERS and key.endswith(")"))
+def most_values(kind: str, key: str) -> int:
+    """How many expressions the key takes. 0 if that is not known: MUGEN ignores stray keys."""
+    if key in _NUMERIC.get(kind, ()) or (kind in VARIABLE_SETTERS and key.endswith(")")):
+        return _LISTS.get(key, 1)
+    return 0
 
 
 def keyword(parameters: Parameters, key: str) -> str:

@@ -13,7 +13,7 @@ PRECEDENCE = {k: 2 * v for k, v in PRECEDENCE.items()} | {":=": 2 * PRECEDENCE["
 
 _TOKEN = re.compile(
     r"""(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+|[A-Za-z_][A-Za-z0-9_.]*
-    |"[^"]*"?|\*\*|&&|\|\||\^\^|[:!<>]=|[^ \t\f\v\r\n]""",
+    |"[^"]*"|\*\*|&&|\|\||\^\^|[:!<>]=|[^ \t\f\v\r\n]""",
     re.VERBOSE,
 )
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
@@ -72,6 +72,9 @@ class _Parser:
                 self.pending.append((level, token, node))
                 node = self.operand()
                 continue
+            if token == "!" and self.peek() in (_END, ")"):  # MUGEN lets `AnimTime!` through.
+                node = Unary(token, node)
+                continue
             group = self.groups[-1]
             group.items.append(self.reduce(node, 0))
             if token == ",":
@@ -115,7 +118,7 @@ class _Parser:
                 return Number(-_number(self.take()))
             elif token in ("-", "!", "~"):
                 self.pending.append((_UNARY, token, None))
-            elif token[0] == '"':
+            elif token[0] == '"' and len(token) > 1:
                 return Word(token)
             elif not _is_name(token):
                 raise self.misplaced()
@@ -134,7 +137,12 @@ class _Parser:
     def trigger(self, name: str) -> Expression | None:
         """None if its arguments, or the trigger that it redirects, are still to come."""
         lower, following = name.lower(), self.peek()
-        if following == "(" and lower in vocabulary.WITH_FIELD and self.peek(2) == ")":
+        is_clause = vocabulary.starts_clause(lower)
+        if (
+            following == "("
+            and (is_clause or lower in vocabulary.WITH_FIELD)
+            and self.peek(2) == ")"
+        ):
             call = Call(name, (Word(self.peek(1)),))
             self.position += 3
         elif following == "(":
@@ -145,7 +153,10 @@ class _Parser:
             return Call(f"{name} {self.take()}")
         else:
             call = Call(name)
-        if self.peek() in _COMPARISONS and vocabulary.starts_clause(lower):
+        if is_clause and (self.peek(), self.peek(1)) == ("!", "="):
+            self.position += 1
+            self.tokens[self.position] = "!="
+        if is_clause and self.peek() in _COMPARISONS:
             return Binary(self.take(), call, Word(self.clause_value(lower)))
         return None if self.redirects(call) else call
 
@@ -159,10 +170,10 @@ class _Parser:
         """What an old-style trigger is compared with, which is never an expression."""
         start = self.position
         if name in vocabulary.COMPARED_WITH_TEXT:
-            if self.take()[0] != '"':
+            if len(text := self.take()) < 2 or text[0] != '"':
                 raise self.misplaced()
         elif name in vocabulary.COMPARED_WITH_WORD or name == "hitdefattr":
-            if not _is_name(self.take()):
+            if (name != "hitdefattr" or self.peek() != ",") and not _is_name(self.take()):
                 raise self.misplaced()
             while name == "hitdefattr" and self.peek() == "," and _ATTACK.fullmatch(self.peek(1)):
                 self.position += 2
@@ -170,7 +181,8 @@ class _Parser:
             self.skip_number()
             if self.peek() == ",":
                 self.position += 1 + (self.peek(1) in _COMPARISONS)
-                self.skip_number()
+                if self.peek() != _END:
+                    self.skip_number()
         return "".join(self.tokens[start : self.position])
 
     def skip_number(self) -> None:

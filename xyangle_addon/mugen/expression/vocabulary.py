@@ -31,11 +31,11 @@ VARIABLES = _names("var fvar sysvar sysfvar")
 COMPARED_WITH_TEXT = _names("authorname command name p1name p2name p3name p4name stagevar")
 COMPARED_WITH_WORD = _names("movetype p2movetype p2statetype statetype teammode")
 _CLAUSES = COMPARED_WITH_TEXT | COMPARED_WITH_WORD | _names("animelem hitdefattr timemod")
-_PROJECTILE_CLAUSE = re.compile(r"proj(contact|guarded|hit)[0-9]*")
+_PROJECTILE_CLAUSE = re.compile(r"proj(contact|guarded|hit)(?!time).*")
 
 ARGUMENT_COUNTS: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(PLAIN, (0,)),
-    **{f"{name} {axis}": (0,) for name in WITH_AXIS for axis in "xyz"},
+    **{f"{name} {axis}": (0,) for name in WITH_AXIS for axis in "xy"},
     **dict.fromkeys(WITH_OPTIONAL_ID, (0, 1)),
     **dict.fromkeys(WITH_ARGUMENT | {"const", "gethitvar"}, (1,)),
     "log": (2,),

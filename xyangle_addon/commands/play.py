@@ -1,0 +1,122 @@
+"""`xyangle play`: where a state puts its sprites on each tick."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..mugen.engine import FVAR_COUNT, Engine, Screen
+from .check import print_problems
+
+if TYPE_CHECKING:
+    from ..mugen.player.quads import Quad
+
+MAX_TICKS = 1_000_000
+_MAX_PIXELS = 100_000
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser("play", help="run a state and list what each tick draws")
+    add = parser.add_argument
+    add("character", type=Path, metavar="CHAR.def")
+    add("--state", type=int, required=True, metavar="N")
+    add("--ticks", type=_within(int, 1, MAX_TICKS), default=60, metavar="T")
+    add("--engine", type=str.lower, choices=[engine.value for engine in Engine], default="mugen")
+    add("--facing", type=int, choices=(1, -1), default=1)
+    add(
+        "--size",
+        type=_within(int, 1, _MAX_PIXELS),
+        nargs=2,
+        default=Screen().size,
+        metavar=("WIDTH", "HEIGHT"),
+        help="of the game window (default: 1280 720)",
+    )
+    add(
+        "--axis",
+        type=_within(float, -_MAX_PIXELS, _MAX_PIXELS),
+        nargs=2,
+        metavar=("X", "Y"),
+        help="the character's place in screen pixels (default: where a round starts)",
+    )
+    add("--zoom", type=_within(float, 0.01, 100), default=1.0, help="of the camera")
+    add("--seed", type=int, default=0, help="of Random")
+    add(
+        "--fvar",
+        type=_within(float, -1e30, 1e30),
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("INDEX", "VALUE"),
+        help="set one of the character's fvars first",
+    )
+    add(
+        "--helper",
+        action=argparse.BooleanOptionalAction,
+        help="start the state in a helper (default: if it is written for one)",
+    )
+    add("--standing", action="store_true", help="list the character's own sprite in action 0 too")
+    add("--json", action="store_true")
+    parser.set_defaults(run=run, usage_error=parser.error)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..mugen.character import Character
+    from ..mugen.player.content import make_content
+    from ..mugen.player.player import Player
+    from ..mugen.player.setup import Setup
+
+    if any(index not in range(FVAR_COUNT) for index, _ in args.fvar):
+        args.usage_error(f"--fvar takes an index from 0 to {FVAR_COUNT - 1}")
+    fvars = {int(index): value for index, value in args.fvar}
+    axis = args.axis and tuple(args.axis)
+    setup = Setup(
+        Engine(args.engine), tuple(args.size), args.facing, axis, args.zoom, args.seed, fvars
+    )
+    player = Player(
+        make_content(character=Character(args.character)), setup, args.state, args.helper
+    )
+    for tick, quads in enumerate(player.play(args.ticks)):
+        listed = [quad for quad in quads if args.standing or quad.kind != "player" or quad.anim]
+        if args.json:
+            entry = json.dumps({"tick": tick, "quads": list(map(_as_json, listed))})
+            print("," if tick else '{"ticks": [', entry, sep="")
+        else:
+            sys.stdout.writelines(_as_row(tick, quad) for quad in listed)
+    if args.json:
+        notes = [{"file": n.file, "line": n.line, "message": str(n.message)} for n in player.notes]
+        print(f'], "notes": {json.dumps(notes)}}}')
+    print_problems(player.notes, sys.stderr)
+    return 0
+
+
+def _within(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not low <= (value := kind(text)) <= high:
+            raise argparse.ArgumentTypeError(f"give a number from {low} to {high}")
+        return value
+
+    return number
+
+
+def _as_json(quad: "Quad") -> dict[str, object]:
+    return {
+        "id": "player" if quad.kind == "player" else quad.id,
+        "corners": [[round(x, 3), round(y, 3)] for x, y in quad.corners.tolist()],
+        "kind": quad.kind,
+        "anim": quad.anim,
+        "sprite": quad.sprite,
+        "priority": quad.priority,
+        "blend": quad.blend or "none",
+        "alpha": quad.alpha,
+        **({"black": True} if quad.black else {}),
+        **({"zclipped": True} if quad.clipped else {}),
+    }
+
+
+def _as_row(tick: int, quad: "Quad") -> str:
+    name = quad.kind if quad.kind == "player" else f"{quad.kind} {quad.id}"
+    corners = " ".join(f"({x:.2f}, {y:.2f})" for x, y in quad.corners.tolist())
+    blend = f"  {quad.blend} {quad.alpha[0]},{quad.alpha[1]}" if quad.blend else ""
+    return f"tick {tick}  {name}  sprite {quad.sprite[0]},{quad.sprite[1]}  {corners}{blend}\n"

@@ -1,0 +1,144 @@
+"""The engines' numbers: 32-bit integers, single-precision floats, and what a fault gives."""
+
+import math
+import operator
+from array import array
+from collections.abc import Callable
+
+Value = int | float
+BOTTOM = math.nan
+"""MUGEN's value of a fault. It spreads through an expression, which then counts as 0."""
+MAX_INTEGER = 2**31 - 1
+MIN_INTEGER = -(2**31)
+
+_cell = array("f", [0])
+
+
+def single(value: float) -> float:
+    _cell[0] = value
+    return _cell[0]
+
+
+def narrowed(value: Value) -> Value:
+    """A Python result as the engines would hold it."""
+    if value.__class__ is float:
+        _cell[0] = value
+        return _cell[0]
+    return value if MIN_INTEGER <= value <= MAX_INTEGER else (value + 2**31) % 2**32 - 2**31
+
+
+def to_integer(value: Value) -> int:
+    return int(max(MIN_INTEGER, min(value, MAX_INTEGER))) if value == value else 0
+
+
+def to_float(value: Value) -> float:
+    return single(value) if value == value else 0.0
+
+
+def is_true(value: Value) -> bool:
+    return value != 0 and value == value
+
+
+Operation = Callable[..., Value]
+ARITHMETIC: dict[str, Operation] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+"""Their results still have to be narrowed."""
+COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def _defined(function: Operation, fault: Value) -> Operation:
+    """Gives `fault` for bottom, and outside the function's domain."""
+
+    def unary(value: Value) -> Value:
+        try:
+            return narrowed(function(value)) if value == value else fault
+        except (ValueError, ZeroDivisionError):
+            return fault
+        except OverflowError:
+            return math.inf
+
+    return unary
+
+
+def _spreading(function: Callable[[Value, Value], Value], fault: Value) -> Operation:
+    def binary(left: Value, right: Value) -> Value:
+        try:
+            return narrowed(function(left, right)) if left == left and right == right else fault
+        except (ValueError, ZeroDivisionError):
+            return fault
+        except OverflowError:
+            return math.inf
+
+    return binary
+
+
+def _divide(left: Value, right: Value) -> Value:
+    return int(left / right) if isinstance(left, int) and isinstance(right, int) else left / right
+
+
+def _divide_to_infinity(left: Value, right: Value) -> Value:
+    if left and not right and not (isinstance(left, int) and isinstance(right, int)):
+        return math.copysign(math.inf, left)
+    return _divide(left, right)
+
+
+def _power(left: Value, right: Value, wraps: bool) -> Value:
+    if not (isinstance(left, int) and isinstance(right, int) and right >= 0):
+        return math.pow(left, right)
+    if wraps:
+        return pow(left, right, 2**32)
+    # Any larger exponent overflows just the same, and would take long.
+    return to_integer(left ** min(right, 32 + right % 2))
+
+
+def _whole(function: Callable[[int, int], int]) -> Callable[[Value, Value], Value]:
+    return lambda left, right: function(to_integer(left), to_integer(right))
+
+
+def _rounding(function: Callable[[float], int]) -> Operation:
+    return lambda value: function(max(MIN_INTEGER, min(value, MAX_INTEGER)))
+
+
+def _operations(fault: Value, ikemen: bool) -> dict[tuple[str, int], Operation]:
+    """By operator or lower-case function name, and number of operands."""
+    unary: dict[str, Operation] = {
+        "-": operator.neg,
+        "!": lambda value: int(not value),
+        "~": lambda value: ~to_integer(value),
+        "abs": abs,
+        "floor": _rounding(math.floor),
+        "ceil": _rounding(math.ceil),
+        "ln": math.log,
+        **{name: getattr(math, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan")},
+        "exp": math.exp,
+    }
+    binary: dict[str, Callable[[Value, Value], Value]] = {
+        "/": _divide_to_infinity if ikemen else _divide,
+        "%": _whole(lambda left, right: int(math.fmod(left, right))),
+        "**": lambda left, right: _power(left, right, ikemen),
+        "&": _whole(operator.and_),
+        "|": _whole(operator.or_),
+        "^": _whole(operator.xor),
+        "&&": lambda left, right: int(bool(left and right)),
+        "||": lambda left, right: int(bool(left or right)),
+        "^^": lambda left, right: int(bool(left) != bool(right)),
+        "log": lambda base, value: math.log(value, base),
+    }
+    if ikemen:
+        unary |= {"rad": math.radians, "deg": math.degrees, "float": float}
+        unary["sign"] = lambda value: (value > 0) - (value < 0)
+        binary |= {"atan2": math.atan2, "min": min, "max": max}
+    return {
+        **{(name, 1): _defined(function, fault) for name, function in unary.items()},
+        **{(name, 2): _spreading(function, fault) for name, function in binary.items()},
+    }
+
+
+MUGEN_OPERATIONS = _operations(BOTTOM, ikemen=False)
+IKEMEN_OPERATIONS = _operations(0, ikemen=True)

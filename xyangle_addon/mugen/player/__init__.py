@@ -1,0 +1,1 @@
+"""Running states tick by tick, and placing their sprites as the engines do."""

@@ -1,0 +1,98 @@
+"""What there is to play: states, actions and sprite sizes, from a character or from memory."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from ..air import Action, Frame
+from ..character import Character
+from ..cns import read_character, read_cns
+from ..controllers import State
+from ..engine import Screen
+from ..expression.arithmetic import Value
+from ..problem import Problem
+from ..text import leading_decimal, leading_integer, read_text, sections
+
+Pair = tuple[int, int]
+
+
+class Shape(Protocol):
+    @property
+    def size(self) -> Pair: ...
+
+    @property
+    def axis(self) -> Pair: ...
+
+
+class Outline(NamedTuple):
+    size: Pair
+    axis: Pair
+
+
+@dataclass
+class Content:
+    """Playing never changes it, so one serves any number of players."""
+
+    states: dict[int | None, State]
+    """Loose controllers are under None."""
+    actions: Mapping[int, Action]
+    sprites: Mapping[Pair, Shape]
+    local_width: float = Screen().local_width
+    mugen_version: float = 1.1
+    for_ikemen: bool = False
+    """Whether the DEF has an `ikemenversion`."""
+    constants: dict[str, Value] = field(default_factory=dict)
+    """By the names that `Const` takes."""
+    problems: list[Problem] = field(default_factory=list)
+    """What could not be read."""
+
+
+def make_content(
+    text: str | Sequence[State] = "",
+    actions: Mapping[int, Action] | None = None,
+    sprites: Mapping[Pair, Shape] | None = None,
+    character: Character | None = None,
+    local_width: float | None = None,
+) -> Content:
+    """What is given takes the place of the character's own with the same number."""
+    states, problems = read_cns(text) if isinstance(text, str) else (list(text), [])
+    content = Content({}, dict(actions or {}), dict(sprites or {}), problems=problems)
+    if character:
+        definition = character.definition
+        for _, _, found, unread in read_character(definition):
+            states += found
+            problems += unread
+        content.actions = {**character.actions, **content.actions}
+        content.sprites = {**character.sff.sprites, **content.sprites}
+        content.local_width = definition.localcoord[0]
+        content.mugen_version = definition.mugen_version
+        content.for_ikemen = bool(definition.ikemen_version)
+        if constants := definition.find("cns"):
+            content.constants = read_constants(read_text(constants))
+    content.local_width = local_width or content.local_width
+    for state in states:
+        content.states.setdefault(state.number, state)
+    return content
+
+
+def still_content(
+    text: str | Sequence[State],
+    stills: Mapping[int, tuple[Pair, Pair]],
+    local_width: float | None = None,
+) -> Content:
+    """For anims that each show one sprite, (anim, 0), of this size and axis."""
+    actions = {anim: Action(anim, (Frame(anim, 0),)) for anim in stills}
+    sprites = {(anim, 0): Outline(*outline) for anim, outline in stills.items()}
+    return make_content(text, actions, sprites, local_width=local_width)
+
+
+def read_constants(text: str) -> dict[str, Value]:
+    found: dict[str, Value] = {}
+    for section in sections(text):
+        if section.name in ("data", "size", "velocity", "movement"):
+            for key, value in section.values().items():
+                x, _, y = value.partition(",")
+                name = f"{section.name}.{key}"
+                first = leading_integer(x) if section.name == "data" else leading_decimal(x)
+                found |= {name: first, f"{name}.x": first, f"{name}.y": leading_decimal(y)}
+    return found

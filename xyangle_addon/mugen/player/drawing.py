@@ -1,0 +1,124 @@
+"""Which sprites a tick shows, in what order and pose."""
+
+import math
+from dataclasses import replace
+from operator import itemgetter
+from typing import Any
+
+from ...geometry.projection import ORTHOGRAPHIC
+from ...messages import Message
+from ..air import Action, Frame
+from ..engine import FULL_ALPHA, IKEMEN_FOCAL_LENGTH, MUGEN_FOCAL_PIXELS
+from .actor import Actor
+from .quads import Look, Pose
+from .things import Explod, Thing
+from .world import World
+
+_PLAIN = Frame(0, 0)
+
+
+def looks(world: World) -> list[Look]:
+    """Last on top. In a tie players cover Explods, and the earlier of each covers the later."""
+    things: list[tuple[tuple[bool, int, int, int], Actor | Explod]] = [
+        ((bool(explod.on_top), explod.priority, 0, -explod.slot), explod)
+        for explod in world.explods.values()
+    ]
+    for actor in world.actors:
+        if not actor.invisible:
+            things.append(((False, actor.priority, 1, -actor.serial), actor))
+    things.sort(key=itemgetter(0))
+    return [look for _, thing in things if (look := _look(thing, world))]
+
+
+def _look(thing: Actor | Explod, world: World) -> Look | None:
+    action = thing.action
+    if action is None or not action.frames or not (thing.scale_x or thing.scale_y):
+        return None
+    frame = action.frames[0] if len(action.frames) == 1 else _frame(action, thing.anim_time)
+    sprite = world.content.sprites.get(key := frame.key)
+    if sprite is None:
+        if min(key) >= 0 and thing.origin[1]:  # -1 is how an action shows nothing.
+            message = Message("There is no sprite {group},{number}.", group=key[0], number=key[1])
+            world.note(thing.origin, message)
+        return None
+    blend, alpha = thing.blending or (frame.blend, frame.alpha)
+    # Ikemen counts to 255, and loses the faintest step.
+    if blend == "add" and alpha[0] <= world.ikemen and alpha[1] >= FULL_ALPHA - world.ikemen:
+        return None
+    if isinstance(thing, Explod):
+        kind, black, facing = "explod", thing.black, thing.facing * thing.relative_facing
+        pose = _explod_pose(thing, frame, facing, world)
+    else:
+        kind, black, facing = "helper" if thing.parent else "player", False, thing.facing
+        pose = _actor_pose(thing, frame, world)
+    if not math.isfinite(sum(pose[:7])):
+        return None
+    identity = thing.id, kind, thing.serial, action.number, key
+    style = thing.priority, blend, alpha, black, facing
+    return Look(*identity, *style, pose, (*sprite.size, *sprite.axis))
+
+
+def _frame(action: Action, time: int) -> Frame:
+    """The frame at this time, moved towards the next where that says `Interpolate`."""
+    index = action.frame_index(time)
+    frame = action.frames[index]
+    goal = action.frames[index + 1 if index + 1 < len(action.frames) else action.loop_start]
+    if not goal.interpolate or frame.ticks <= 0:
+        return frame
+    loop = action.ticks - action.starts[min(action.loop_start, len(action.starts) - 1)]
+    elapsed = time - action.starts[index]
+    share = (elapsed % loop if action.ticks > 0 and loop else elapsed) / frame.ticks
+    changes: dict[str, Any] = {}
+    for name in goal.interpolate - {"angle"}:
+        name = "alpha" if name == "blend" else name
+        pairs = zip(getattr(frame, name), getattr(goal, name), strict=True)
+        values = (start + (end - start) * share for start, end in pairs)
+        changes[name] = tuple(map(round, values) if name == "alpha" else values)
+    if "angle" in goal.interpolate:
+        changes["angle"] = frame.angle + (goal.angle - frame.angle) * share
+    return replace(frame, **changes)
+
+
+def _explod_pose(explod: Explod, frame: Frame, facing: int, world: World) -> Pose:
+    scale = explod.scale_x * facing, explod.scale_y * explod.vfacing
+    x, y, scale_x, scale_y = _placed(explod, frame, scale, explod.on_screen, world)
+    xangle, yangle, angle = explod.xangle, explod.yangle, explod.angle + frame.angle
+    if facing < 0:
+        yangle, angle = -yangle, -angle
+    if explod.vfacing < 0:  # Only MUGEN gives the true mirror image.
+        angle = -angle
+        xangle, yangle = (xangle, -yangle) if world.ikemen else (-xangle, yangle)
+    centre = world.setup.size[0] / 2, world.setup.size[1] / 2
+    focal_length = MUGEN_FOCAL_PIXELS
+    if world.ikemen:
+        content = world.content
+        as_mugen = content.mugen_version == 1.1 and not content.for_ikemen
+        projection = explod.projection or ("perspective" if as_mugen else "orthographic")
+        focal_length = explod.focal_length if explod.focal_length > 0 else IKEMEN_FOCAL_LENGTH
+        focal_length *= world.screen.pixels_per_local if explod.on_screen else world.stage_scale
+        if projection == "perspective2":
+            centre = _placed(explod, _PLAIN, scale, explod.on_screen, world)[:2]
+        elif projection != "perspective":
+            focal_length = ORTHOGRAPHIC
+    return Pose(x, y, scale_x, scale_y, xangle, yangle, angle, focal_length, *centre)
+
+
+def _actor_pose(actor: Actor, frame: Frame, world: World) -> Pose:
+    scale = actor.scale_x * actor.size[0] * actor.facing, actor.scale_y * actor.size[1]
+    x, y, scale_x, scale_y = _placed(actor, frame, scale, False, world)
+    angle = (frame.angle + (actor.angle if actor.rotated else 0)) * actor.facing
+    return Pose(x, y, scale_x, scale_y, 0, 0, angle, ORTHOGRAPHIC, x, y)
+
+
+def _placed(
+    thing: Thing, frame: Frame, scale: tuple[float, float], on_screen: bool, world: World
+) -> tuple[float, float, float, float]:
+    """Its axis and scale on screen. An AIR offset is scaled and mirrored, but never rotated."""
+    x = thing.x + thing.offset_x + frame.offset[0] * scale[0]
+    y = thing.y + thing.offset_y + frame.offset[1] * scale[1]
+    pixels = world.screen.pixels_per_local if on_screen else world.stage_scale
+    if not on_screen:
+        x, y = x + world.width / 2, y - world.top
+    scale_x = scale[0] * frame.scale[0] * (-pixels if frame.flip_x else pixels)
+    scale_y = scale[1] * frame.scale[1] * (-pixels if frame.flip_y else pixels)
+    return x * pixels, y * pixels, scale_x, scale_y

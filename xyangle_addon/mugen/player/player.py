@@ -1,0 +1,184 @@
+"""Playing a state tick by tick."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ...messages import Message, UserError
+from ..controllers import Parameters, State
+from ..expression.tokens import walk
+from ..expression.tree import Call, Number
+from ..problem import Problem
+from .actor import Actor
+from .actor_controllers import enter_state
+from .content import Content
+from .drawing import looks
+from .program import Program, Step
+from .quads import Look, Quad, place
+from .setup import Setup
+from .world import World
+
+MAX_STATE_CHANGES = 2500
+"""Of one player in one tick, after which MUGEN stops too."""
+_EVERY_TICK = (-3, -2, -1)
+_LOOKS_AT_ONCE = 512
+
+
+class Player:
+    """Between ticks, `root` and `world` may be read and changed."""
+
+    def __init__(
+        self,
+        content: Content,
+        setup: Setup | None = None,
+        state: int | None = None,
+        as_helper: bool | None = None,
+    ) -> None:
+        """Without `state`, the character runs the loose controllers.
+
+        `as_helper` starts the state in a helper. By default that is done if it is written for one.
+        """
+        if state not in content.states:
+            if state is None:
+                raise UserError(
+                    "There are no controllers outside a Statedef. Name a state to play."
+                )
+            raise UserError(
+                "There is no Statedef {number} to play. Check its number.", number=state
+            )
+        self.world = World(content, setup or Setup())
+        self.root = first = self.world.root
+        if as_helper or (as_helper is None and _is_for_helper(content.states[state])):
+            first = self.world.add_actor(self.root, self.root.x, 0.0, self.root.facing)
+        first.state = state
+        self._programs: dict[int | None, Program] = {}
+
+    @property
+    def notes(self) -> list[Problem]:
+        """What could not be read, and what was skipped or guessed so far."""
+        return [*self.world.content.problems, *self.world.notes.values()]
+
+    def play(self, ticks: int) -> Iterator[list[Quad]]:
+        """Each tick's quads, last on top. It runs ahead, so use `step` to act between ticks."""
+        while ticks > 0:
+            batch: list[list[Look]] = []
+            size = 0
+            while len(batch) < ticks and size < _LOOKS_AT_ONCE:
+                batch.append(self._tick(draws=True))
+                size += len(batch[-1]) + 1
+            ticks -= len(batch)
+            quads = iter(place([look for tick in batch for look in tick]))
+            yield from (list(islice(quads, len(tick))) for tick in batch)
+
+    def step(self) -> list[Quad]:
+        return place(self._tick(draws=True))
+
+    def advance(self) -> None:
+        """A tick without its picture."""
+        self._tick(draws=False)
+
+    def _tick(self, draws: bool) -> list[Look]:
+        world = self.world
+        world.paused = world.pause_time > 0
+        world.pause_time -= world.paused
+        # A helper joins the list, and so runs, on the tick that it is made.
+        try:
+            moved = [actor for actor in world.actors if actor.alive and self._act(actor)]
+        except RecursionError:
+            raise UserError(
+                "An expression is nested too deeply to play. Split it over variables."
+            ) from None
+        world.actors = [actor for actor in world.actors if actor.alive]
+        for actor in moved:
+            actor.follow()
+        moving = []
+        for explod in list(world.explods.values()):
+            if explod.is_over() or (explod.remove_on_hit and explod.owner.move_type == "H"):
+                world.remove_explod(explod)
+            elif not explod.is_frozen():
+                explod.follow()
+                moving.append(explod)
+        shown = looks(world) if draws else []
+        for explod in moving:
+            explod.grow_older()
+        for actor in moved:
+            actor.time += not actor.entering
+            actor.anim_time += 1
+            actor.bind_time -= actor.bind_time > 0
+        for actor in world.actors:
+            actor.hit_pause -= actor.in_hit_pause and not world.paused
+        world.tick += 1
+        return shown
+
+    def _act(self, actor: Actor) -> bool:
+        """Whether its time runs on."""
+        if self.world.paused:
+            allowance = "super_move_time" if self.world.super_pause else "pause_move_time"
+            if not (left := getattr(actor, allowance)):
+                return False
+            setattr(actor, allowance, left - (left > 0))
+        actor.in_hit_pause = actor.hit_pause > 0
+        if not actor.in_hit_pause:
+            actor.forget_last_tick()
+        self._enter(actor)
+        for number in () if actor.parent else _EVERY_TICK:
+            if number in self.world.content.states and self._run(actor, number):
+                self._enter(actor)
+        changes = 0
+        while (last := self._run(actor, actor.state)) and actor.alive:
+            if (changes := changes + 1) >= MAX_STATE_CHANGES:
+                raise _stuck(last, actor)
+            self._enter(actor)
+        if not actor.in_hit_pause:
+            actor.move()
+        return not actor.in_hit_pause
+
+    def _program(self, number: int | None) -> Program:
+        if number not in self._programs:
+            content = self.world.content
+            state = content.states.get(number) or _stand_in(number, 0 in content.actions)
+            self._programs[number] = Program(state, self.world)
+        return self._programs[number]
+
+    def _enter(self, actor: Actor) -> None:
+        if actor.entering:
+            actor.entering = False
+            enter_state(actor, self._program(actor.state).statedef)
+
+    def _run(self, actor: Actor, number: int | None) -> Step | None:
+        """Returns the controller that cut the state short, if one did."""
+        steps = self._program(number).steps
+        if actor.in_hit_pause:
+            steps = [step for step in steps if step.ignores_hit_pause]
+        for step in steps:
+            if (value := step.condition(actor)) and value == value:
+                step.run(actor)
+                if actor.entering or not actor.alive:
+                    return step
+        return None
+
+
+def _stuck(step: Step, actor: Actor) -> UserError:
+    message = Message(
+        "State {number} was entered in a loop of {count} ChangeStates in one tick, which stops "
+        "MUGEN. Give this ChangeState a trigger that waits, such as Time > 0.",
+        number=actor.state,
+        count=MAX_STATE_CHANGES,
+    )
+    return UserError("{message}", message=Problem(*step.origin, message).located)
+
+
+def _stand_in(number: int | None, has_stance: bool) -> State:
+    """For a state that is not in the files, as the engine's common states often are not."""
+    standing: Parameters = {"anim": (Number(0),), "velset": (Number(0), Number(0))}
+    return State(number, [], standing if number == 0 and has_stance else {})
+
+
+def _is_for_helper(state: State) -> bool:
+    """It does what only a helper can, without first asking whether it is one."""
+    for controller in state.controllers:
+        if controller.kind.lower() in ("destroyself", "bindtoparent", "bindtoroot"):
+            lines = [*controller.trigger_all, *(n for group in controller.triggers for n in group)]
+            calls = (part for line in lines for part in walk(line) if isinstance(part, Call))
+            if all(call.name.lower() != "ishelper" for call in calls):
+                return True
+    return False

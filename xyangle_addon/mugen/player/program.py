@@ -1,0 +1,160 @@
+"""States made ready to run, and the table of what each controller does."""
+
+import math
+import operator
+from collections.abc import Callable
+
+from ...messages import Message
+from ..cns import trigger_key
+from ..controllers import Controller, State
+from ..expression.evaluate import Evaluate
+from ..expression.parser import excerpt
+from ..expression.tokens import walk
+from ..expression.tree import Binary, Expression, Number
+from . import actor_controllers as actors
+from . import explod_controllers as explods
+from . import variable_controllers as variables
+from .actor import Actor
+from .arguments import Arguments, compile_line
+from .world import World
+
+
+def _replace(_: float, value: float) -> float:
+    return value
+
+
+def _setter(name: str, value: Callable[[Actor, Arguments], object]) -> actors.Act:
+    return lambda actor, arguments: setattr(actor, name, value(actor, arguments))
+
+
+_PLAYED: dict[str, actors.Act] = {
+    "explod": explods.create,
+    "modifyexplod": explods.modify,
+    "removeexplod": explods.remove,
+    "explodbindtime": explods.set_bind_time,
+    "helper": actors.make_helper,
+    "destroyself": actors.destroy_self,
+    "bindtoparent": actors.binding(to_root=False),
+    "bindtoroot": actors.binding(to_root=True),
+    "changestate": actors.change_state,
+    "selfstate": actors.change_state,
+    "changeanim": actors.change_anim,
+    "statetypeset": actors.set_state_type,
+    "assertspecial": actors.assert_special,
+    "pause": actors.pausing(is_super=False),
+    "superpause": actors.pausing(is_super=True),
+    "posset": actors.changing(_replace, x="x", y="y"),
+    "posadd": actors.changing(operator.add, x="x", y="y"),
+    "velset": actors.changing(_replace, x="vel_x", y="vel_y"),
+    "veladd": actors.changing(operator.add, x="vel_x", y="vel_y"),
+    "velmul": actors.changing(operator.mul, x="vel_x", y="vel_y"),
+    "angleset": actors.changing(_replace, value="angle"),
+    "angleadd": actors.changing(operator.add, value="angle"),
+    "anglemul": actors.changing(operator.mul, value="angle"),
+    "angledraw": actors.draw_rotated,
+    "offset": actors.set_offset,
+    "gravity": actors.fall,
+    "turn": _setter("facing", lambda actor, _: -actor.facing),
+    "trans": _setter("blending", lambda actor, given: given.blending(actor)),
+    "sprpriority": _setter("priority", lambda actor, given: given.integer(actor, "value")),
+    "ctrlset": _setter("ctrl", lambda actor, given: given.integer(actor, "value")),
+    "posfreeze": _setter("held", lambda actor, given: bool(given.integer(actor, "value", 1))),
+    "varset": variables.setting(adds=False, in_parent=False),
+    "varadd": variables.setting(adds=True, in_parent=False),
+    "parentvarset": variables.setting(adds=False, in_parent=True),
+    "parentvaradd": variables.setting(adds=True, in_parent=True),
+    "varrangeset": variables.set_range,
+    "varrandom": variables.set_random,
+}
+_UNSEEN = frozenset(
+    """appendtoclipboard attackdist attackmulset clearclipboard defencemulset displaytoclipboard
+    forcefeedback hitadd hitby hitoverride lifeadd lifeset movehitreset nothitby null playerpush
+    playsnd poweradd powerset screenbound sndpan stopsnd targetdrop targetlifeadd targetpoweradd
+    victoryquote width""".split()  # noqa: SIM905
+)
+"""Controllers that draw nothing, and whose effects only a guessed trigger could show."""
+
+
+class Step:
+    """One controller. Its parameters are compiled when it first runs."""
+
+    def __init__(self, controller: Controller, file: str, world: World) -> None:
+        self.controller, self.world = controller, world
+        self.origin = file, controller.line
+        self.act = _PLAYED.get(controller.kind.lower())
+        self.arguments: Arguments | None = None
+        self.persistent = _constant(controller, "persistent", 1)
+        self.ignores_hit_pause = bool(_constant(controller, "ignorehitpause", 0))
+        self.assignments = [self._compile(node, "") for node in controller.assignments]
+        common, *groups = (
+            [self._compile(node, trigger_key(group, index)) for index, node in enumerate(nodes)]
+            for group, nodes in enumerate([controller.trigger_all, *controller.triggers])
+        )
+        self.condition = _condition(common, groups)
+
+    def _compile(self, node: Expression, key: str) -> Evaluate:
+        file, line = self.origin
+        return compile_line(node, self.world, (file, self.controller.lines.get(key, line)))
+
+    def run(self, actor: Actor) -> None:
+        """For when its condition holds."""
+        if self.persistent != 1:
+            skips = actor.skips.get(id(self), 0)
+            actor.skips[id(self)] = skips - 1 if skips else (self.persistent or math.inf) - 1
+            if skips:
+                return
+        for assignment in self.assignments:
+            assignment(actor)
+        controller = self.controller
+        if self.act:
+            if self.arguments is None:
+                lines = controller.lines
+                self.arguments = Arguments(self.world, controller.parameters, self.origin, lines)
+            self.act(actor, self.arguments)
+        elif controller.kind.lower() not in _UNSEEN:
+            message = Message('"{name}" is not played.', name=excerpt(controller.kind))
+            self.world.note(self.origin, message)
+
+
+class Program:
+    def __init__(self, state: State, world: World) -> None:
+        self.statedef = Arguments(world, state.parameters, (state.file, state.line), {})
+        self.steps = [
+            Step(controller, state.file, world)
+            for controller in state.controllers
+            if controller.kind.lower() not in _UNSEEN or _assigns(controller)
+        ]
+
+
+def _assigns(controller: Controller) -> bool:
+    lines = (node for group in [controller.trigger_all, *controller.triggers] for node in group)
+    parts = (part for node in lines for part in walk(node))
+    return bool(controller.assignments) or any(
+        isinstance(part, Binary) and part.operator == ":=" for part in parts
+    )
+
+
+def _constant(controller: Controller, key: str, default: int) -> float:
+    node = controller.parameters.get(key, (None,))[0]
+    return node.value if isinstance(node, Number) else default
+
+
+def _condition(common: list[Evaluate], groups: list[list[Evaluate]]) -> Evaluate:
+    if not common and len(groups) == 1 and len(groups[0]) == 1:
+        return groups[0][0]
+
+    def holds(lines: list[Evaluate], actor: Actor) -> bool:
+        for line in lines:
+            value = line(actor)
+            if not value or value != value:
+                return False
+        return True
+
+    def evaluate(actor: Actor) -> int:
+        if holds(common, actor):
+            for group in groups:
+                if holds(group, actor):
+                    return 1
+        return 0
+
+    return evaluate

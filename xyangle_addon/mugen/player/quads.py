@@ -1,0 +1,93 @@
+"""What is on screen: each sprite's pose, then its corners."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...geometry.euler import Angles, to_matrix
+from ...geometry.projection import project, shrink
+
+_NEAREST_PIXELS = 1
+_IKEMEN_MAX_FOCAL_PIXELS = 2**17
+
+
+class Pose(NamedTuple):
+    """As drawn, in screen pixels: facing and flips are part of the scale and of the angles."""
+
+    x: float
+    y: float
+    scale_x: float
+    scale_y: float
+    xangle: float
+    yangle: float
+    angle: float
+    focal_length: float
+    centre_x: float
+    centre_y: float
+
+
+class Look(NamedTuple):
+    """A quad before its corners are known."""
+
+    id: int
+    kind: str
+    serial: int
+    anim: int
+    sprite: tuple[int, int]
+    priority: int
+    blend: str
+    alpha: tuple[int, int]
+    black: bool
+    facing: int
+    pose: Pose
+    outline: tuple[int, int, int, int]
+    """The sprite's size and axis."""
+
+
+class Quad(NamedTuple):
+    id: int
+    kind: str
+    """Whose it is: "explod", "helper" or "player"."""
+    serial: int
+    """Its own for as long as the Explod or helper lives, unlike `id`."""
+    anim: int
+    sprite: tuple[int, int]
+    priority: int
+    blend: str
+    """Empty for none, "add" or "sub"."""
+    alpha: tuple[int, int]
+    """How much of the sprite and of what is behind it, out of 256."""
+    black: bool
+    """MUGEN's fault after a ModifyExplod without `trans`."""
+    facing: int
+    pose: Pose
+    corners: Floats
+    """(4, 2): the sprite's top left, top right, bottom right and bottom left, in screen pixels."""
+    w: Floats
+    """(4,): each corner's distance from the eye, where the screen is at 1."""
+    clipped: bool
+    """Partly behind the eye or past Ikemen's depth range, so not drawn whole."""
+
+
+_UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+
+
+def place(looks: Sequence[Look]) -> list[Quad]:
+    """Many at once, since numpy's cost is in the calls."""
+    if not looks:
+        return []
+    table = np.array([look.pose + look.outline for look in looks])
+    position, scale, angles, focal, centre, size, axis = np.split(table, (2, 4, 7, 8, 10, 12), 1)
+    flat = (_UNIT_SQUARE * size[:, None] - axis[:, None]) * scale[:, None]
+    points = flat @ to_matrix(angles, Angles.XYZ)[:, :, :2].transpose(0, 2, 1)
+    points[..., :2] += position[:, None]
+    with np.errstate(all="ignore"):
+        corners = np.nan_to_num(project(points, centre[:, None], focal))
+        w = 1 / shrink(points[..., 2], focal)
+        too_near = w * focal < _NEAREST_PIXELS
+    too_far = np.isfinite(focal[:, 0]) & (focal[:, 0] > _IKEMEN_MAX_FOCAL_PIXELS)
+    clipped = too_near.any(1) | (too_far & (w != 1).any(1))
+    rows = zip(looks, corners, w, clipped.tolist(), strict=True)
+    return [Quad(*look[:-1], *placed) for look, *placed in rows]

@@ -1,0 +1,32 @@
+"""The game that a state is played in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..engine import Engine, Screen
+
+
+@dataclass(frozen=True)
+class Setup:
+    engine: Engine = Engine.MUGEN
+    size: tuple[int, int] = Screen().size
+    facing: int = 1
+    axis: tuple[float, float] | None = None
+    """The character's axis in screen pixels. None is where a round starts."""
+    zoom: float = 1.0
+    seed: int = 0
+    """Of `Random`."""
+    fvars: Mapping[int, float] = field(default_factory=dict)
+    """The character's own, at the start."""
+
+    @property
+    def start(self) -> tuple[float, float]:
+        """By default, the starting place on the engines' stock stages."""
+        if self.axis is not None:
+            return self.axis
+        width, height = self.size
+        if width * 3 > height * 4:
+            ground = 660 / 720
+        else:
+            ground = (380 if self.engine is Engine.MUGEN else 400) / 480
+        return width / 2 - self.facing * width * 70 / 320, height * ground

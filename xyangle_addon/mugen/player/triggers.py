@@ -1,0 +1,215 @@
+"""What expressions ask about the game. Where the answer depends on a fight, it is a noted guess."""
+
+import re
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+
+from ...messages import Message
+from ..engine import TICKS_PER_SECOND
+from ..expression.arithmetic import BOTTOM, COMPARISONS, Value, narrowed, single, to_integer
+from ..expression.evaluate import Evaluate
+from ..expression.parser import excerpt
+from ..expression.tree import Call, Word
+from ..text import leading_integer
+from .actor import Actor
+from .world import World
+
+_NUMBER_PAIR = re.compile(r"([^,]*),?([<>!=]*)(.*)")
+
+
+def _anim_time(actor: Actor) -> Value:
+    action = actor.action
+    if action is None or action.ticks < 0:
+        return actor.anim_time + 1
+    loop = action.ticks - action.starts[action.loop_start]
+    late = actor.anim_time - action.ticks
+    return -(-late % loop) if late > 0 and loop else late
+
+
+def _element_time(actor: Actor, element: int) -> Value:
+    action = actor.action
+    if action is None or not 1 <= element <= len(action.frames):
+        return BOTTOM
+    # On the tick that it loops, an action still counts as at its end.
+    time = actor.anim_time if action.ticks < 0 else action.ticks + _anim_time(actor)
+    return time - action.starts[element - 1] if element <= len(action.starts) else -1
+
+
+def _element(actor: Actor, ahead: int) -> Value:
+    time = actor.anim_time + ahead
+    return actor.action.frame_index(time) + 1 if actor.action and time >= 0 else BOTTOM
+
+
+def _to_edge(actor: Actor, side: int) -> float:
+    return actor.world.width / 2 - side * actor.facing * actor.x
+
+
+def _distances(name: str, find: Callable[[Actor], Actor | None]) -> dict[str, Evaluate]:
+    return {
+        f"{name} x": lambda a: (other.x - a.x) * a.facing if (other := find(a)) else BOTTOM,
+        f"{name} y": lambda a: other.y - a.y if (other := find(a)) else BOTTOM,
+    }
+
+
+def _parent(actor: Actor) -> Actor | None:
+    return actor.parent if actor.parent and actor.parent.alive else None
+
+
+def _root(actor: Actor) -> Actor | None:
+    return actor.world.root if actor.parent else None
+
+
+_WHOLE: dict[str, Evaluate] = {
+    "time": attrgetter("time"),
+    "statetime": attrgetter("time"),
+    "facing": attrgetter("facing"),
+    "id": attrgetter("serial"),
+    "ctrl": attrgetter("ctrl"),
+    "prevstateno": attrgetter("previous_state"),
+    "hitpausetime": attrgetter("hit_pause"),
+    "gametime": attrgetter("world.tick"),
+    "roundstate": attrgetter("world.round_state"),
+    "stateno": lambda a: a.state or 0,
+    "anim": lambda a: a.action.number if a.action else 0,
+    "animtime": _anim_time,
+    "random": lambda a: a.world.random.randrange(1000),
+    "tickspersecond": lambda _: TICKS_PER_SECOND,
+    "ishelper": lambda a: int(a.parent is not None),
+    "numexplod": lambda a: len(a.own_explods(-1)),
+    "numhelper": lambda a: len(a.world.helpers(0)),
+}
+_FIXED: dict[str, Callable[[World], float]] = {
+    "gamewidth": lambda w: w.width,
+    "gameheight": lambda w: w.height,
+    "screenwidth": lambda w: w.screen.local_width,
+    "screenheight": lambda w: w.screen.local_height,
+    "camerazoom": lambda w: w.setup.zoom,
+    "camerapos x": lambda _: 0,
+    "camerapos y": lambda _: 0,
+    "leftedge": lambda w: -w.width / 2,
+    "rightedge": lambda w: w.width / 2,
+    "topedge": lambda w: w.top,
+    "bottomedge": lambda w: w.top + w.height,
+}
+_FRACTIONAL: dict[str, Evaluate] = {
+    "pos x": attrgetter("x"),
+    "pos y": attrgetter("y"),
+    "vel x": attrgetter("vel_x"),
+    "vel y": attrgetter("vel_y"),
+    "screenpos x": lambda a: a.x + a.world.width / 2,
+    "screenpos y": lambda a: a.y - a.world.top,
+    "frontedge": lambda a: a.facing * a.world.width / 2,
+    "backedge": lambda a: -a.facing * a.world.width / 2,
+    "frontedgedist": lambda a: _to_edge(a, 1),
+    "backedgedist": lambda a: _to_edge(a, -1),
+    **_distances("parentdist", _parent),
+    **_distances("rootdist", _root),
+}
+_OF_NUMBER: dict[str, Callable[[Actor, int], Value]] = {
+    "ishelper": lambda a, n: int(a.parent is not None and a.id == n),
+    "numexplod": lambda a, n: len(a.own_explods(n)),
+    "numhelper": lambda a, n: len(a.world.helpers(n)),
+    "playeridexist": lambda a, n: int(a.world.find_actor(n) is not None),
+    "animexist": lambda a, n: int(n in a.world.content.actions),
+    "selfanimexist": lambda a, n: int(n in a.world.content.actions),
+    "animelemtime": _element_time,
+    "animelemno": _element,
+}
+_REFERENCE_WIDTHS = {"const240p": 320, "const480p": 640, "const720p": 1280}
+_OF_OPPONENT: dict[str, Evaluate] = {
+    **_distances("p2dist", lambda a: a.world.opponent),
+    **_distances("p2bodydist", lambda a: a.world.opponent),
+    "frontedgebodydist": lambda a: _to_edge(a, 1),
+    "backedgebodydist": lambda a: _to_edge(a, -1),
+}
+_GUESSES = {
+    **dict.fromkeys(("alive", "hitover", "hitshakeover", "matchno", "numenemy", "palno"), 1),
+    **dict.fromkeys(("roundno", "teamside"), 1),
+    **dict.fromkeys(("life", "lifemax", "p2life"), 1000),
+    "powermax": 3000,
+}
+"""All others are 0."""
+_GUESSED_WORDS = {"p2statetype": "S", "p2movetype": "I", "teammode": "SINGLE"}
+
+
+class LineTriggers:
+    """For the expressions of one line, which a guess is reported with."""
+
+    def __init__(self, world: World, origin: tuple[str, int]) -> None:
+        self.world, self.origin = world, origin
+
+    def trigger(self, call: Call, arguments: Sequence[Evaluate]) -> Evaluate:
+        name = call.name.lower()
+        if len(arguments) == 1 and (of_number := _OF_NUMBER.get(name)):
+            [number] = arguments
+            return lambda actor: of_number(actor, to_integer(number(actor)))
+        if len(arguments) == 1 and name in _REFERENCE_WIDTHS:
+            ratio = self.world.screen.local_width / _REFERENCE_WIDTHS[name]
+            return lambda actor: single(arguments[0](actor) * ratio)
+        if name in _WHOLE:
+            return _WHOLE[name]
+        if name in _FIXED:
+            fixed = single(_FIXED[name](self.world))
+            return lambda _: fixed
+        if measure := _FRACTIONAL.get(name):
+            return lambda actor: single(measure(actor))
+        if name == "const" and call.arguments and isinstance(word := call.arguments[0], Word):
+            value = narrowed(self.world.constant(word.text.lower()))
+            if value or word.text.lower() in self.world.content.constants:
+                return lambda _: value
+        if name in _OF_OPPONENT:
+            return self.guess(call.name, _OF_OPPONENT[name])
+        return self.guess(call.name, lambda _: _GUESSES.get(name, 0))
+
+    def clause(self, name: str, operator: str, value: str) -> Evaluate:
+        compare, negated = COMPARISONS[operator], operator == "!="
+        if name in ("statetype", "movetype"):
+            read, letter = attrgetter(name.replace("type", "_type")), value[:1].upper()
+            return lambda actor: int((read(actor) == letter) != negated)
+        if name in ("animelem", "timemod") and (match := _NUMBER_PAIR.match(value)):
+            first, second = leading_integer(match[1]), leading_integer(match[3])
+            if name == "timemod":
+                return lambda a: int(compare(a.time % first, second)) if first else BOTTOM
+            compare = COMPARISONS.get(match[2], compare)
+            return lambda a: t if (t := _element_time(a, first)) != t else int(compare(t, second))
+        if name == "command":
+            # A command file asks on hundreds of lines, and the answer is always the same.
+            message = Message("No keys are pressed, so every Command is false.")
+            return self.noting(message, lambda _: int(negated), once=True)
+        holds = (
+            value == "0" if name.startswith("proj") else _GUESSED_WORDS.get(name) == value.upper()
+        )
+        return self.guess(name, lambda _: int(holds != negated))
+
+    def target(self, call: Call, arguments: Sequence[Evaluate]) -> Callable[[Actor], Actor | None]:
+        name, world = call.name.lower(), self.world
+        number = arguments[0] if arguments else lambda _: 0
+        if name in ("parent", "root"):
+            return _parent if name == "parent" else _root
+        if name == "helper":
+            return lambda actor: next(iter(world.helpers(to_integer(number(actor)))), None)
+        if name == "playerid":
+            return lambda actor: world.find_actor(to_integer(number(actor)))
+        other = world.opponent if name.startswith("enemy") else None
+        note = self.guess(call.name, lambda _: 0)
+        return lambda actor: None if note(actor) or number(actor) else other
+
+    def guess(self, name: str, evaluate: Evaluate) -> Evaluate:
+        message = Message(
+            '"{name}" was guessed: the opponent stands still and nothing hits.', name=excerpt(name)
+        )
+        return self.noting(message, evaluate)
+
+    def noting(self, message: Message, evaluate: Evaluate, once: bool = False) -> Evaluate:
+        """Makes its note when first evaluated, since most lines never are."""
+        noted = False
+
+        def evaluate_and_note(actor: Actor) -> Value:
+            nonlocal noted
+            if not noted:
+                noted = True
+                if not (once and any(key[2] == message.template for key in self.world.notes)):
+                    self.world.note(self.origin, message)
+            return evaluate(actor)
+
+        return evaluate_and_note

@@ -1,0 +1,102 @@
+"""The stage, with all that is on it."""
+
+import heapq
+from itertools import count
+from random import Random
+
+from ...messages import Message
+from ..engine import MAX_EXPLODS, MAX_HELPERS, Engine, Screen
+from ..expression.arithmetic import Value, single
+from ..problem import Problem
+from .actor import Actor
+from .content import Content
+from .setup import Setup
+from .things import Explod
+
+_IKEMEN_EXPLODS = 512
+_FIGHTING = 2
+_MAX_NOTES = 1000
+_USUAL_CONSTANTS = {
+    "size.xscale": 1.0,
+    "size.yscale": 1.0,
+    "movement.yaccel": 0.44,
+    "movement.stand.friction": 0.85,
+    "movement.crouch.friction": 0.82,
+}
+
+
+class World:
+    """The camera stays on the centre of the stage, and the opponent stands still."""
+
+    def __init__(self, content: Content, setup: Setup) -> None:
+        self.content, self.setup = content, setup
+        self.ikemen = setup.engine is Engine.IKEMEN
+        self.screen = Screen(setup.size, content.local_width)
+        self.stage_scale = self.screen.pixels_per_local * setup.zoom
+        """Screen pixels for each local pixel of the stage."""
+        self.width, self.height = (side / self.stage_scale for side in setup.size)
+        self.top = -setup.start[1] / self.stage_scale
+        self.random = Random(setup.seed)
+        self.tick = 0
+        self.round_state = _FIGHTING
+        self.paused = False
+        self.super_pause = False
+        self.pause_time = 0
+        self.notes: dict[tuple[str, int, str], Problem] = {}
+        self.explods: dict[int, Explod] = {}
+        self.explod_limit = _IKEMEN_EXPLODS if self.ikemen else MAX_EXPLODS
+        self._free_slots = list(range(self.explod_limit))
+        self._explods_made = 0
+        self._serials = count(MAX_HELPERS)  # MUGEN's first ID.
+        self.actors: list[Actor] = []
+        x = single(setup.start[0] / self.stage_scale - self.width / 2)
+        self.root = self.add_actor(None, x, 0.0, setup.facing)
+        for index, value in setup.fvars.items():
+            self.root.fvars[index] = single(value)
+        distance = setup.facing * content.local_width * 140 / 320
+        self.opponent = Actor(next(self._serials), world=self, x=x + distance, facing=-setup.facing)
+
+    def constant(self, name: str) -> Value:
+        return self.content.constants.get(name, _USUAL_CONSTANTS.get(name, 0))
+
+    def note(self, origin: tuple[str, int], message: Message) -> None:
+        if len(self.notes) < _MAX_NOTES:
+            self.notes.setdefault((*origin, message.template), Problem(*origin, message))
+
+    def pause(self, ticks: int, is_super: bool = False) -> None:
+        """From the next tick on."""
+        self.pause_time, self.super_pause = ticks, is_super
+
+    def add_actor(self, parent: Actor | None, x: float, y: float, facing: int) -> Actor:
+        actor = Actor(next(self._serials), world=self, parent=parent, x=x, y=y, facing=facing)
+        actor.action = self.content.actions.get(0)
+        actor.size = self.constant("size.xscale"), self.constant("size.yscale")
+        self.actors.append(actor)
+        return actor
+
+    def helpers(self, identity: int) -> list[Actor]:
+        """An ID of 0 or less means all of them."""
+        found = (actor for actor in self.actors if actor.parent and actor.alive)
+        return [actor for actor in found if identity <= 0 or actor.id == identity]
+
+    def find_actor(self, serial: int) -> Actor | None:
+        everyone = (*self.actors, self.opponent)
+        return next((actor for actor in everyone if actor.serial == serial and actor.alive), None)
+
+    def add_explod(self, owner: Actor, identity: int) -> Explod | None:
+        if not self._free_slots:
+            return None
+        slot = heapq.heappop(self._free_slots)
+        # Negative serials keep the players' IDs as the engines count them.
+        self._explods_made += 1
+        explod = self.explods[slot] = Explod(-self._explods_made, identity, owner=owner, slot=slot)
+        owner.explods.setdefault(identity, []).append(explod)
+        return explod
+
+    def remove_explod(self, explod: Explod) -> None:
+        del self.explods[explod.slot]
+        heapq.heappush(self._free_slots, explod.slot)
+        group = explod.owner.explods[explod.id]
+        group.remove(explod)
+        if not group:
+            del explod.owner.explods[explod.id]
