@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -78,6 +79,6 @@ def triangles(frame: Frame, atlas: Atlas) -> list[Triangles]:
             points[start:stop].take(_TRIANGLES, axis=1).reshape(-1, 3),
             paint[start:stop].take(_TRIANGLES, axis=1).reshape(-1, 4),
         )
-        for start, stop in zip(cuts, cuts[1:], strict=False)
+        for start, stop in pairwise(cuts)
         if stop > start
     ]

@@ -1,0 +1,99 @@
+"""Angles stored as custom properties, which drive an object's or a bone's quaternion.
+
+The drivers are simple expressions, which Blender evaluates by itself: the file animates without
+the add-on and without auto-run scripts. The property names are in users' files.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...geometry import quaternions
+from ...geometry.arrays import Floats
+from ...geometry.euler import Angles
+from ..sampling.source import Thing, object_of
+from .fcurves import full_path
+from .turning import ROTATION_PATHS, Mount
+
+_DRIVEN = "rotation_quaternion"
+_FORMER_MODE = "xyangle_rotation_mode"
+
+
+def stored_names(system: Angles) -> list[str]:
+    return [f"xyangle_{name}" for name in system.names]
+
+
+def stored_paths(system: Angles) -> list[str]:
+    return [f'["{name}"]' for name in stored_names(system)]
+
+
+def stored_angles(thing: Thing, system: Angles) -> Floats:
+    return np.array([thing[name] for name in stored_names(system)], float)
+
+
+def store_angles(thing: Thing, system: Angles, angles: Floats) -> None:
+    for name, angle in zip(stored_names(system), angles.tolist(), strict=True):
+        thing[name] = angle
+    object_of(thing).update_tag()
+
+
+def rotation_drivers(thing: Thing) -> list[Any]:
+    animation = object_of(thing).animation_data
+    paths = {full_path(thing, path) for path in ROTATION_PATHS}
+    return [curve for curve in animation.drivers if curve.data_path in paths] if animation else []
+
+
+def driving_system(thing: Thing) -> Angles | None:
+    """The angles that turn this thing, if any do."""
+    for system in Angles:
+        if all(name in thing for name in stored_names(system)):
+            first = full_path(thing, stored_paths(system)[0])
+            variables = (v for curve in rotation_drivers(thing) for v in curve.driver.variables)
+            if any(variable.targets[0].data_path == first for variable in variables):
+                return system
+    return None
+
+
+def add_drivers(thing: Thing, system: Angles, mount: Mount, angles: Floats) -> None:
+    store_angles(thing, system, angles)
+    for name in stored_names(system):
+        thing.id_properties_ui(name).update(step=100, precision=1, default=0.0)
+        thing.property_overridable_library_set(f'["{name}"]', True)
+    thing[_FORMER_MODE] = thing.rotation_mode
+    thing.rotation_mode = "QUATERNION"
+    for index, expression in enumerate(_expressions(system, mount)):
+        curve: Any = thing.driver_add(_DRIVEN, index)
+        curve.keyframe_points.clear()
+        for letter, path in zip("abc", stored_paths(system), strict=True):
+            variable = curve.driver.variables.new()
+            variable.name = letter
+            variable.targets[0].id = object_of(thing)
+            variable.targets[0].data_path = full_path(thing, path)
+        curve.driver.expression = expression
+
+
+def remove_drivers(thing: Thing, system: Angles) -> None:
+    thing.driver_remove(_DRIVEN)
+    for name in stored_names(system):
+        del thing[name]
+    thing.rotation_mode = thing.pop(_FORMER_MODE, "QUATERNION")
+
+
+def _expressions(system: Angles, mount: Mount) -> list[str]:
+    """Each part of the quaternion is a mix of the four phasor parts (see geometry.euler).
+
+    Written as two shifted cosines it fits in a driver's 256 characters.
+    """
+    before, after = quaternions.from_matrix(np.array([mount.before, mount.after]))
+    mixes = quaternions.product(quaternions.product(before, system.phasor_basis.T), after)
+    sign, offset = system.middle_map
+    tilt = f"radians({sign}*(b{-offset:+}))/2"
+
+    def wave(of_cos: float, of_sin: float, degrees: str) -> str:
+        size, shift = math.hypot(of_cos, of_sin), math.atan2(of_sin, of_cos)
+        return f"{size:.9f}*cos(radians({degrees})/2{-shift:+.9f})"
+
+    return [
+        f"cos({tilt})*{wave(p, q, 'a+c')}+sin({tilt})*{wave(r, s, 'a-c')}" for p, q, r, s in mixes
+    ]

@@ -1,0 +1,72 @@
+"""The three rings of the active thing, drawn round it at a fixed size like a gizmo."""
+
+import bpy
+import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+from ...geometry.arrays import Floats
+from ...geometry.euler import Angles, from_matrix
+from ...geometry.frames import BLENDER_TO_SCREEN
+from ...messages import Message, UserError
+from ...preview.rings import Ring, is_near_lock, rings
+from ..translation import translated
+from . import angles, canvas
+from .turning import active_thing, world_matrix
+
+_RADIUS = 110
+_LINE_HEIGHT = 17
+
+
+def draw(system: Angles) -> None:
+    context = bpy.context
+    thing = active_thing(context)
+    if thing is None or not context.space_data.overlay.show_overlays:  # type: ignore[attr-defined]
+        return
+    try:
+        reading = angles.read(thing)
+    except UserError:
+        return  # The Angles panel says why.
+    view = context.region_data
+    found = location_3d_to_region_2d(context.region, view, world_matrix(thing).translation)
+    if found is None:
+        return
+    values = (
+        reading.angles[system] if reading.is_on_screen else from_matrix(reading.on_screen, system)
+    )
+    centre, radius = np.array(found), _RADIUS * canvas.ui_scale()
+    to_view = radius * BLENDER_TO_SCREEN @ np.array(view.view_rotation.to_matrix())
+    locked = is_near_lock(values, system)
+
+    labels = []
+    for index, ring in enumerate(rings(values, system)):
+        ink = canvas.ANGLE_INKS[index]
+        _draw_ring(ring, centre, to_view, ink)
+        if locked and index != 1:
+            canvas.lines(
+                centre + np.outer([-1.15, 1.15], ring.axis @ to_view[:, :2]), canvas.ALERT, 3
+            )
+        x, y = ring.sweep[-1] @ to_view[:, :2]
+        labels.append((y, x, f"{system.names[index]} {values[index]:z.1f}\N{DEGREE SIGN}", ink))
+
+    below, line = -np.inf, _LINE_HEIGHT * canvas.ui_scale()
+    for y, x, words, ink in sorted(labels):
+        below = max(y + line / 3, below + line)
+        canvas.text(centre[0] + x + np.copysign(line / 2, x), centre[1] + below, words, ink, x < 0)
+    if locked:
+        first, _, third = system.names
+        warning = Message(
+            "Near gimbal lock: {first} and {third} turn alike", first=first, third=third
+        )
+        canvas.text(centre[0], centre[1] - 1.35 * radius, translated(warning), canvas.ALERT, 0.5)
+
+
+def _draw_ring(ring: Ring, centre: Floats, to_view: Floats, ink: canvas.Ink) -> None:
+    circle, sweep = ring.circle @ to_view, centre + ring.sweep @ to_view[:, :2]
+    hub = np.broadcast_to(centre, sweep[1:].shape)
+    canvas.fill(np.stack([hub, sweep[:-1], sweep[1:]], axis=1), canvas.faint(ink, 0.1))
+    segments = np.stack([circle[:-1], circle[1:]], axis=1)
+    near = segments[:, 0, 2] > -1
+    canvas.lines(centre + circle[:, :2], canvas.faint(ink, 0.35), 1.5)
+    canvas.lines(centre + segments[near, :, :2].reshape(-1, 2), ink, 2, "LINES")
+    canvas.lines(sweep, ink, 4)
+    canvas.lines(np.array([centre, sweep[-1]]), ink, 1.5)

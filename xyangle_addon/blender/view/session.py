@@ -1,0 +1,116 @@
+"""A sampled effect and its playback, from when the engine view opens until it closes.
+
+It holds no Blender data, so undo cannot pull anything from under it, and it never samples by
+itself, since that would step the timeline while the author poses.
+"""
+
+import time
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+
+from ...effect.model import Effect, anim_numbers
+from ...messages import Message, UserError
+from ...mugen.character import Character
+from ...preview.clip import Clip, Frame
+from ...preview.gallery import gather
+from ...preview.playback import Show, Stand
+from ...progress import part
+from ..exporting import sample_steps
+from ..jobs import ExportJob
+from ..operator import redraw
+from .watching import Watcher
+
+_SLICE_SECONDS = 0.03
+
+
+@dataclass(frozen=True)
+class Controls:
+    stand: Stand
+    sliders: tuple[float, ...]
+    """Empty while the effect's own steering is used."""
+
+
+class Session:
+    def __init__(self, context: bpy.types.Context, job: ExportJob, effect: Effect) -> None:
+        self.effect, self.options = effect, job.options
+        path = job.source.character
+        character = Character(path) if path and path.is_file() else None
+        self._gallery = gather(anim_numbers(effect, self.options.first_anim), character)
+        self._shows: dict[bool, Show] = {}
+        self._frames: list[Frame] = []
+        self._replay: Iterator[float] = iter(())
+        # Blender tells timers apart by identity, and each `self._work` is a new object.
+        self._timer = self._work
+        self.watcher = Watcher(context.scene)
+        self.progress: float | None = None
+        self.error: Message | None = None
+        self.clip: Clip
+
+    def play(self, controls: Controls) -> Generator[float, None, None]:
+        """Each tick replaces the old one as soon as it is played."""
+        steerable = bool(controls.sliders)
+        if steerable not in self._shows:
+            self._shows[steerable] = Show(self.effect, self.options, self._gallery, steerable)
+        show = self._shows[steerable]
+        self.clip = show.clip(self._frames, controls.stand)
+        for tick, frame in enumerate(show.frames(controls.stand, controls.sliders)):
+            self._frames[tick : tick + 1] = [frame]
+            yield tick / show.ticks
+        self.bounds = self.clip.bounds()
+
+    def replay_later(self, controls: Controls) -> None:
+        """In slices between redraws, so that dragging a slider stays smooth."""
+        self._replay, self.progress, self.error = self.play(controls), 0, None
+        if not bpy.app.timers.is_registered(self._timer):
+            bpy.app.timers.register(self._timer)
+
+    def tick_at(self, frame: float) -> int:
+        """The nearest one. Outside the range that is the first or the last."""
+        frames = self.effect.frames
+        after = min(int(np.searchsorted(frames, frame)), len(frames) - 1)
+        return after - int(after > 0 and frame - frames[after - 1] < frames[after] - frame)
+
+    def stop(self) -> None:
+        self.watcher.stop()
+        if bpy.app.timers.is_registered(self._timer):
+            bpy.app.timers.unregister(self._timer)
+
+    def _work(self) -> float | None:
+        deadline = time.monotonic() + _SLICE_SECONDS
+        redraw(bpy.context)
+        try:
+            for self.progress in self._replay:  # noqa: B020
+                if time.monotonic() > deadline:
+                    return 0.001
+        except UserError as error:
+            self.error = error.message
+        self.progress = None
+        return None
+
+
+_session: Session | None = None
+
+
+def current_session() -> Session | None:
+    return _session
+
+
+def set_session(session: Session | None) -> None:
+    global _session
+    if _session:
+        _session.stop()
+    _session = session
+    if session:
+        session.watcher.start()
+
+
+def session_steps(
+    context: bpy.types.Context, job: ExportJob, controls: Controls
+) -> Generator[float, None, Session]:
+    effect = yield from part(sample_steps(context, job), 0, 0.4)
+    session = Session(context, job, effect)
+    yield from part(session.play(controls), 0.5, 1)
+    return session

@@ -1,0 +1,96 @@
+"""Turning an object or a bone so that its sprite has a given rotation on screen."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Euler, Matrix, Quaternion
+
+from ...geometry.arrays import Floats
+from ...geometry.frames import BLENDER_TO_SCREEN
+from ..sampling.live import current_pose
+from ..sampling.source import Thing, object_of
+from ..sampling.transforms import Transforms
+
+ROTATION_PATHS = ("rotation_euler", "rotation_quaternion", "rotation_axis_angle")
+
+
+@dataclass(frozen=True, eq=False)
+class Mount:
+    """A thing's own rotation is `before` @ its sprite's rotation on screen @ `after`.
+
+    `before` holds its parents as they stand now, and `after` the way that the sprite lies in it.
+    """
+
+    before: Floats
+    after: Floats
+
+    def to_local(self, on_screen: Floats) -> Floats:
+        return self.before @ on_screen @ self.after
+
+    def to_screen(self, local: Floats) -> Floats:
+        return self.before.T @ local @ self.after.T
+
+
+def active_thing(context: bpy.types.Context) -> Thing | None:
+    active = context.view_layer.objects.active
+    return context.active_pose_bone if active and active.mode == "POSE" else active
+
+
+def is_editable(thing: Thing) -> bool:
+    return not thing.is_property_readonly("rotation_quaternion")
+
+
+def world_matrix(thing: Thing) -> Matrix:
+    if isinstance(thing, bpy.types.PoseBone):
+        return object_of(thing).matrix_world @ thing.matrix
+    return thing.matrix_world
+
+
+def mount_of(thing: Thing) -> Mount:
+    # An earlier edit may not have reached the world matrix yet.
+    bpy.context.view_layer.update()
+    pose = current_pose(thing)
+    # Under a mirrored parent, some of the thing's axes point against those of its world rotation.
+    own = np.array(thing.scale) * np.array(getattr(thing, "delta_scale", 1))
+    signs = Transforms([thing]).signs(thing)[:, 0] * np.where(own < 0, -1.0, 1.0)
+    signs *= signs.prod()
+    local = local_rotation(thing.rotation_mode, rotation_values(thing))
+    return Mount(
+        before=(local * signs) @ pose.world_rotation.T @ BLENDER_TO_SCREEN.T,
+        after=BLENDER_TO_SCREEN @ pose.world_rotation_for(np.eye(3)) * signs,
+    )
+
+
+def rotation_path(mode: str) -> str:
+    return ROTATION_PATHS[{"QUATERNION": 1, "AXIS_ANGLE": 2}.get(mode, 0)]
+
+
+def rotation_values(thing: Thing) -> list[float]:
+    return list(getattr(thing, rotation_path(thing.rotation_mode)))
+
+
+def local_rotation(mode: str, values: Any) -> Floats:
+    """The matrix of a rotation mode's values."""
+    if mode == "QUATERNION":
+        return np.array(Quaternion(values).normalized().to_matrix())
+    if mode == "AXIS_ANGLE":
+        return np.array(Quaternion(values[1:], values[0]).to_matrix())
+    return np.array(Euler(values, mode).to_matrix())  # type: ignore[arg-type]
+
+
+def values_for(mode: str, local: Floats, near: list[float]) -> list[float]:
+    """A rotation mode's values for a matrix: of all that give it, those closest to `near`."""
+    matrix = Matrix(local.tolist())
+    if mode not in ("QUATERNION", "AXIS_ANGLE"):
+        return list(matrix.to_euler(mode, Euler(near, mode)))  # type: ignore[arg-type]
+    turn = matrix.to_quaternion()
+    if turn.dot(Quaternion(near) if mode == "QUATERNION" else Quaternion(near[1:], near[0])) < 0:
+        turn.negate()
+    return list(turn[:]) if mode == "QUATERNION" else [turn.angle, *turn.axis[:]]
+
+
+def set_local_rotation(thing: Thing, local: Floats) -> None:
+    mode = thing.rotation_mode
+    setattr(thing, rotation_path(mode), values_for(mode, local, rotation_values(thing)))

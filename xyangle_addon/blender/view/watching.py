@@ -1,0 +1,58 @@
+"""Noticing, at almost no cost, that the scene is no longer what was sampled."""
+
+from collections.abc import Hashable
+
+import bpy
+from bpy.types import Depsgraph, Scene
+
+from ..exporting import is_sampling
+from ..jobs import read_options
+from ..settings import GUIDE, scene_settings
+
+_DRAWN_DATA = (bpy.types.Action, bpy.types.Material, bpy.types.Image, bpy.types.NodeTree)
+
+
+class Watcher:
+    """Its handler runs on edits. Playing the timeline does not call it."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene_id = scene.session_uid
+        self.is_stale = False
+        self._settings = _fingerprint(scene)
+
+    def start(self) -> None:
+        # What sampling put back is still to be evaluated, and is no edit.
+        bpy.context.view_layer.update()
+        bpy.app.handlers.depsgraph_update_post.append(self._notice)
+
+    def stop(self) -> None:
+        if self._notice in bpy.app.handlers.depsgraph_update_post:
+            bpy.app.handlers.depsgraph_update_post.remove(self._notice)
+
+    def _notice(self, scene: Scene, depsgraph: Depsgraph) -> None:
+        if self.is_stale or is_sampling() or scene.session_uid != self.scene_id:
+            return
+        self.is_stale = (
+            any(map(_is_edit, depsgraph.updates)) or _fingerprint(scene) != self._settings
+        )
+
+
+def _is_edit(update: bpy.types.DepsgraphUpdate) -> bool:
+    changed = update.is_updated_transform or update.is_updated_geometry or update.is_updated_shading
+    if isinstance(update.id, bpy.types.Object):
+        return changed and not update.id.original.get(GUIDE)
+    return isinstance(update.id, _DRAWN_DATA)
+
+
+def _fingerprint(scene: Scene) -> Hashable:
+    """Selecting also counts as an update of the scene, so its settings are compared instead."""
+    settings = scene_settings(scene)
+    ranged = scene if settings.use_scene_range else settings
+    collection = settings.collection
+    return (
+        read_options(scene),
+        (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
+        (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
+        collection and (collection.session_uid, len(collection.all_objects)),
+        len(scene.objects),
+    )

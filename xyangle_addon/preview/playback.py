@@ -1,0 +1,114 @@
+"""Playing an effect's exported text, so that the preview shows what ships."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..effect.model import Effect, anim_numbers
+from ..export.build import build
+from ..export.options import Format, Options
+from ..mugen.engine import FULL_ALPHA, FVAR_COUNT, Engine, Screen
+from ..mugen.player.content import Content, make_content
+from ..mugen.player.player import Player
+from ..mugen.player.quads import Quad
+from ..mugen.player.setup import Setup
+from .clip import Clip, Frame
+from .gallery import Gallery, gather
+
+SLIDERS = ("yaw", "pitch", "roll", "scale", "twist")
+_SLIDER_FVARS = range(FVAR_COUNT - len(SLIDERS), FVAR_COUNT)
+_ANY_STATE = 7000
+
+
+@dataclass(frozen=True)
+class Stand:
+    """Which engine plays, and how the character stands in it."""
+
+    engine: Engine = Engine.MUGEN
+    facing: int = 1
+    place: tuple[float, float] = (0.5, 0.85)
+    """The character's axis, as fractions of the screen from its top left."""
+
+    def axis(self, screen: Screen) -> tuple[float, float]:
+        return (self.place[0] * screen.size[0], self.place[1] * screen.size[1])
+
+    def setup(self, screen: Screen, fvars: dict[int, float] | None = None) -> Setup:
+        return Setup(
+            engine=self.engine,
+            size=screen.size,
+            facing=self.facing,
+            axis=self.axis(screen),
+            fvars=fvars or {},
+        )
+
+
+class Show:
+    """An effect, exported and read back.
+
+    When `steerable`, the sliders take the place of its own steering expressions.
+    """
+
+    def __init__(
+        self, effect: Effect, options: Options, gallery: Gallery, steerable: bool = False
+    ) -> None:
+        # The player reads CNS, and ZSS is another printing of the same controllers.
+        options = replace(options, format=Format.CNS, engine=options.target)
+        if steerable:
+            effect, options = _with_sliders(effect, options)
+        export = build(effect, options)
+        self.gallery = gallery
+        self.screen = options.screen
+        self.ticks = len(effect.frames)
+        self._delay = options.start_time
+        self._content: Content = make_content(
+            export.starter + export.text,
+            actions=gallery.actions,
+            sprites=gallery.shapes,
+            local_width=options.screen.local_width,
+        )
+
+    def frames(self, stand: Stand, sliders: Sequence[float] = ()) -> Iterator[Frame]:
+        fvars = dict(zip(_SLIDER_FVARS, sliders, strict=False))
+        player = Player(self._content, stand.setup(self.screen, fvars))
+        for _ in range(self._delay):
+            player.advance()
+        for quads in player.play(self.ticks):
+            yield _frame(quads, self.gallery)
+
+    def clip(self, frames: Sequence[Frame], stand: Stand) -> Clip:
+        return Clip(frames, self.gallery.images, self.screen, stand.axis(self.screen))
+
+
+def play_effect(effect: Effect, options: Options, stand: Stand | None = None) -> Clip:
+    stand = stand or Stand(options.target)
+    show = Show(effect, options, gather(anim_numbers(effect, options.first_anim)))
+    return show.clip(list(show.frames(stand)), stand)
+
+
+def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:
+    """The twist slider turns the sprites that have a twist, or all if none has."""
+    yaw, pitch, roll, scale, twist = (f"root,fvar({number})" for number in _SLIDER_FVARS)
+    every = not any(sprite.twist for sprite in effect.sprites)
+    sprites = [replace(s, twist=twist) if every or s.twist else s for s in effect.sprites]
+    return replace(effect, sprites=sprites), replace(
+        options,
+        steering=replace(options.steering, yaw=yaw, pitch=pitch, roll=roll, scale=scale),
+        state=_ANY_STATE if options.state is None else options.state,
+    )
+
+
+def _frame(quads: list[Quad], gallery: Gallery) -> Frame:
+    quads = [quad for quad in quads if not quad.clipped]
+    corners = np.array([quad.corners for quad in quads], np.float32).reshape(-1, 4, 2)
+    images = np.array([gallery.shapes[quad.sprite].image for quad in quads], np.int32)
+    factors = np.array([_factors(quad) for quad in quads], np.float32).reshape(-1, 2)
+    drawn = np.isfinite(corners).all(axis=(1, 2))
+    return Frame(corners[drawn], images[drawn], factors[drawn] / FULL_ALPHA)
+
+
+def _factors(quad: Quad) -> tuple[int, int]:
+    if quad.black:
+        return (0, 0)
+    source, screen = quad.alpha if quad.blend else (FULL_ALPHA, 0)
+    return (-source if quad.blend == "sub" else source, screen)

@@ -1,0 +1,1 @@
+"""From played code back to sprites in 3D, for Import CNS."""
