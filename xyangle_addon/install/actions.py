@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, partial
 
-from ..effect.model import Effect
+from ..effect.model import Art, Effect
 from ..messages import Message, UserError
 from ..mugen.air import Action, action_number, is_frame, parse_air, shown_sprites
 from ..mugen.sff.editing import write_edited
@@ -22,7 +22,7 @@ from .artwork import (
     gather_artwork,
 )
 from .marks import ACTIONS, Block, fenced
-from .residents import Resident, current
+from .residents import Resident, block_in
 from .splicing import appended, inserted, line_spans, replaced
 from .workspace import Workspace, real
 
@@ -113,6 +113,23 @@ class Actions:
                     anim=art.anim,
                     other=holders[art.anim],
                 )
+            if art.anim is not None and self._is_another_picture(art, art.anim):
+                raise UserError(
+                    'The character already has anim {anim}, and it is not the image of "{name}". '
+                    "Give it a free anim or let XYangle choose, or add the character's own sprite.",
+                    name=art.name,
+                    anim=art.anim,
+                )
+
+    def _is_another_picture(self, art: Art, anim: int) -> bool:
+        """By size alone: the colours of a character's own sprite vary with its palette."""
+        if anim not in self._their_actions or not art.load_cels:
+            return False
+        sprites = map(
+            self._workspace.sff.sprites.get, (f.key for f in self._their_actions[anim].frames)
+        )
+        sizes = {sprite.size for sprite in sprites if sprite}
+        return not any(cel.pixels.shape[1::-1] in sizes for cel in art.load_cels())
 
     def _is_intact(self, key: Key, digest: str) -> bool:
         """Going by the pixels, which stay the same when a sprite editor saves the file anew."""
@@ -144,8 +161,8 @@ class Actions:
     def _edit_air(self, lines: Sequence[str]) -> None:
         workspace = self._workspace
         text = workspace.text(workspace.air_path)
-        if self._old:
-            text = replaced(text, current(workspace, self._old).span, lines)
+        if old := block_in(workspace, workspace.air_path, ACTIONS, self._resident):
+            text = replaced(text, old.span, lines)
         elif (line := self._first_trailing_blank(text)) is not None:
             text = inserted(text, line_spans(text)[line - 1][0], lines)
         else:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..effect.model import Effect
 from ..export.options import Format, Options
 from ..messages import Message, UserError
+from ..mugen.air import parse_air
 from .actions import Actions
 from .loose import write_folder
 from .plan import Installed, build_states, options_for, version_notes
@@ -67,6 +68,12 @@ def installed_effects(def_path: Path) -> list[str]:
     return resident_names(Workspace(Path(def_path)))
 
 
+def installed_anims(def_path: Path, name: str) -> set[int]:
+    """The actions that installing this effect again would replace."""
+    block = find_resident(Workspace(Path(def_path)), effect_name(name)).actions
+    return set(parse_air(block.body)) if block else set()
+
+
 def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Removed:
     workspace = Workspace(Path(def_path))
     resident = find_resident(workspace, effect_name(name))
@@ -81,7 +88,7 @@ def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Remov
     if not overwrite_edits:
         refuse_if_edited(workspace, resident)
     actions = Actions(workspace, resident)
-    notes = take_out_states(workspace, resident.states) if resident.states else []
+    notes = take_out_states(workspace, resident)
     notes += actions.take_out()
     changed, backup = workspace.commit(sprites_first=False)
     if resident.states:

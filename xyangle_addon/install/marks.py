@@ -62,7 +62,8 @@ def fenced(
 
 def find_blocks(text: str, path: Path) -> list[Block]:
     blocks = []
-    marks = ((mark, start) for mark in _MARK.finditer(text) if (start := _lead(text, mark)) >= 0)
+    found = ((mark, _lead(text, mark)) for mark in _MARK.finditer(text))
+    marks = (pair for pair in found if pair[1] >= 0)
     for begin, start in marks:
         pairs = re.findall(r"(?<!\w)(\w+)[ \t]*=[ \t]*(\S*)", begin[3][:4000])
         fields = {key.lower(): unquote(value) for key, value in pairs}

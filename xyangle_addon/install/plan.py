@@ -27,7 +27,7 @@ class Installed:
 
 def options_for(options: Options, definition: Definition | None) -> Options:
     if options.format is Format.CSV:
-        raise UserError("A character cannot play CSV. Choose CNS or ZSS as the format.")
+        raise UserError("A character cannot play CSV. Choose CNS or ZSS.")
     if definition is None:
         return options
     return replace(options, screen=replace(options.screen, local_width=definition.localcoord[0]))
@@ -54,12 +54,7 @@ def version_notes(
     if options.format is Format.ZSS and not for_ikemen:
         notes.append(Message("With ZSS states the character loads only in Ikemen GO."))
     elif has_sprites and not for_ikemen:
-        notes.append(
-            Message(
-                "The new sprites are PNG32, which needs MUGEN 1.1 (OpenGL) or Ikemen GO. MUGEN 1.0 "
-                "and older cannot load them."
-            )
-        )
+        notes.append(Message("The new sprites are PNG32, which needs MUGEN 1.1 or Ikemen GO."))
     elif definition is not None and definition.mugen_version < 1.1 and not for_ikemen:
         notes.append(
             Message("The effect needs MUGEN 1.1 or Ikemen GO: older engines cannot turn Explods.")

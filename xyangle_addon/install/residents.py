@@ -8,7 +8,7 @@ from ..messages import UserError
 from ..mugen.text import encode, readable
 from .errors import EditedByHand
 from .marks import ACTIONS, STATES, Block, short_hash
-from .slots import own_file
+from .slots import is_listed, own_file
 from .splicing import line_number
 from .workspace import Workspace, real
 
@@ -46,7 +46,9 @@ def resident_names(workspace: Workspace) -> list[str]:
 
 
 def find_resident(workspace: Workspace, name: str) -> Resident:
-    states = _only(workspace, [block for block in _state_blocks(workspace) if block.name == name])
+    named = [block for block in _state_blocks(workspace) if block.name == name]
+    listed = [block for block in named if is_listed(workspace.definition, block.path)]
+    states = _only(workspace, listed or named[:1])
     owner = states.owner if states else _new_owner(workspace)
     blocks = workspace.blocks(workspace.air_path, ACTIONS)
     actions = [block for block in blocks if (block.name, block.owner) == (name, owner)]
@@ -65,10 +67,10 @@ def refuse_if_edited(workspace: Workspace, resident: Resident) -> None:
             )
 
 
-def current(workspace: Workspace, block: Block) -> Block:
-    """The same block in the text as it is now, since one file may hold actions and states."""
-    blocks = workspace.blocks(block.path, block.kind)
-    return next(other for other in blocks if other.fields == block.fields)
+def block_in(workspace: Workspace, path: Path, kind: str, resident: Resident) -> Block | None:
+    """In the text as edited so far, since one file may hold both actions and states."""
+    identity = resident.name, resident.owner
+    return next((b for b in workspace.blocks(path, kind) if (b.name, b.owner) == identity), None)
 
 
 def _state_blocks(workspace: Workspace) -> list[Block]:

@@ -9,8 +9,8 @@ from ..messages import Message, UserError
 from ..mugen.definition import MUGEN_STATE_KEYS
 from ..mugen.text import BLANKS, split_lines
 from . import slots
-from .marks import STATES, Block, fenced
-from .residents import Resident, current, state_paths
+from .marks import STATES, fenced
+from .residents import Resident, block_in, state_paths
 from .splicing import appended, replaced
 from .workspace import Workspace, real
 
@@ -35,9 +35,7 @@ def used_states(workspace: Workspace, resident: Resident) -> dict[int, str]:
             definition.require(key)
     used = dict.fromkeys(_COMMON_STATES, "common1.cns")
     for path in state_paths(workspace):
-        text = workspace.text(path)
-        if resident.states and resident.states.path == path:
-            text = replaced(text, resident.states.span, [])
+        text = _without(workspace, path, resident)
         for heading in _STATEDEF.finditer(text):
             before = text[max(0, heading.start() - 200) : heading.start()].rstrip(BLANKS)
             if not before or before[-1] in "\r\n":
@@ -82,22 +80,22 @@ def place_states(
     lines = fenced(STATES, body, "#" if zss else ";", resident.name, resident.owner, state=first)
     old = resident.states
     if old and slots.is_zss(old.path) != zss:
-        take_out_states(workspace, old)
+        take_out_states(workspace, resident)
         old = None
     path = old.path if old else slots.own_file(workspace, ".zss" if zss else ".cns")
     notes, slot = [], None
     if not slots.is_listed(workspace.definition, path):
         slot = slots.free_slot(workspace, ikemen_only=zss)
         if slot is None:
-            path, old = slots.host_file(workspace), None
+            path = slots.host_file(workspace)
             notes.append(
                 Message(
                     'Slots st0 to st9 are all in use, so the states are at the end of "{file}".',
                     file=path.name,
                 )
             )
-    if old:
-        workspace.edit(path, replaced(workspace.text(path), current(workspace, old).span, lines))
+    if old := block_in(workspace, path, STATES, resident):
+        workspace.edit(path, replaced(workspace.text(path), old.span, lines))
     else:
         workspace.edit(path, appended(workspace.text(path), lines))
     if slot:
@@ -105,10 +103,12 @@ def place_states(
     return notes + _sharing_notes(workspace, path)
 
 
-def take_out_states(workspace: Workspace, block: Block) -> list[Message]:
+def take_out_states(workspace: Workspace, resident: Resident) -> list[Message]:
     """Our file leaves the DEF with its last state, and the disk with its last line."""
-    path = block.path
-    text = replaced(workspace.text(path), current(workspace, block).span, [])
+    if not resident.states:
+        return []
+    path = resident.states.path
+    text = _without(workspace, path, resident)
     if slots.is_ours(path) and not any(
         line.lstrip(BLANKS)[:1] == "[" for line in split_lines(text)
     ):
@@ -118,6 +118,11 @@ def take_out_states(workspace: Workspace, block: Block) -> list[Message]:
     else:
         workspace.edit(path, text)
     return _sharing_notes(workspace, path)
+
+
+def _without(workspace: Workspace, path: Path, resident: Resident) -> str:
+    block = block_in(workspace, path, STATES, resident)
+    return replaced(workspace.text(path), block.span, []) if block else workspace.text(path)
 
 
 def _sharing_notes(workspace: Workspace, path: Path) -> list[Message]:
