@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -185,8 +186,5 @@ def _curves(samples: Samples, pieces: Pieces, channels: int) -> list[list[Curve]
     rows = [tuple(row[:n]) for row, n in zip(cells.tolist(), size[news].tolist(), strict=True)]
     ticks = samples.tick[sample[news]].tolist()
     edges = np.searchsorted(owner[news], np.arange(channels * samples.sprites + 1)).tolist()
-    curves = [
-        Curve(tuple(ticks[low:high]), tuple(rows[low:high]))
-        for low, high in zip(edges, edges[1:], strict=False)
-    ]
+    curves = [Curve(tuple(ticks[low:high]), tuple(rows[low:high])) for low, high in pairwise(edges)]
     return [curves[sprite :: samples.sprites] for sprite in range(samples.sprites)]

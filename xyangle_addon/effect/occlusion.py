@@ -52,12 +52,11 @@ class Separation(NamedTuple):
         height -= z * min(eye.focal_length, _FAR) + self.level[:, None]
         spread = np.abs(x) * eye.reach[0] + np.abs(y) * eye.reach[1]
         barred = np.array([height <= self.gap[:, None] - spread, height >= spread])
-        possible: Flags = ~(barred & self.separating[:, None]).any(axis=1)
-        return possible & self.separating.any(axis=0)
+        return np.asarray(~(barred & self.separating[:, None]).any(1) & self.separating.any(0))
 
 
 def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integers, Integers]:
-    """Tick, first and second of the pairs that may overlap on screen, for (3, 3, sprites, ticks)."""
+    """Tick, first and second of the pairs that may overlap, for boxes (3, 3, sprites, ticks)."""
     centre, extent = boxes[0], np.abs(boxes[1]) + np.abs(boxes[2])
     k = shrink(centre[2], eye.focal_length)
     nearest = shrink(centre[2] - extent[2], eye.focal_length)
@@ -70,7 +69,8 @@ def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integer
     def near(a: Floats, b: Floats) -> Flags:
         parallax = np.abs(a[2] - b[2])
         across = np.abs(a[0] - b[0]) < a[3] + b[3] + eye.reach[0] * parallax
-        return across & (np.abs(a[1] - b[1]) < a[4] + b[4] + eye.reach[1] * parallax)
+        down = np.abs(a[1] - b[1]) < a[4] + b[4] + eye.reach[1] * parallax
+        return np.asarray(across & down)
 
     # A coarse pass over blocks of ticks leaves few pairs for the fine one.
     coarse = spots[..., _BLOCK // 2].copy()

@@ -33,16 +33,16 @@ def worst_of_tangle(geometry: Geometry, count: int) -> list[Rule]:
     """The pairs that cross most deeply if the effect is a tangle, and otherwise none."""
     total = geometry.shown.shape[1]
     step = -(-total // _TICKS_TRIED)
-    pairs, depth = geometry.crossings(slice(step // 2, total, step))
+    pairs, depth = geometry.crossing_pairs(slice(step // 2, total, step))
     if len(depth) < TANGLE * len(range(step // 2, total, step)):
         return []
     deepest = np.sort(pairs[1:, np.argsort(-depth)[: count * _TICKS_TRIED]], axis=0)
     return list(dict.fromkeys(zip(*deepest.tolist(), strict=True)))[:count]
 
 
-def draw_order(geometry: Geometry) -> Order:
+def draw_order(geometry: Geometry, axis_depth: Floats) -> Order:
     """Priorities with no ties, that change only when two sprites must swap."""
-    sorter = _Sorter(geometry)
+    sorter = _Sorter(geometry, axis_depth)
     for ticks in sorter.spans():
         rules = geometry.rules(ticks)
         rules = sorter.choose_sides(rules[:, np.argsort(rules[0].astype(np.int32), kind="stable")])
@@ -52,9 +52,13 @@ def draw_order(geometry: Geometry) -> Order:
 
 
 class _Sorter:
-    def __init__(self, geometry: Geometry) -> None:
+    def __init__(self, geometry: Geometry, axis_depth: Floats) -> None:
         self.geometry, self.shown = geometry, geometry.shown
-        self.in_front = geometry.depth <= 1e-3
+        # A sprite that turns about an axis in the player's plane should not flicker through it.
+        self.in_front = (
+            axis_depth.clip(geometry.depth - geometry.extent, geometry.depth + geometry.extent)
+            <= 1e-3
+        )
         self.heights = np.empty(self.shown.shape)
         sprites = np.arange(len(self.shown))
         self.now = sprites * 1e-4 - geometry.depth[sprites, self.shown.argmax(axis=1)].round(3)
@@ -125,6 +129,9 @@ class _Sorter:
         def weakest(ring: list[Rule]) -> Rule:
             pairs = np.array([(tick, *rule) for rule in ring]).T
             depth = self.geometry.overlaps(pairs, place)
+            crossing = self.geometry.crossing(pairs)
+            if crossing.max() > VISIBLE_FAULT:
+                return ring[crossing.argmax()]  # No order was right for that pair anyway.
             if depth.min() > VISIBLE_FAULT:
                 self.geometry.report(pairs, np.where(depth == depth.min(), depth, 0))
             return ring[depth.argmin()]

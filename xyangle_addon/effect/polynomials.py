@@ -36,7 +36,8 @@ def joined(parts: list[Pieces]) -> Pieces:
 
 def ranges(start: Integers, length: Integers) -> Integers:
     """All the indices of several spans, one after another."""
-    return np.repeat(start - (np.cumsum(length) - length), length) + np.arange(length.sum())
+    offset: Integers = start - (np.cumsum(length) - length)
+    return np.repeat(offset, length) + np.arange(int(length.sum()))
 
 
 def evaluate(pieces: Pieces, first_tick: Integers) -> Floats:

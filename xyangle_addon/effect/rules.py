@@ -55,17 +55,17 @@ class Geometry:
             found += self._close_rules(doubtful[:, start : start + _PAIRS_AT_ONCE])
         return np.concatenate(found, axis=1)
 
-    def crossings(self, ticks: slice) -> tuple[Integers, Floats]:
+    def crossing_pairs(self, ticks: slice) -> tuple[Integers, Floats]:
         """Rows of tick and the two sprites for those that cross, and by how many pixels."""
         pairs = np.array(self._pairs(ticks))
         pairs = pairs[:, self._close(*pairs)]
-        depth = -separate(*self._boxes(pairs)).clearance
+        depth = self.crossing(pairs)
         return pairs[:, depth > VISIBLE_FAULT], depth[depth > VISIBLE_FAULT]
 
     def report_crossing(self, a: int, b: int) -> None:
         tick = np.flatnonzero(self.shown[a] & self.shown[b])
         pairs = np.array([tick, tick * 0 + a, tick * 0 + b])
-        self.report(pairs, -separate(*self._boxes(pairs)).clearance)
+        self.report(pairs, self.crossing(pairs))
 
     def report(self, pairs: Integers, pixels: Floats) -> None:
         wrong = pixels > VISIBLE_FAULT
@@ -82,6 +82,9 @@ class Geometry:
                 max(last, int(when.max())),
                 max(before, worst),
             )
+
+    def crossing(self, pairs: Integers) -> Floats:
+        return -separate(*self._boxes(pairs)).clearance
 
     def overlaps(self, pairs: Integers, place: int | Integers) -> Floats:
         return overlap(*self._boxes(pairs), self.eye.focal_length, self.places[place])

@@ -75,7 +75,8 @@ def build(effect: Effect, options: Options, anims: dict[Art, int] | None = None)
     text = checked_text(states, options)
     controllers = sum(len(state.controllers) for state in states)
     report = Message(
-        "{ticks} ticks, {explods} Explods, {controllers} controllers, {size} bytes, worst error {error:.3f} px.",
+        "{ticks} ticks, {explods} Explods, {controllers} controllers, {size} bytes, worst error "
+        "{error:.3f} px.",
         ticks=ticks,
         explods=planner.explods,
         controllers=controllers,
@@ -113,7 +114,8 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
     turning = any(turns_at_run_time(sprite, options) for sprite in effect.sprites)
     if turning and options.state is None and options.format is not Format.CSV:
         raise UserError(
-            "Steering and twist need a helper's variables. Export a self-contained effect, or clear them."
+            "Steering and twist need a helper's variables. Export a self-contained effect, or "
+            "clear them."
         )
 
 
@@ -125,8 +127,7 @@ def _body(
     plans: Sequence[Plan], options: Options, clock: Formula, end: int, each_change: bool
 ) -> tuple[Rig, list[Controller]]:
     looks_at_eye = options.steering.used or any(
-        plan.curves[POSITION[2]].constant != 0
-        or any(name.startswith((SHIFTS, SIDE(0)[:-1])) for name in plan.curves)
+        plan.curves[POSITION[2]].constant != 0 or not plan.curves.keys().isdisjoint((SIDE, *SHIFTS))
         for plan in plans
     )
     rig = Rig(options, clock, looks_at_eye)
@@ -140,7 +141,8 @@ def _pasted(
     _, body = _body(plans, options, clock, first_tick + ticks, each_change)
     if len(body) > PASTED_CONTROLLERS and options.target is Engine.MUGEN:
         raise UserError(
-            "The effect needs {count} controllers, too many to paste into one state. Export a self-contained effect (--state), which can use several.",
+            "The effect needs {count} controllers, too many to paste into one state. Export a "
+            "self-contained effect (--state), which can use several.",
             count=len(body),
         )
     return State(None, body)
@@ -161,12 +163,14 @@ def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:
     engine = "MUGEN 1.1 and Ikemen GO" if options.target is Engine.MUGEN else "Ikemen GO"
     lines = [
         f"XYangle effect {plain_text(options.name)}: {ticks} ticks{', looping' * options.loop}.",
-        f"For {engine}, at {screen.size[0]}x{screen.size[1]} with a localcoord width of {screen.local_width:g}.",
+        f"For {engine}, at {screen.size[0]}x{screen.size[1]} with a localcoord width of "
+        f"{screen.local_width:g}.",
     ]
     if options.yxy_fvar is not None:
         y1, xangle = options.yxy_fvar, options.yxy_fvar + 3
         lines.append(
-            f"y1, x2, y3 go in fvar({y1}) to fvar({y1 + 2}), and become XYZ in fvar({xangle}) to fvar({xangle + 2})."
+            f"y1, x2, y3 go in fvar({y1}) to fvar({y1 + 2}), and become XYZ in fvar({xangle}) to "
+            f"fvar({xangle + 2})."
         )
     return (
         *lines,

@@ -162,20 +162,16 @@ class _Batch:
         axes = np.array(quaternions.matrix_rows(*turn.astype(np.float32)))[:, :2]
         art = self.art.take(at, axis=2)
         drawn = _corners(values[:3], values[3:5], axes, art)
-        true = _corners(
-            *(part.take(at, axis=-1) for part in (self.position, self.scale, self.axes)), art
-        )
+        true = _corners(self.position[:, at], self.scale[:, at], self.axes[..., at], art)
         if not self.system:  # Any side may be turned to the eye.
-            miss: Floats = np.linalg.norm(drawn - true, axis=0).max(axis=0) * self.gain[at]
-            return miss
+            return np.asarray(np.linalg.norm(drawn - true, axis=0).max(axis=0) * self.gain[at])
         eye = self.options.eye
         k, true_k = shrink(drawn[2], eye.focal_length), shrink(true[2], eye.focal_length)
         x, y = (
             np.abs(drawn[i] * k - true[i] * true_k) + np.abs(k - true_k) * eye.reach[i]
             for i in range(2)
         )
-        miss = np.sqrt((x * x + y * y).max(axis=0))
-        return miss
+        return np.asarray(np.sqrt((x * x + y * y).max(axis=0)))
 
 
 def _corners(position: Floats, scale: Floats, axes: Floats, art: Floats) -> Floats:

@@ -143,7 +143,9 @@ def _makers(plan: Plan, rig: Rig, fixed: Parameters) -> list[Controller]:
         if values != defaults.get(key) or options.rotation_only and key != "scale"
     }
     if plan.lasts:
-        triggers = [negation(call("NumExplod", plan.explod_id))]
+        missing = negation(call("NumExplod", plan.explod_id))
+        waits = options.start_time and options.state is not None
+        triggers = [binary("&&", binary(">=", rig.clock, 0), missing) if waits else missing]
     else:
         triggers = [binary("=", rig.clock, first) for first, _ in plan.runs]
     return [_controller("Explod", plan, rig, group, parameters) for group in _grouped(triggers)]

@@ -1,6 +1,6 @@
 """Everything that decides what code an effect becomes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from ..effect.occlusion import Eye
@@ -47,7 +47,7 @@ class Options:
     format: Format = Format.CNS
     engine: Engine = Engine.MUGEN
     """ZSS is always for Ikemen."""
-    screen: Screen = Screen()
+    screen: Screen = field(default_factory=Screen)
     ikemen_orthographic: bool = False
     ikemen_focal_length: float | None = None
     """In local pixels. None is MUGEN's."""

@@ -80,19 +80,22 @@ class Planner:
         far_out = ~((np.abs(boxes[0]) + extent).max(axis=0) < _LARGEST) & shown
         if far_out.any():
             raise UserError(
-                '"{name}" reaches more than a million pixels from the player. Check its location and scale.',
-                name=sprites[far_out.any(axis=1).argmax()].name,
+                '"{name}" reaches more than a million pixels from the player. Check its location '
+                "and scale.",
+                name=sprites[int(far_out.any(axis=1).argmax())].name,
             )
         too_near = shown & (boxes[0, 2] - extent[2] < -NEAREST * eye.focal_length)
         for index in np.flatnonzero(too_near.any(axis=1))[:_NOTED_PAIRS]:
             self.notes.append(
                 Message(
-                    '"{name}" reaches the camera on frames {frames}, and is left out there. Keep it further back.',
+                    '"{name}" reaches the camera on frames {frames}, and is left out there. Keep '
+                    "it further back.",
                     name=sprites[index].name,
                     frames=self._frame_range(*np.flatnonzero(too_near[index])[[0, -1]]),
                 )
             )
         shown &= ~too_near
+        boxes *= shown  # A hidden sprite may be anywhere, even in the eye.
         for index, sprite in enumerate(sprites):
             if sprite.blend is Blend.SUBTRACT:
                 shown[index] &= self._opaque_enough(sprite, shown[index])
@@ -108,7 +111,8 @@ class Planner:
         self.explods = int(self.shown.sum(axis=0).max())
         if self.explods > self.options.explod_budget:
             raise UserError(
-                "The effect needs {count} Explods at once, and the budget is {budget}. Use fewer sprites, or raise the budget together with ExplodMax in the game's settings.",
+                "The effect needs {count} Explods at once, and the budget is {budget}. Use fewer "
+                "sprites, or raise the budget together with ExplodMax in the game's settings.",
                 count=self.explods,
                 budget=self.options.explod_budget,
             )
@@ -118,7 +122,8 @@ class Planner:
         if len(partial):
             self.notes.append(
                 Message(
-                    '"{name}" fades on frames {frames}, but a subtracting sprite is only on or off. It is off below half opacity.',
+                    '"{name}" fades on frames {frames}, but a subtracting sprite is only on or '
+                    "off. It is off below half opacity.",
                     name=sprite.name,
                     frames=self._frame_range(partial[0], partial[-1]),
                 )
@@ -164,7 +169,8 @@ class Planner:
         for pair in tangle:
             geometry.report_crossing(*pair)
         if not tangle and not self.options.steering.used:
-            self._add_priorities(draw_order(geometry))
+            axis_depth = np.array([sprite.position[:, 2] for sprite in self.sprites])
+            self._add_priorities(draw_order(geometry, axis_depth))
         self._note_faults(geometry)
         if tangle:
             self.notes.append(
@@ -188,7 +194,8 @@ class Planner:
         for (one, other), (first, last, pixels) in faults[:_NOTED_PAIRS]:
             self.notes.append(
                 Message(
-                    '"{name}" and "{other}" cross on frames {frames}, by up to {pixels:.1f} px, but one must be drawn wholly on top. Move them apart, or cut one in two.',
+                    '"{name}" and "{other}" cross on frames {frames}, by up to {pixels:.1f} px, '
+                    "but one must be drawn wholly on top. Move them apart, or cut one in two.",
                     name=self.sprites[one].name,
                     other=self.sprites[other].name,
                     frames=self._frame_range(first, last),

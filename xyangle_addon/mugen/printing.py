@@ -32,7 +32,7 @@ def _comments(mark: str, lines: Iterable[str]) -> list[str]:
     # A comment may quote code, so only what could end the line or break a code page is escaped.
     return [
         f"{mark} {line if line.isascii() and line.isprintable() else plain_text(line)}".rstrip()
-        for line in lines
+        for line in (line.expandtabs(4) for line in lines)
     ]
 
 

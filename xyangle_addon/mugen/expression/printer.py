@@ -55,7 +55,7 @@ def _operator(operator: str, spaced: bool) -> str:
 
 
 def _argument(node: Expression) -> str:
-    return _inside(node, PRECEDENCE["||"])
+    return _inside(node, 0)
 
 
 def _inside(node: Expression, level: int, spaced: bool = False) -> str:
@@ -66,10 +66,10 @@ def _inside(node: Expression, level: int, spaced: bool = False) -> str:
 
 def _binding(node: Expression) -> int:
     match node:
+        case Interval() | Redirect() | Binary(":="):
+            return -1  # The engines misread these beside an operator or a comma.
         case Binary(operator):
             return PRECEDENCE[operator]
-        case Interval() | Redirect():
-            return 0  # Their commas would mislead the engines, or a reader.
         case Piecewise(pieces=[only]):
             return PRECEDENCE["+"] if len(only) > 2 or only[1] < 0 else _OPERAND
         case Unary():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 PRECEDENCE = {
     operator: level
     for level, operators in enumerate(
-        (":=", "||", "^^", "&&", "|", "^", "&", "= !=", "< <= > >=", "+ -", "* / %", "**")
+        ("||", "^^", "&&", "|", "^", "&", ":=", "= !=", "< <= > >=", "+ -", "* / %", "**")
     )
     for operator in operators.split()
 }
