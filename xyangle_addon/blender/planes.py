@@ -1,6 +1,7 @@
 """Making sprites in the scene: planes of the right size, with their origin at the sprite's axis."""
 
 from contextlib import suppress
+from typing import Any, cast
 
 import bpy
 import imbuf
@@ -25,14 +26,14 @@ _CORNERS = np.array([[0, 1], [1, 1], [1, 0], [0, 0]], np.float32)
 def new_image(name: str, pixels: Pixels) -> bpy.types.Image:
     """Packed, so that it is saved with the .blend."""
     height, width = pixels.shape[:2]
-    image = bpy.data.images.new(name, width, height, alpha=True)
-    image.pixels.foreach_set((pixels[::-1] / np.float32(255)).ravel())  # type: ignore[attr-defined]
+    image: Any = bpy.data.images.new(name, width, height, alpha=True)
+    image.pixels.foreach_set((pixels[::-1] / np.float32(255)).ravel())
     image.pack()
-    return image
+    return cast(bpy.types.Image, image)
 
 
 def image_size(image: bpy.types.Image) -> tuple[int, int]:
-    width, height = image.size
+    width, height = cast(Pair, image.size)
     if image.source == "SEQUENCE" and not width:  # Blender has a size only for a frame it drew.
         with suppress(OSError, ValueError):
             width, height = imbuf.load(bpy.path.abspath(image.filepath, library=image.library)).size
@@ -62,7 +63,8 @@ def new_mesh(
     corners = np.pad((_CORNERS * size - axis) / pixels_per_unit, ((0, 0), (0, 1)))
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(points_to_blender(corners).tolist(), [], [(0, 1, 2, 3)])
-    mesh.uv_layers.new().uv.foreach_set("vector", (_CORNERS * (1, -1) + (0, 1)).ravel().tolist())
+    layer: Any = mesh.uv_layers.new()
+    layer.uv.foreach_set("vector", (_CORNERS * (1, -1) + (0, 1)).ravel().tolist())
     return mesh
 
 
@@ -110,7 +112,7 @@ def new_plane(
 
 def key_opacity(sprite: bpy.types.Object, opacity: float, frame: float) -> None:
     path, index = OPACITY
-    sprite.color[index] = opacity
+    cast(Any, sprite.color)[index] = opacity
     sprite.keyframe_insert(path, index=index, frame=frame)
 
 

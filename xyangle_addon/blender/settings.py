@@ -436,7 +436,7 @@ _OWNERS: dict[Any, type[bpy.types.PropertyGroup]] = {
 }
 
 
-def scene_settings(scene: bpy.types.Scene) -> SceneSettings:
+def scene_settings(scene: bpy.types.Scene | None) -> SceneSettings:
     return cast(SceneSettings, cast(Any, scene).xyangle)
 
 

@@ -36,8 +36,8 @@ def add_parser(commands: Any) -> None:
         "blend", nargs="?", type=Path, help="the .blend, unless Blender has it open"
     )
     add = parser.add_mutually_exclusive_group(required=True).add_argument
-    add("--out", type=Path, metavar="PATH", help="the file to write, or - for standard output")
-    add("--into", type=Path, metavar="CHAR.def", help="the character to install the effect in")
+    add("--out", metavar="PATH", help="the file to write, or - for standard output")
+    add("--into", metavar="CHAR.def", help="the character to install the effect in")
     parser.add_argument("--overwrite-edits", action="store_true", help="--into: replace hand edits")
 
     add = parser.add_argument_group("what to export").add_argument
@@ -92,19 +92,22 @@ def run(args: argparse.Namespace) -> int:
             "Or install the bpy package."
         )
     from ..blender import command, exporting
+    from ..blender.jobs import resolve_path
 
     command.open_blend(args.blend)
-    job = command.named_job(args.object, args.bone, args.collection, installing=bool(args.into))
+    job = command.named_job(args.object, args.bone, args.collection, installing=args.out is None)
     job = _with_options(_with_source(job, args), args)
-    if args.into:
-        steps = exporting.install_steps(command.context(), job, args.into, args.overwrite_edits)
+    if args.out is None:
+        steps = exporting.install_steps(
+            command.context(), job, resolve_path(args.into), args.overwrite_edits
+        )
         installed = exporting.finish(steps)
         export, told = installed.export, [*installed.notes, installed.report]
     else:
-        path = None if str(args.out) == "-" else args.out
+        path = None if args.out == "-" else resolve_path(args.out)
         export = exporting.finish(exporting.export_steps(command.context(), job, path))
         told = [*export.notes, export.report]
-    printed = export.text if str(args.out) == "-" else export.starter
+    printed = export.text if args.out == "-" else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))
     print(*told, sep="\n", file=sys.stderr)
     return 0
@@ -134,7 +137,7 @@ def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
     changes = {field.name: getattr(args, field.name, None) for field in fields(old)}
     steering = {name: getattr(args, name) for name in _STEERING}
     changes.update(
-        format=Format(args.format) if args.format else args.out and format_of(args.out),
+        format=Format(args.format) if args.format else format_of(Path(args.out or "")),
         engine=args.engine and Engine(args.engine),
         ending=args.ending and Ending(args.ending),
         ikemen_focal_length=args.focal_length,

@@ -109,9 +109,9 @@ def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) ->
     """
     width, height = length(right), length(down)
     noise = np.maximum(NOISE * np.maximum(width, height), _NOTHING)
-    x = right / np.maximum(width, _NOTHING)
+    x: Floats = right / np.maximum(width, _NOTHING)
     along = dot(down, x)
-    y = down - along * x
+    y: Floats = down - along * x
     across = length(y)
     collapsed: Flags = (width <= noise) | (across <= noise)
     if collapsed.any():

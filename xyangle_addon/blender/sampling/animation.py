@@ -4,9 +4,22 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...geometry.arrays import Floats
+
+
+def curves_in(user: Any) -> Any:
+    """The collection of F-curves that an AnimData or an NLA strip plays. Empty if it has none."""
+    action = user and user.action
+    if not action:
+        return []
+    if bpy.app.version < (4, 4):
+        return action.fcurves
+    strips = (strip for layer in action.layers for strip in layer.strips if user.action_slot)
+    bags = (strip.channelbag(user.action_slot) for strip in strips)
+    return next((bag.fcurves for bag in bags if bag), [])
 
 
 def keyed_curves(block: Any) -> Iterator[Any]:
@@ -18,15 +31,7 @@ def keyed_curves(block: Any) -> Iterator[Any]:
     while users:
         user = users.pop()
         users.extend(getattr(user, "strips", ()))
-        if user.action is None:
-            continue
-        if not hasattr(user, "action_slot"):  # Before Blender 4.4.
-            yield from user.action.fcurves
-        elif user.action_slot is not None:
-            for layer in user.action.layers:
-                for strip in layer.strips:
-                    if bag := strip.channelbag(user.action_slot):
-                        yield from bag.fcurves
+        yield from curves_in(user)
 
 
 def driven_curves(block: Any) -> Iterable[Any]:

@@ -28,11 +28,15 @@ class _Fixed:
 
 
 class Arts:
-    def __init__(self, pixels_per_unit: float, character: Path | None, strict: bool) -> None:
-        """`strict` refers to an action only if this character really has it."""
+    def __init__(
+        self, pixels_per_unit: float, character: Path | None, replaced: set[int] | None = None
+    ) -> None:
+        """An install gives `replaced`, the actions that it put in the character before. Sprites
+        then refer to an action only if this character really has it."""
         self.notes: list[Message] = []
         self.offsets: dict[Art, Pair] = {}
-        self._pixels_per_unit, self._path, self._strict = pixels_per_unit, character, strict
+        self._pixels_per_unit, self._path = pixels_per_unit, character
+        self._strict, self._replaced = replaced is not None, replaced or set()
         self._character: Character | None = None
         self._known: dict[object, Art] = {}
         self._pictures: dict[int, Picture] = {}
@@ -103,7 +107,7 @@ class Arts:
         return image_picture(patch, cels) if patch.look.image else plain_picture(patch, natural)
 
     def _in_character(self, anim: int) -> _Fixed | None:
-        if self._path is None:
+        if self._path is None or anim in self._replaced:
             return None
         try:
             self._character = self._character or Character(self._path)

@@ -18,7 +18,8 @@ _LISTED_NAMES = 5
 def choose(source: Source, notes: list[Message]) -> list[Thing]:
     """Without rigs, prototypes and spares, unless those are all there is."""
     drivers = _moving_others(source.things)
-    kept, spares = [], []
+    kept: list[Thing] = []
+    spares = []
     for thing in source.things:
         if isinstance(thing, bpy.types.PoseBone):
             kept.append(thing)

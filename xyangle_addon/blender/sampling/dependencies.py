@@ -33,10 +33,10 @@ class Dependencies:
                 starts.append(world.point_cache.frame_start)
             for modifier in block.modifiers:
                 if modifier.type in _SIMULATIONS or getattr(modifier, "bakes", None):
-                    cache = getattr(
-                        getattr(modifier, "particle_system", modifier), "point_cache", 0
-                    )
-                    starts += [self._scene.frame_start, *([cache.frame_start] if cache else [])]
+                    starts.append(self._scene.frame_start)
+                    simulation = getattr(modifier, "particle_system", modifier)
+                    if cache := getattr(simulation, "point_cache", None):
+                        starts.append(cache.frame_start)
         return min(starts, default=None)
 
     def costly_bystanders(self) -> list[bpy.types.Object]:

@@ -15,7 +15,7 @@ from .looks import Looks
 from .placing import local_axes, place
 from .recording import deformed, motion_of
 from .shapes import Shapes
-from .source import Thing, can_deform
+from .source import Thing, can_deform, object_of
 from .transforms import Transforms
 
 
@@ -40,8 +40,8 @@ def current_pose(thing: Thing) -> LivePose:
     shape = Shapes(Looks(Watches(1)), PIXELS_PER_UNIT).of_whole(thing)
     if can_deform(thing) and not shape.layout.is_marker:
         layer: Any = bpy.context.view_layer
-        if layer.depsgraph is not None and thing.id_data.mode != "EDIT":
-            shape = deformed(shape, thing.id_data.evaluated_get(layer.depsgraph))
+        if layer.depsgraph is not None and object_of(thing).mode != "EDIT":
+            shape = deformed(shape, object_of(thing).evaluated_get(layer.depsgraph))
     ((patch, _),) = shape.layout.patches.values()
     scene: Any = bpy.context.scene
     motion = motion_of(thing, Transforms([thing]), np.array([scene.frame_current_final]))

@@ -62,7 +62,8 @@ class Faces:
     def image_uvs(self, look: Look, corners: Any) -> Floats | None:
         if look.uv_name not in self.uvs:
             return None
-        uvs, transform = self.uvs[look.uv_name][corners], look.uv_transform
+        uvs: Floats = self.uvs[look.uv_name][corners]
+        transform = look.uv_transform
         return uvs if transform is None else uvs @ transform[:2] + transform[2]
 
     def parallelograms(self, positions: Floats, slack: float) -> Flags:

@@ -18,7 +18,7 @@ _MATH: dict[str, Callable[..., Any]] = {
     "ADD": lambda a, b, *_: a + b,
     "SUBTRACT": lambda a, b, *_: a - b,
     "MULTIPLY": lambda a, b, *_: a * b,
-    "MULTIPLY_ADD": lambda a, b, c: a * b + c,
+    "MULTIPLY_ADD": lambda a, b, *c: a * b + c[0],
     "DIVIDE": lambda a, b, *_: np.divide(a, b),
     "POWER": lambda a, b, *_: np.power(a, b),
     "MINIMUM": lambda a, b, *_: np.minimum(a, b),

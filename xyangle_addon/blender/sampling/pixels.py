@@ -22,11 +22,11 @@ def read_image(image: Any) -> Pixels:
             name=image.name,
         )
     width, height = image_size(image)
-    values = np.empty(len(image.pixels), np.float32)
+    values: Floats = np.empty(len(image.pixels), np.float32)
     image.pixels.foreach_get(values)
     values = np.nan_to_num(values.reshape(height, width, -1)[::-1], copy=False)
     channels = values.shape[2]
-    colour = values[..., :3] if channels >= 3 else values[..., :1].repeat(3, axis=2)
+    colour: Floats = values[..., :3] if channels >= 3 else values[..., :1].repeat(3, axis=2)
     opaque = channels < 4 or image.alpha_mode == "NONE"
     alpha = np.ones_like(colour[..., :1]) if opaque else values[..., 3:]
     # Blender holds float images as linear and premultiplied, and others as their files do.
@@ -107,4 +107,4 @@ def _to_srgb(linear: Floats) -> Floats:
 
 
 def _to_bytes(values: Floats) -> Pixels:
-    return (values.clip(0, 1) * 255 + 0.5).astype(np.uint8)
+    return np.asarray(values.clip(0, 1) * 255 + 0.5, np.uint8)

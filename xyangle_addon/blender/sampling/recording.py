@@ -35,10 +35,9 @@ class Track:
     shapes: list[Shape] = field(default_factory=list)
     """One for each tick on which it exists, or a single one if it never changes."""
     copied: bpy.types.Object | None = None
-    """The original of an instance, whose ticks, matrices and alphas follow."""
+    """The original of an instance, whose ticks and matrices follow."""
     ticks: "array[int]" = field(default_factory=lambda: array("i"))
     matrices: bytearray = field(default_factory=bytearray)
-    alphas: "array[float]" = field(default_factory=lambda: array("f"))
 
 
 class Recording:
@@ -127,13 +126,10 @@ class Recording:
             track.shapes.append(shape)
             track.ticks.append(tick)
             track.matrices += np.array(instance.matrix_world, np.float32).tobytes("F")
-            track.alphas.append(1 if copied == maker else shown.color[3])
 
     def _watch_blend(self, owner: SpriteOwner) -> None:
-        settings = sprite_settings(owner)
-        if owner not in self.blends and settings.path_from_id("blend") in animated_paths(
-            owner.id_data
-        ):
+        if owner not in self.blends and "xyangle.blend" in animated_paths(owner):
+            settings = sprite_settings(owner)
             self.blends[owner] = self._watches.add(lambda: BLEND_NAMES.index(settings.blend), owner)
 
 

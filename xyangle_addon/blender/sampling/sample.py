@@ -1,13 +1,12 @@
 """A scene as an Effect."""
 
-from collections.abc import Generator
-
 import bpy
 
 from ...effect.model import Effect, Sprite
 from ...export.options import Format, Options
 from ...geometry.arrays import Floats
 from ...messages import Message, UserError
+from ...progress import Steps
 from .arts import Arts
 from .choosing import choose, has_anim, listed, makes_instances
 from .recording import Recording, Track
@@ -22,9 +21,8 @@ _STEPPING_SHARE = 0.9
 
 
 def sample(
-    context: bpy.types.Context, source: Source, options: Options, *, strict: bool = False
-) -> Generator[float, None, Effect]:
-    """Yields how much is done. `strict` checks the sprites' actions against the character."""
+    context: bpy.types.Context, source: Source, options: Options, arts: Arts
+) -> Steps[Effect]:
     frames = source.tick_frames(options.loop)
     whole = options.rotation_only or options.format is Format.CSV
     notes: list[Message] = []
@@ -33,14 +31,13 @@ def sample(
     with staged(context, list(dict.fromkeys(map(object_of, things)))) as stage:
         recording = Recording(source, things, frames, whole)
         times = frames.tolist()
-        warm_up = stage.warm_up_frames(times)
+        warm_up = stage.warm_up_frames(times[-1])
         for step, frame in enumerate([*warm_up, *times]):
             stage.go_to(frame)
             if step >= len(warm_up):
                 recording.record(step - len(warm_up), stage.depsgraph)
             yield _STEPPING_SHARE * step / (len(warm_up) + len(times))
 
-    arts = Arts(source.pixels_per_unit, source.character, strict)
     maker = SpriteMaker(recording, arts, source.pixels_per_unit, options.loop)
     tracks = list(recording.tracks.values()) if whole else _drawn_tracks(recording, notes)
     sprites: list[Sprite] = []

@@ -74,7 +74,7 @@ class Shapes:
         data: Any = thing.data
         try:
             # In Edit Mode the mesh itself hides its UVs.
-            mesh = thing.to_mesh() if data.is_editmode else data
+            mesh: Any = thing.to_mesh() if data.is_editmode else data
             positions = read_positions(mesh)
             if not mesh.polygons or (normal := plane_normal(positions)) is None:
                 return self.marker(thing)

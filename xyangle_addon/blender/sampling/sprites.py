@@ -18,6 +18,7 @@ from .pictures import cels_of, sequence_numbers
 from .placing import Motion, Placement, place, require_finite
 from .recording import BLEND_NAMES, Recording, Track, motion_of, motion_of_instance
 from .shapes import Layout
+from .source import object_of
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class SpriteMaker:
         """With `whole` there is exactly one, even if it is never seen."""
         thing, transforms = track.thing, self._recording.transforms
         shown = np.broadcast_to(transforms.shown(thing), self._ticks)
-        alpha = transforms.channel(thing.id_data, "color")[3]
+        alpha = transforms.channel(object_of(thing), "color")[3]  # Instances take their maker's.
         name, ticks = thing.name, np.arange(self._ticks)
         if track.copied is None:
             motion = motion_of(thing, transforms, self._frames)
@@ -55,7 +56,6 @@ class SpriteMaker:
             name, ticks = f"{name} #{self._instance_counts[thing]}", np.array(track.ticks)
             rows = np.searchsorted(ticks, np.arange(self._ticks), "right").clip(1) - 1
             motion = _held(motion_of_instance(track, self._frames), rows)
-            alpha = alpha * np.array(track.alphas)[rows]
         for part in self._parts(track, name, ticks):
             part = replace(part, visible=part.visible & shown)
             if whole or part.visible.any():

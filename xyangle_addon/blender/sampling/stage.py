@@ -29,15 +29,15 @@ class Stage:
         whole = math.floor(frame)
         self.scene.frame_set(whole, subframe=frame - whole)
 
-    def warm_up_frames(self, frames: Sequence[float]) -> range:
-        """An unbaked simulation only advances by whole frames from its start, and then keeps."""
-        start = self.simulation_start
-        if start is None:
+    def warm_up_frames(self, last: float) -> range:
+        """An unbaked simulation advances only by whole frames from its start, and then keeps them.
+
+        It is played first even where the ticks are whole frames, since a newborn particle points
+        another way on a first visit, and two exports would differ.
+        """
+        if (start := self.simulation_start) is None:
             return range(0)
-        first = min(start, math.floor(frames[0]))
-        if list(frames) == list(range(first, first + len(frames))):
-            return range(0)
-        return range(start, min(math.ceil(frames[-1]), start + MAX_TICKS) + 1)
+        return range(start, min(math.ceil(last), start + MAX_TICKS) + 1)
 
 
 @contextmanager

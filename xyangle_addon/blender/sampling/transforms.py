@@ -31,7 +31,7 @@ class _Column:
 
     def __init__(self, collection: Any, name: str, members: Sequence[Thing], ticks: int) -> None:
         size = _CHANNELS.get(name, 16)
-        kind = np.bool_ if size == 1 else np.float32
+        kind: Any = np.bool_ if size == 1 else np.float32
         places = {member: place for place, member in enumerate(collection)}
         self._collection, self._name = collection, name
         self._rows = np.array([places[member] for member in members])
@@ -116,7 +116,7 @@ class Transforms:
         """Axes of the world rotation, whatever the scale."""
         for link in self._still_to_do(thing, self._rotations):
             parent, offset = self._parents[link]
-            guess = _own_rotation(self, link) * self._own_signs(link)[:, None]
+            guess: Floats = _own_rotation(self, link) * self._own_signs(link)[:, None]
             if parent in self._rotations:
                 above = self._rotations[parent] * self.signs(parent)[:, None]
                 guess = compose(above, compose(_directions(offset), guess))
