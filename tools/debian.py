@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .host import ToolError, assembling, cache_folder, output, run, say
+from .host import ROOT, ToolError, assembling, cache_folder, output, run, say
 
 SUITES = {4: "trixie", 5: "sid"}
 PACKAGES = (
@@ -16,8 +16,8 @@ PACKAGES = (
     *(f"python3-{name}" for name in ("cattr", "hypothesis", "numpy", "pil", "pytest")),
     *("python3-requests", "python3-scipy"),
 )
-FROM_DEBIAN = {"bin", "dev", "etc", "lib", "lib32", "lib64", "libx32", "proc", "sbin", "usr"}
-"""Top-level folders that Blender does not see from this machine."""
+FROM_DEBIAN = ("bin", "etc", "lib", "lib64", "sbin", "usr")
+FROM_HOST = ("/home", "/media", "/mnt", "/opt", "/proc", "/srv", "/sys", "/tmp")
 
 
 def is_possible() -> bool:
@@ -68,20 +68,20 @@ def unpack(series: int) -> None:
 
 
 def command(series: int) -> tuple[str, ...]:
-    """Starts that Blender with Debian's system folders, and this machine's other ones."""
+    """Starts that Blender with Debian's system folders, and this machine's working ones."""
     root = root_folder(series)
     words = [str(host_file("bubblewrap", "usr/bin/bwrap")), "--die-with-parent"]
-    for name in sorted(FROM_DEBIAN - {"dev", "proc"}):
+    for name in FROM_DEBIAN:
         words += ["--bind-try", str(root / name), f"/{name}"]
-    for folder in sorted(Path("/").iterdir()):
-        if folder.name not in FROM_DEBIAN and folder.is_dir():
-            words += ["--bind", str(folder), str(folder)]
+    project = ROOT if ROOT.parent.name in ("", *FROM_DEBIAN) else ROOT.parent
+    for folder in (*FROM_HOST, tempfile.gettempdir(), str(project)):
+        words += ["--bind-try", folder, folder]
     # The links to these are made by package scripts.
     libraries = [f"/usr/lib/{platform.machine()}-linux-gnu/{name}" for name in ("blas", "lapack")]
     settings = {"PATH": "/usr/bin", "LANG": "C.UTF-8", "LD_LIBRARY_PATH": ":".join(libraries)}
     for name, value in settings.items():
         words += ["--setenv", name, value]
-    return (*words, "--bind", "/proc", "/proc", "--dev", "/dev", "/usr/bin/blender")
+    return (*words, "--dev", "/dev", "/usr/bin/blender")
 
 
 def install_window_programs() -> None:

@@ -54,7 +54,9 @@ def output(
     done = run(*command, env=env, cwd=cwd)
     if done.returncode:
         last_lines = "\n".join((done.stdout + done.stderr).splitlines()[-30:])
-        raise ToolError(f"{' '.join(map(str, command))}\nfailed:\n{last_lines}")
+        raise ToolError(
+            f"{Path(command[0]).name} failed with status {done.returncode}:\n{last_lines}"
+        )
     return done.stdout
 
 

@@ -23,11 +23,19 @@ def corners(sprite):
     ("name", "sprites"), [("rings", 12), ("cube", 6), ("drill", 43), ("burst", 32)]
 )
 def test_it_exports_as_it_comes_with_nothing_to_warn_of(scene, name, sprites):
+    scene.render.fps = 60
     add_example(bpy.context, name)
     export = finish(export_steps(bpy.context, read_job(bpy.context)))
     assert (export.explods, export.ticks) == (sprites, EXAMPLES[name].ticks)
     assert list(export.notes) == []
-    assert scene.render.fps == 24
+
+
+@pytest.mark.parametrize(("fps", "base", "frames"), [(24, 1, 72), (30, 1.001, 90), (60, 1, 180)])
+def test_it_lasts_as_long_at_any_frame_rate(scene, fps, base, frames):
+    scene.render.fps, scene.render.fps_base, scene.frame_start = fps, base, 11
+    add_example(bpy.context, "cube")
+    assert (scene.render.fps, scene.frame_start, scene.frame_end) == (fps, 11, 10 + frames)
+    assert len(sample().frames) == 180
 
 
 @pytest.mark.parametrize("name", [name for name, example in EXAMPLES.items() if example.loop])

@@ -13,6 +13,7 @@ import bpy
 import numpy as np
 
 from xyangle_addon.blender.ui.thumbnails import Thumbnails
+from xyangle_addon.blender.view.settings import view_settings
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.check import check_text
 from xyangle_addon.mugen.player.content import make_content
@@ -103,7 +104,8 @@ def playback(bench: Bench) -> None:
             library=partial(play, definition, ticks),
             command_line=partial(command, "play", definition, *options),
         )
-        seconds = stopwatch(partial(operator, "import_state", state=STATE, ticks=ticks))
+        view_settings(context).import_ticks = ticks
+        seconds = stopwatch(partial(operator, "import_state", state=STATE))
         row(f"Import of {name}", f"operator {duration(seconds)}")
 
 

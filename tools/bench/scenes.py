@@ -11,7 +11,7 @@ from xyangle_addon.blender.settings import PIXELS_PER_UNIT
 from ..inside import start_scene
 
 KEY_SPACING = 60
-SPHERE_SUBDIVISIONS = 6
+SPHERE_SUBDIVISIONS = 7
 
 
 def keyed_planes(count: int, ticks: int, seed: int = 0) -> list[bpy.types.Object]:
@@ -40,7 +40,7 @@ def keyed_planes(count: int, ticks: int, seed: int = 0) -> list[bpy.types.Object
 
 
 def add_heavy_mesh() -> None:
-    """Unselected, with 20,000 faces that a wave deforms on every frame."""
+    """Unselected, with 82,000 faces that a wave deforms on every frame."""
     context: Any = bpy.context
     selected = context.selected_objects
     bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=SPHERE_SUBDIVISIONS, location=(9, 0, 0))

@@ -95,6 +95,7 @@ def heavy(bench: Bench) -> None:
         planes = keyed_planes(8, 300)
         if mixed:
             add_dependencies(planes)
+        (alone,) = bench.seconds(floor)
         add_heavy_mesh()
         works = (export_angles, export_effect, plain_script, gltf)
         table, effect, plain, theirs = bench.seconds(*(partial(w, bench.folder) for w in works))
@@ -102,6 +103,7 @@ def heavy(bench: Bench) -> None:
         faster(f"8 planes ({kind}) beside a heavy mesh, CSV", table, "the plain script", plain, 10)
         faster("", table, "glTF", theirs, 10)
         faster("The same as a fitted effect", effect, "glTF", theirs, 10)
+        row("", f"the mesh makes stepping {bench.seconds(floor)[0] / alone:.0f}x slower")
         worst = worst_difference()
         row("", f"differs from plain stepping by {worst:.1e}", "float32 rounding", worst < 1e-5)
 
