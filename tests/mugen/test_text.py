@@ -15,7 +15,8 @@ def test_any_bytes_survive_decoding(data):
 
 def test_sections_lose_comments_and_keep_line_numbers():
     loose, first, second = text.sections(
-        "stray\r[ State  1, A ] junk\r\n; a\x85\u2028b = 1\n\tKey\t= 1 ; c\nkey = 2\nbare\n[open\n\x1a"
+        "stray\r[ State  1, A ] junk\r\n; a\x85\u2028b = 1\n\tKey\t= 1 ; c\nkey = 2\nbare\n"
+        "[open\n\x1a"
     )
     assert loose.lines == [(1, "stray")]
     assert (first.name, first.line, first.values()) == ("state 1, a", 2, {"key": "1"})

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -38,6 +38,9 @@ class Definition:
     files: dict[str, str]
     """[Files] by lower-case key, without the keys that have no value."""
     default_palette: int = 1
+    _found: dict[str, Path | None] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     @cached_property
     def game_folder(self) -> Path | None:
@@ -47,6 +50,11 @@ class Definition:
 
     def find(self, key: str) -> Path | None:
         """Looks where the engines do: beside the DEF, in the game's folder, then in its data."""
+        if key not in self._found:
+            self._found[key] = self._search(key)
+        return self._found[key]
+
+    def _search(self, key: str) -> Path | None:
         name = encode(self.files.get(key, ""))
         folders = [self.path.parent]
         if self.game_folder:

@@ -65,7 +65,7 @@ def decode_png(data: bytes, name: str | Message = "PNG") -> Picture:
 
 def write_png(pixels: Pixels) -> bytes:
     """Always 8-bit RGBA, which is what an SFF calls PNG32."""
-    return _file(pixels, _RGBA, png_chunk(b"IDAT", zlib.compress(filter_rows(pixels), 6)))
+    return _file(pixels, _RGBA, png_chunk(b"IDAT", zlib.compress(filter_rows(pixels), 4)))
 
 
 def write_indexed_png(indices: Pixels) -> bytes:

@@ -18,7 +18,7 @@ BYTE_ORDER_MARK = "\ufeff"
 # NUL and Ctrl-Z pad the ends of files that old editors saved.
 BLANKS = " \t\f\v\0\x1a" + BYTE_ORDER_MARK
 
-_INTEGER = re.compile(r"[ \t]*([+-]?)[ \t]*0*([0-9]{1,10})")
+_INTEGER = re.compile(r"[ \t]*+([+-]?)[ \t]*+0*([0-9]{1,10})")
 _DECIMAL = re.compile(r"[ \t]*[+-]?([0-9]{1,30}(\.[0-9]*)?|\.[0-9]+)")
 
 
@@ -75,8 +75,9 @@ def readable(text: str) -> str:
 def read_text(path: Path) -> str:
     """The whole file, line ends and byte-order mark included."""
     with reading(path) as stream:
-        data = stream.read(MAX_TEXT_BYTES + 1)
-    if len(data) > MAX_TEXT_BYTES:
+        too_large = path.stat().st_size > MAX_TEXT_BYTES
+        data = b"" if too_large else stream.read()
+    if too_large:
         raise UserError(
             '"{path}" is over {limit} MB, too large for a text file of a character.',
             path=path,

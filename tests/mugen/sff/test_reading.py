@@ -47,6 +47,7 @@ def test_each_format_gives_back_what_sprmake2_was_given(number):
     expected = painted(np.array(image)) if image.mode == "P" else np.array(image.convert("RGBA"))
     assert sff.sprite_rows["format"][number] == (0, 2, 3, 4, 10, 11, 12, 0, 0)[number]
     assert sff.sprites[0, number] == ((0, number), image.size, (number, -7))
+    assert sff.is_indexed((0, number)) == (image.mode == "P")
     assert_array_equal(sff.pixels((0, number)), expected)
 
 

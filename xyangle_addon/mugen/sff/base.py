@@ -82,6 +82,10 @@ class Sff(ABC):
     def _decode(self, stream: BinaryIO, row: int, colours: Pixels | None, name: Message) -> Pixels:
         """The RGBA picture of the sprite in this row of the table."""
 
+    def is_indexed(self, key: Key) -> bool:
+        """MUGEN draws such sprites unfiltered. Version 1 has no others."""
+        return True
+
     def palette(self, key: Key) -> Pixels | None:
         """Only version 2 has palettes with numbers."""
         return None
@@ -95,7 +99,7 @@ class Sff(ABC):
 
     def read_at(self, stream: BinaryIO, at: int, length: int) -> bytes:
         if length and at + length > self.file_size:
-            raise self.damaged(Message("it points past its own end, so it may be cut short"))
+            raise self.cut_short()
         stream.seek(at)
         return stream.read(length)
 
@@ -116,8 +120,14 @@ class Sff(ABC):
             seen.add(row)
             row = int(links[row])
             if row in seen or row >= len(links):
-                raise self.damaged(Message("a link leads in a circle or to nothing"))
+                raise self.bad_link()
         return row
+
+    def cut_short(self) -> UserError:
+        return self.damaged(Message("it points past its own end, so it may be cut short"))
+
+    def bad_link(self) -> UserError:
+        return self.damaged(Message("a link leads in a circle or to nothing"))
 
     def damaged(self, cause: Message) -> UserError:
         return UserError(

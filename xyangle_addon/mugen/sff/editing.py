@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ...messages import Message, UserError
+from ...messages import UserError
 from .layout import (
     HEADER_BYTES,
     IN_TDATA,
@@ -122,7 +122,7 @@ def _compact(
     ends = starts + np.concatenate([table["length"] for table in used])
     needed = int(ends.max(initial=0))
     if needed and at + needed > sff.file_size:
-        raise sff.damaged(Message("it points past its own end, so it may be cut short"))
+        raise sff.cut_short()
     # Editors do not all state the length of a block truly.
     length = max(needed, min(length, sff.file_size - at))
     spans: list[Span] = []

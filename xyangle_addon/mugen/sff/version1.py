@@ -1,11 +1,13 @@
 """SFF version 1: a chain of subheaders, each followed by a PCX picture."""
 
+import io
 import struct
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...geometry.arrays import Flags, Integers, Pixels
 from ...messages import Message, UserError
@@ -14,7 +16,16 @@ from .base import Sff, SpriteInfo, SpriteTable, paint, rgb_palette, undecodable
 from .codecs import decode_pcx
 
 _COUNT_AND_START = struct.Struct("<20xII")
-_SUBHEADER = struct.Struct("<IIhhHHHB")
+_SUBHEADER = np.dtype(
+    [
+        ("next", "<u4"),
+        ("length", "<u4"),
+        ("axis", "<i2", 2),
+        ("key", "<u2", 2),
+        ("link", "<u2"),
+        ("shares_palette", "u1"),
+    ]
+)
 _SUBHEADER_BYTES = 32
 _PCX_HEADER = struct.Struct("<2xBB4H53xBH60x")
 _PALETTE_MARK, _PALETTE_BYTES = b"\x0c", 768
@@ -27,22 +38,31 @@ class Sff1(Sff):
         super().__init__(path, stream)
         count, at = _COUNT_AND_START.unpack(self.read_at(stream, 0, _COUNT_AND_START.size))
         self.check_count(count)
-        starts: dict[int, tuple[int, ...]] = {}
-        # Some tools count one sprite too many, and end the chain with 0 or the file's size.
-        while len(starts) < count and at not in (0, self.file_size):
-            if at in starts:
-                raise self.damaged(Message("a link leads in a circle or to nothing"))
-            starts[at] = _SUBHEADER.unpack(self.read_at(stream, at, _SUBHEADER.size))
-            at = starts[at][0]
-        table = np.array(list(starts.values()), np.int64).reshape(-1, 8)
-        self._starts = np.array(list(starts), np.int64) + _SUBHEADER_BYTES
-        self._axes, self._keys = table[:, 2:4], table[:, 4:6]
-        self._links, self._shares_palette = table[:, 6], table[:, 7] != 0
+        starts, table = self._walk_chain(stream, at, count)
+        self._starts = starts + _SUBHEADER_BYTES
+        self._axes, self._keys = table["axis"], table["key"]
+        self._links, self._shares_palette = table["link"], table["shares_palette"] != 0
         # The stated lengths are often wrong, so the next subheader marks the end.
-        room = np.where(table[:, 0] > self._starts, table[:, 0] - self._starts, table[:, 1])
+        room = np.where(table["next"] > self._starts, table["next"] - self._starts, table["length"])
         room = np.minimum(room, np.maximum(self.file_size - self._starts, 1))
-        self._lengths = np.where(table[:, 1] > 0, room, 0)
+        self._lengths = np.where(table["length"] > 0, room, 0)
         self.sprites = SpriteTable(self._keys, self._describe)
+
+    def _walk_chain(self, stream: BinaryIO, at: int, count: int) -> tuple[Integers, NDArray[Any]]:
+        """Where the subheaders are, and what they say. Unbuffered, as they lie far apart."""
+        found: dict[int, bytes] = {}
+        length, end = _SUBHEADER.itemsize, self.file_size
+        with io.FileIO(stream.fileno(), closefd=False) as raw:
+            # Some tools count one sprite too many, and end the chain with 0 or the file's size.
+            while len(found) < count and at and at != end:
+                if at in found:
+                    raise self.bad_link()
+                raw.seek(at)
+                found[at] = subheader = raw.read(length)
+                if len(subheader) < length:
+                    raise self.cut_short()
+                at = int.from_bytes(subheader[:4], "little")
+        return np.array(list(found), np.int64), np.frombuffer(b"".join(found.values()), _SUBHEADER)
 
     def _describe(self, row: int) -> SpriteInfo:
         source = self.follow_links(row, self._links, self._lengths)

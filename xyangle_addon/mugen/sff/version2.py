@@ -51,6 +51,10 @@ class Sff2(Sff):
         block = self.tables.tdata_at if sprite["flags"] & IN_TDATA else self.tables.ldata_at
         return block + int(sprite["offset"])
 
+    def is_indexed(self, key: Key) -> bool:
+        sprite = self.sprite_rows[self._source(self.sprites.row(key))]
+        return sprite["format"] not in (Format.PNG24, Format.PNG32) and bool(sprite["depth"] <= 8)
+
     def palette(self, key: Key) -> Pixels | None:
         row = self._palette_row(key)
         if row is None:
