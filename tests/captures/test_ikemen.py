@@ -59,7 +59,7 @@ def test_replay(path):
     result, case = load(path), path.parent.name
     size, axis = result["res"], result["ticks"][0]["axis"]
     # At 1280x720 this version draws y 0.16% smaller than x, about the centre of the screen.
-    # Undoing that leaves 0.03 px under perspective.
+    # Undoing that leaves as much within a sprite, which is squeezed before it is rotated.
     stretch, centre = result["ppu"][0] / np.array(result["ppu"]), np.array(size) / 2
     axis = tuple(centre + (axis - centre) * stretch)
     setup = Setup(Engine.IKEMEN, tuple(size), result["facing"], axis)
@@ -74,7 +74,7 @@ def test_replay(path):
         for quad, seen in zip(quads, tick["quads"], strict=True):
             corners = centre + (seen["corners"] - centre) * stretch
             touches_the_eye = case == "focal_limit" and abs(quad.w).min() < 0.1
-            bound = 0.3 if touches_the_eye else 0.01 if stretch[1] == 1 else 0.05
+            bound = 0.3 if touches_the_eye else 0.01 + (stretch[1] - 1) * np.ptp(corners, 0).max()
             assert abs(quad.corners - corners).max() <= bound, number
             assert list(quad.sprite) == seen.get("sprite", [100, 0])
             assert quad.priority == seen.get("priority", 0)

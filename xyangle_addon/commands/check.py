@@ -3,12 +3,10 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from ..messages import Message, UserError
-
-if TYPE_CHECKING:
-    from ..mugen.problem import Problem
+from ..mugen.problem import Problem
 
 
 def add_parser(commands: Any) -> None:
@@ -46,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     return int(unreadable or bool(problems))
 
 
-def print_problems(problems: list["Problem"], stream: TextIO) -> None:
+def print_problems(problems: list[Problem], stream: TextIO) -> None:
     encoding = stream.encoding or "utf-8"
     for problem in problems:
         place = f"{problem.file}:{problem.line}" if problem.line else problem.file
@@ -55,7 +53,7 @@ def print_problems(problems: list["Problem"], stream: TextIO) -> None:
         print(text.encode(encoding, "replace").decode(encoding), file=stream)
 
 
-def _check_file(path: Path) -> list["Problem"]:
+def _check_file(path: Path) -> list[Problem]:
     from ..mugen.check import check_character, check_text
     from ..mugen.definition import read_definition
     from ..mugen.text import read_text, sections

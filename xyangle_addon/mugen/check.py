@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from ..messages import Message
 from .check_explods import check_explods
+from .check_expressions import check_expression
 from .cns import STATEDEF, read_character, read_cns, trigger_key
 from .controllers import Controller, State
 from .definition import Definition
-from .engine import MAX_CONTROLLERS, MAX_LINE_LENGTH, MAX_TOKENS, Engine
+from .engine import MAX_CONTROLLERS, MAX_LINE_LENGTH, Engine
 from .expression.parser import excerpt
-from .expression.tokens import most_tokens, walk
-from .expression.tree import Binary, Call, Expression, Number
-from .expression.vocabulary import ARGUMENT_COUNTS, starts_clause
+from .expression.tree import Binary, Expression, Number
 from .parameters import CONTROLLERS, most_values
 from .problem import Problem
 from .text import code_lines, encode
+
+__all__ = ["check_character", "check_expression", "check_lines", "check_states", "check_text"]
 
 
 def check_text(text: str, file: str = "") -> list[Problem]:
@@ -63,43 +64,6 @@ def check_states(
                 faults += ((line, message) for message in verdicts[id(node)][1])
             problems += (Problem(state.file, line, message, fatal=True) for line, message in faults)
     return problems
-
-
-def check_expression(node: Expression) -> list[Message]:
-    """Why MUGEN would refuse to load it."""
-    if isinstance(node, Number):
-        return []
-    calls = (part for part in walk(node) if isinstance(part, Call))
-    messages = [next(filter(None, map(_call_fault, calls)), None)]
-    if (count := most_tokens(node)) > MAX_TOKENS:
-        messages.append(
-            Message(
-                "This expression has {count} operands and operators, and MUGEN loads {limit}. "
-                "Split it over variables.",
-                count=count,
-                limit=MAX_TOKENS,
-            )
-        )
-    return list(filter(None, messages))
-
-
-def _call_fault(call: Call) -> Message | None:
-    name = call.name.lower()
-    counts = ARGUMENT_COUNTS.get(name)
-    if counts is None and starts_clause(name):
-        return Message('"{name}" must be followed by = and its value.', name=excerpt(call.name))
-    if counts is None:
-        return Message(
-            'MUGEN 1.1 has no trigger "{name}". Check its spelling.', name=excerpt(call.name)
-        )
-    if len(call.arguments) not in counts:
-        return Message(
-            '"{name}" takes {wanted} values in parentheses, not {given}.',
-            name=call.name,
-            wanted=counts[-1],
-            given=len(call.arguments),
-        )
-    return None
 
 
 def _state_faults(state: State) -> Iterator[tuple[int, Message]]:

@@ -6,8 +6,9 @@ from array import array
 from collections.abc import Callable
 
 Value = int | float
-BOTTOM = math.nan
-"""MUGEN's value of a fault. It spreads through an expression, which then counts as 0."""
+BOTTOM = False
+"""The value of a fault, such as 1/0. Whatever its manual says, every operator of MUGEN 1.1 takes it
+for 0. Only `cond` tells the two apart."""
 MAX_INTEGER = 2**31 - 1
 MIN_INTEGER = -(2**31)
 
@@ -32,11 +33,8 @@ def to_integer(value: Value) -> int:
 
 
 def to_float(value: Value) -> float:
-    return single(value) if value == value else 0.0
-
-
-def is_true(value: Value) -> bool:
-    return value != 0 and value == value
+    _cell[0] = value if value == value else 0
+    return _cell[0]
 
 
 Operation = Callable[..., Value]
@@ -52,30 +50,18 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
 }
 
 
-def _defined(function: Operation, fault: Value) -> Operation:
-    """Gives `fault` for bottom, and outside the function's domain."""
+def _defined(function: Operation) -> Operation:
+    """Gives bottom outside the function's domain."""
 
-    def unary(value: Value) -> Value:
+    def operation(*operands: Value) -> Value:
         try:
-            return narrowed(function(value)) if value == value else fault
+            return narrowed(function(*operands))
         except (ValueError, ZeroDivisionError):
-            return fault
+            return BOTTOM
         except OverflowError:
             return math.inf
 
-    return unary
-
-
-def _spreading(function: Callable[[Value, Value], Value], fault: Value) -> Operation:
-    def binary(left: Value, right: Value) -> Value:
-        try:
-            return narrowed(function(left, right)) if left == left and right == right else fault
-        except (ValueError, ZeroDivisionError):
-            return fault
-        except OverflowError:
-            return math.inf
-
-    return binary
+    return operation
 
 
 def _divide(left: Value, right: Value) -> Value:
@@ -102,10 +88,10 @@ def _whole(function: Callable[[int, int], int]) -> Callable[[Value, Value], Valu
 
 
 def _rounding(function: Callable[[float], int]) -> Operation:
-    return lambda value: function(max(MIN_INTEGER, min(value, MAX_INTEGER)))
+    return lambda value: to_integer(function(value) if math.isfinite(value) else value)
 
 
-def _operations(fault: Value, ikemen: bool) -> dict[tuple[str, int], Operation]:
+def _operations(ikemen: bool) -> dict[tuple[str, int], Operation]:
     """By operator or lower-case function name, and number of operands."""
     unary: dict[str, Operation] = {
         "-": operator.neg,
@@ -135,10 +121,10 @@ def _operations(fault: Value, ikemen: bool) -> dict[tuple[str, int], Operation]:
         unary["sign"] = lambda value: (value > 0) - (value < 0)
         binary |= {"atan2": math.atan2, "min": min, "max": max}
     return {
-        **{(name, 1): _defined(function, fault) for name, function in unary.items()},
-        **{(name, 2): _spreading(function, fault) for name, function in binary.items()},
+        **{(name, 1): _defined(function) for name, function in unary.items()},
+        **{(name, 2): _defined(function) for name, function in binary.items()},
     }
 
 
-MUGEN_OPERATIONS = _operations(BOTTOM, ikemen=False)
-IKEMEN_OPERATIONS = _operations(0, ikemen=True)
+MUGEN_OPERATIONS = _operations(ikemen=False)
+IKEMEN_OPERATIONS = _operations(ikemen=True)

@@ -46,9 +46,7 @@ class Triggers(Protocol):
 class Compiler:
     def __init__(self, engine: Engine, triggers: Triggers) -> None:
         self.triggers = triggers
-        self.ikemen = engine is Engine.IKEMEN
-        self.fault: Value = 0 if self.ikemen else BOTTOM
-        self.operations = IKEMEN_OPERATIONS if self.ikemen else MUGEN_OPERATIONS
+        self.operations = IKEMEN_OPERATIONS if engine is Engine.IKEMEN else MUGEN_OPERATIONS
 
     def compile(self, node: Expression) -> Evaluate:
         if isinstance(node, Binary):
@@ -66,7 +64,7 @@ class Compiler:
             return self.redirect(node)
         if isinstance(node, Piecewise):
             return self.compile(parse_expression(print_expression(node)))
-        return lambda _: self.fault
+        return lambda _: BOTTOM
 
     def binary(self, node: Binary) -> Evaluate:
         if node.operator == ":=":
@@ -85,11 +83,15 @@ class Compiler:
         first = self.compile(left)
         if node.operator in ARITHMETIC and isinstance(right, Number):
             return _with_constant(ARITHMETIC[node.operator], first, narrowed(right.value))
+        if node.operator in COMPARISONS and isinstance(right, Number):
+            test, constant = COMPARISONS[node.operator], narrowed(right.value)
+            return lambda player: 1 if test(first(player), constant) else 0
         second = self.compile(right)
         if node.operator in ARITHMETIC:
             return _arithmetic(ARITHMETIC[node.operator], first, second)
         if node.operator in COMPARISONS:
-            return _comparison(COMPARISONS[node.operator], first, second)
+            test = COMPARISONS[node.operator]
+            return lambda player: 1 if test(first(player), second(player)) else 0
         return _applied(self.operations[node.operator, 2], [first, second])
 
     def long_sum(self, chain: list[Binary]) -> Evaluate:
@@ -128,16 +130,16 @@ class Compiler:
 
         def evaluate(player: Any) -> Value:
             nonlocal then, otherwise
-            if not (value := test(player)):
-                otherwise = otherwise or self.compile(nodes[2])
-                return otherwise(player)
-            then = then or self.compile(nodes[1])
-            return then(player) if value == value else value
+            if value := test(player):
+                return (then or (then := self.compile(nodes[1])))(player)
+            if value is BOTTOM and self.operations is MUGEN_OPERATIONS:
+                return value
+            return (otherwise or (otherwise := self.compile(nodes[2])))(player)
 
         return evaluate
 
     def variable(self, name: str, index: Expression) -> Evaluate:
-        bank, fault = attrgetter(name + "s"), self.fault
+        bank = attrgetter(name + "s")
         if name == "fvar" and isinstance(index, Number) and index.value in range(FVAR_COUNT):
             place = int(index.value)
             return lambda player: player.fvars[place]
@@ -145,21 +147,21 @@ class Compiler:
 
         def evaluate(player: Any) -> Value:
             values, place = bank(player), find(player)
-            value: Value = values[int(place)] if 0 <= place < len(values) else fault
+            value: Value = values[int(place)] if 0 <= place < len(values) else BOTTOM
             return value
 
         return evaluate
 
     def assignment(self, node: Binary) -> Evaluate:
         assert isinstance(node.left, Call)
-        name, fault = node.left.name.lower(), self.fault
+        name = node.left.name.lower()
         bank, convert = attrgetter(name + "s"), to_float if "f" in name else to_integer
         find, compute = self.compile(node.left.arguments[0]), self.compile(node.right)
 
         def evaluate(player: Any) -> Value:
             values, place, value = bank(player), find(player), compute(player)
-            if value != value or not 0 <= place < len(values):
-                return fault
+            if not 0 <= place < len(values):
+                return BOTTOM
             values[int(place)] = stored = convert(value)
             return stored
 
@@ -170,20 +172,18 @@ class Compiler:
         below = COMPARISONS["<=" if node.brackets[1] == "]" else "<"]
 
         def inside(value: Value, low: Value, high: Value) -> Value:
-            if value != value or low != low or high != high:
-                return BOTTOM
             return int((above(value, low) and below(value, high)) != node.negated)
 
         return _applied(inside, [self.compile(part) for part in (node.value, node.low, node.high)])
 
     def redirect(self, node: Redirect) -> Evaluate:
         find = self.triggers.target(node.target, list(map(self.compile, node.target.arguments)))
-        trigger, fault = self.compile(node.trigger), self.fault
-        return lambda player: fault if (other := find(player)) is None else trigger(other)
+        trigger = self.compile(node.trigger)
+        return lambda player: BOTTOM if (other := find(player)) is None else trigger(other)
 
 
 def _if_else(test: Value, then: Value, otherwise: Value) -> Value:
-    return (then if test else otherwise) if test == test else test
+    return then if test else otherwise
 
 
 def _applied(operation: Operation, operands: Sequence[Evaluate]) -> Evaluate:
@@ -197,7 +197,7 @@ def _applied(operation: Operation, operands: Sequence[Evaluate]) -> Evaluate:
     return lambda player: operation(first(player), second(player), third(player))
 
 
-# Nearly all of a fitted effect is spent in the next three, so they round without a further call.
+# Nearly all of a fitted effect is spent in the next two, so they round without a further call.
 def _arithmetic(operation: Operation, first: Evaluate, second: Evaluate) -> Evaluate:
     def evaluate(player: Any) -> Value:
         value = operation(first(player), second(player))
@@ -216,17 +216,5 @@ def _with_constant(operation: Operation, first: Evaluate, constant: Value) -> Ev
             return value if -2147483648 <= value <= 2147483647 else narrowed(value)
         _cell[0] = value
         return _cell[0]
-
-    return evaluate
-
-
-def _comparison(
-    test: Callable[[Value, Value], bool], first: Evaluate, second: Evaluate
-) -> Evaluate:
-    def evaluate(player: Any) -> Value:
-        left, right = first(player), second(player)
-        if left != left or right != right:
-            return BOTTOM
-        return 1 if test(left, right) else 0
 
     return evaluate

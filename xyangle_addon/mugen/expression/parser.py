@@ -9,7 +9,6 @@ from . import vocabulary
 from .tree import PRECEDENCE, Binary, Call, Expression, Interval, Number, Redirect, Unary, Word
 
 MAX_NESTING = 300
-PRECEDENCE = {k: 2 * v for k, v in PRECEDENCE.items()} | {":=": 2 * PRECEDENCE["="] - 1}  # TEMP
 
 _TOKEN = re.compile(
     r"""(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+|[A-Za-z_][A-Za-z0-9_.]*
@@ -219,7 +218,7 @@ class _Parser:
             )
         if not token.isascii():
             return UserError(
-                '"{text}" has a character that is not ASCII, such as a full-width space. Retype it.',
+                '"{text}" has a full-width space or other character outside ASCII. Retype it.',
                 text=excerpt(self.text),
             )
         return UserError(

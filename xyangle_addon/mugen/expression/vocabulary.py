@@ -25,6 +25,9 @@ WITH_ARGUMENT = _names(
     projhittime selfanimexist sin sysfvar sysvar tan var"""
 )
 REDIRECTS = _names("enemy enemynear helper parent partner playerid root target")
+GIVE_FLOATS = _names("acos asin atan cos e exp fvar ln log pi sin sysfvar tan") | {
+    f"{name} {axis}" for name in ("pos", "screenpos", "vel") for axis in "xy"
+}
 VARIABLES = _names("var fvar sysvar sysfvar")
 
 # These stand only in a clause such as `MoveType = H`, which is one operand.

@@ -43,6 +43,8 @@ class Content:
     """Whether the DEF has an `ikemenversion`."""
     constants: dict[str, Value] = field(default_factory=dict)
     """By the names that `Const` takes."""
+    names: dict[str, str] = field(default_factory=dict)
+    """What the triggers `Name` and `AuthorName` compare with."""
     problems: list[Problem] = field(default_factory=list)
     """What could not be read."""
 
@@ -66,6 +68,7 @@ def make_content(
         content.sprites = {**character.sff.sprites, **content.sprites}
         content.local_width = definition.localcoord[0]
         content.mugen_version = definition.mugen_version
+        content.names = {"name": definition.name, "authorname": definition.author}
         content.for_ikemen = bool(definition.ikemen_version)
         if constants := definition.find("cns"):
             content.constants = read_constants(read_text(constants))

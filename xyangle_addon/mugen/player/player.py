@@ -150,7 +150,7 @@ class Player:
         if actor.in_hit_pause:
             steps = [step for step in steps if step.ignores_hit_pause]
         for step in steps:
-            if (value := step.condition(actor)) and value == value:
+            if step.condition(actor):
                 step.run(actor)
                 if actor.entering or not actor.alive:
                     return step

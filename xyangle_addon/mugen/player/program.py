@@ -144,9 +144,8 @@ def _condition(common: list[Evaluate], groups: list[list[Evaluate]]) -> Evaluate
         return groups[0][0]
 
     def holds(lines: list[Evaluate], actor: Actor) -> bool:
-        for line in lines:
-            value = line(actor)
-            if not value or value != value:
+        for line in lines:  # noqa: SIM110 (a generator costs more than most triggers do)
+            if not line(actor):
                 return False
         return True
 

@@ -10,10 +10,11 @@ from ..expression.arithmetic import BOTTOM, COMPARISONS, Value, narrowed, single
 from ..expression.evaluate import Evaluate
 from ..expression.parser import excerpt
 from ..expression.tree import Call, Word
-from ..text import leading_integer
+from ..text import leading_integer, unquoted
 from .actor import Actor
 from .world import World
 
+_EDGE_MARGIN = 15 / 320  # Of the stock stage.
 _NUMBER_PAIR = re.compile(r"([^,]*),?([<>!=]*)(.*)")
 
 
@@ -41,7 +42,8 @@ def _element(actor: Actor, ahead: int) -> Value:
 
 
 def _to_edge(actor: Actor, side: int) -> float:
-    return actor.world.width / 2 - side * actor.facing * actor.x
+    margin = actor.world.screen.local_width * _EDGE_MARGIN
+    return actor.world.width / 2 - margin - side * actor.facing * actor.x
 
 
 def _distances(name: str, find: Callable[[Actor], Actor | None]) -> dict[str, Evaluate]:
@@ -100,8 +102,6 @@ _FRACTIONAL: dict[str, Evaluate] = {
     "screenpos y": lambda a: a.y - a.world.top,
     "frontedge": lambda a: a.facing * a.world.width / 2,
     "backedge": lambda a: -a.facing * a.world.width / 2,
-    "frontedgedist": lambda a: _to_edge(a, 1),
-    "backedgedist": lambda a: _to_edge(a, -1),
     **_distances("parentdist", _parent),
     **_distances("rootdist", _root),
 }
@@ -116,11 +116,11 @@ _OF_NUMBER: dict[str, Callable[[Actor, int], Value]] = {
     "animelemno": _element,
 }
 _REFERENCE_WIDTHS = {"const240p": 320, "const480p": 640, "const720p": 1280}
-_OF_OPPONENT: dict[str, Evaluate] = {
+_ESTIMATES: dict[str, Evaluate] = {
     **_distances("p2dist", lambda a: a.world.opponent),
     **_distances("p2bodydist", lambda a: a.world.opponent),
-    "frontedgebodydist": lambda a: _to_edge(a, 1),
-    "backedgebodydist": lambda a: _to_edge(a, -1),
+    **dict.fromkeys(("frontedgedist", "frontedgebodydist"), lambda a: _to_edge(a, 1)),
+    **dict.fromkeys(("backedgedist", "backedgebodydist"), lambda a: _to_edge(a, -1)),
 }
 _GUESSES = {
     **dict.fromkeys(("alive", "hitover", "hitshakeover", "matchno", "numenemy", "palno"), 1),
@@ -157,8 +157,8 @@ class LineTriggers:
             value = narrowed(self.world.constant(word.text.lower()))
             if value or word.text.lower() in self.world.content.constants:
                 return lambda _: value
-        if name in _OF_OPPONENT:
-            return self.guess(call.name, _OF_OPPONENT[name])
+        if name in _ESTIMATES:
+            return self.guess(call.name, _ESTIMATES[name])
         return self.guess(call.name, lambda _: _GUESSES.get(name, 0))
 
     def clause(self, name: str, operator: str, value: str) -> Evaluate:
@@ -171,7 +171,12 @@ class LineTriggers:
             if name == "timemod":
                 return lambda a: int(compare(a.time % first, second)) if first else BOTTOM
             compare = COMPARISONS.get(match[2], compare)
-            return lambda a: t if (t := _element_time(a, first)) != t else int(compare(t, second))
+            return lambda a: int(
+                (t := _element_time(a, first)) is not BOTTOM and compare(t, second)
+            )
+        if name in self.world.content.names:
+            same = unquoted(value).lower() == self.world.content.names[name].lower()
+            return lambda actor: int((same and actor is self.world.root) != negated)
         if name == "command":
             # A command file asks on hundreds of lines, and the answer is always the same.
             message = Message("No keys are pressed, so every Command is false.")
@@ -196,7 +201,8 @@ class LineTriggers:
 
     def guess(self, name: str, evaluate: Evaluate) -> Evaluate:
         message = Message(
-            '"{name}" was guessed: the opponent stands still and nothing hits.', name=excerpt(name)
+            '"{name}" was guessed, as for a first round in which nothing happens.',
+            name=excerpt(name.lower()),
         )
         return self.noting(message, evaluate)
 

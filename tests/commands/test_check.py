@@ -1,0 +1,35 @@
+import pytest
+
+from xyangle_addon.cli import main
+
+from ..mugen.player import controller, explod
+from ..small_character import write_character
+
+
+def test_a_clean_character(tmp_path, capsys):
+    assert main(["check", str(write_character(tmp_path))]) == 0
+    assert capsys.readouterr() == ("", "Errors: 0. Warnings: 0.\n")
+
+
+def test_a_def_stands_for_all_its_state_files(tmp_path, capsys):
+    definition = write_character(tmp_path)
+    definition.write_text(definition.read_text() + "st1 = MORE.cns\nst2 = gone.cns\nst3 = a.zss\n")
+    (tmp_path / "boxer.cns").write_text("[Statedef 1]\n" + explod(trans="add"))
+    (tmp_path / "more.cns").write_text("[Statedef 2]\n" + controller("ModifyExplod", id=1))
+    (tmp_path / "a.zss").write_text("[StateDef 3]\nnull{}\n")
+    assert main(["check", str(definition)]) == 1
+    lines = capsys.readouterr().out.lower().splitlines()
+    starts = ["a.zss: error: ", "boxer.def: error: ", "more.cns:2: warning: "]
+    for line, expected in zip(lines, starts, strict=True):
+        assert line.startswith(str(tmp_path / expected).lower())
+
+
+@pytest.mark.parametrize("data", [None, b"", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"some notes\n"])
+def test_a_bad_file_does_not_hide_the_next(tmp_path, capsys, data):
+    if data is not None:
+        (tmp_path / "bad.cns").write_bytes(data)
+    (tmp_path / "paste.txt").write_bytes(controller("Null", "\x82\xa0").encode("latin-1"))
+    assert main(["check", str(tmp_path / "bad.cns"), str(tmp_path / "paste.txt")]) == 1
+    out, err = capsys.readouterr()
+    assert "paste.txt:3: error: " in out
+    assert "bad.cns" in err
