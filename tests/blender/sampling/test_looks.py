@@ -231,6 +231,10 @@ def test_a_missing_image_is_named(tmp_path):
     image.source, image.filepath = "FILE", str(tmp_path / "gone.png")
     with pytest.raises(UserError, match=r'cannot read the image "Gone" from .*gone\.png'):
         sampled(thing)
+    with pytest.raises(UserError, match="Gone"):
+        only(thing, rotation_only=True).art.load_cels()
+    thing.xyangle.anim = 5
+    assert only(thing).art.size == (40, 20)
 
 
 def sequence_plane(folder):

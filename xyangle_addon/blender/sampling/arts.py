@@ -1,7 +1,7 @@
 """Which anim a patch shows, with its size and axis. Patches that look the same share one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +49,7 @@ class Arts:
         settings: Sequence[SpriteSettings],
         cels: tuple[Pair, ...],
         identity: object,
+        whole: bool,
     ) -> Art:
         """`local` is the patch's middle, right and down. `identity` tells blank sprites apart."""
         look = patch.look
@@ -56,9 +57,9 @@ class Arts:
         sized = next((each for each in settings if each.use_size), None)
         fixed = sized and _Fixed(_pair(sized.size), _pair(sized.axis), _pair(sized.offset))
         natural = np.linalg.norm(local[1:], axis=1) * self._pixels_per_unit
-        picture = self._picture(patch, cels, natural)
+        picture = _picture(patch, cels, natural, needed=anim is None and not whole)
 
-        if fixed and picture.image and fixed.size == picture.image.size[:] != picture.size:
+        if fixed and picture.is_part_of(fixed.size):
             anim = fixed = None  # An Explod cannot show a part of a sprite: it needs a new one.
         if anim is not None and (self._strict or fixed is None):
             theirs = self._in_character(anim)
@@ -103,9 +104,6 @@ class Arts:
                 self.offsets[self._known[key]] = fixed.offset
         return self._known[key]
 
-    def _picture(self, patch: Patch, cels: tuple[Pair, ...], natural: Floats) -> Picture:
-        return image_picture(patch, cels) if patch.look.image else plain_picture(patch, natural)
-
     def _in_character(self, anim: int) -> _Fixed | None:
         if self._path is None or anim in self._replaced:
             return None
@@ -132,12 +130,26 @@ class Arts:
         )
 
 
+def _picture(patch: Patch, cels: tuple[Pair, ...], natural: Floats, needed: bool) -> Picture:
+    """A lost image stops the export only if it is `needed` for the sprite's size, or installed."""
+    if patch.look.image is None:
+        return plain_picture(patch, natural)
+    try:
+        return image_picture(patch, cels)
+    except UserError as error:
+        if needed:
+            raise
+        return replace(plain_picture(patch, natural), problem=error)
+
+
 def _axis(patch: Patch, local: Floats, size: Pair) -> Pair:
     """The pixel corner nearest the object's origin, or the middle of one face among several."""
     middle = np.array(size) / 2
     axis = middle
     if patch.alone:
-        axis = middle + np.linalg.lstsq(local[1:].T.astype(float), -local[0], rcond=None)[0] * size
+        axis = (
+            middle - local[1:] @ local[0] / np.maximum((local[1:] ** 2).sum(axis=1), 1e-24) * size
+        )
     if np.abs(axis - middle).max() > _FARTHEST_AXIS:
         axis = middle
     return _pair(np.floor(axis + 0.49))  # Not 0.5, where rounding noise would decide odd sizes.

@@ -37,7 +37,7 @@ class LivePose:
 
 def current_pose(thing: Thing) -> LivePose:
     """Writes nothing, so a panel may call it while drawing."""
-    shape = Shapes(Looks(Watches(1)), PIXELS_PER_UNIT).of_whole(thing)
+    shape = Shapes(Looks(Watches(1), angles_only=True), PIXELS_PER_UNIT).of_whole(thing)
     if can_deform(thing) and not shape.layout.is_marker:
         layer: Any = bpy.context.view_layer
         if layer.depsgraph is not None and object_of(thing).mode != "EDIT":

@@ -12,6 +12,7 @@ from .animation import Watches, animated_paths
 from .nodes import Wire, surface, upstream
 from .opacity import Opacity
 
+_PLACING_NODES = {"MAPPING", "UVMAP", "ATTRIBUTE", "GROUP"}
 _COLOUR_INPUTS = {"BSDF_PRINCIPLED", "EMISSION", "BSDF_DIFFUSE"}
 
 
@@ -37,8 +38,9 @@ class Look:
 class Looks:
     """Reads each material once."""
 
-    def __init__(self, watches: Watches) -> None:
-        self._watches = watches
+    def __init__(self, watches: Watches, angles_only: bool = False) -> None:
+        """For `angles_only` a material matters only if it may turn or choose the UVs."""
+        self._watches, self._angles_only = watches, angles_only
         self.blank = Look(Opacity(None, None, watches))
         self._known: dict[Any, Look] = {None: self.blank}
 
@@ -61,6 +63,10 @@ class Looks:
         return self._known[empty]
 
     def _read(self, material: Any) -> Look:
+        if self._angles_only:
+            nodes = material.node_tree.nodes if material.node_tree else ()
+            if _PLACING_NODES.isdisjoint(node.type for node in nodes):
+                return self.blank
         uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
         shader = surface(material) if uses_nodes else None
         wires = list(upstream(shader)) if shader else []

@@ -12,6 +12,8 @@ from .looks import Look
 FLAT = 1e-3
 """How far a point may stray from a plane or a rectangle, as a share of the whole size."""
 
+_GLANCE = 64
+
 
 def _read(collection: Any, name: str, width: int, kind: Any) -> Any:
     values = np.empty(len(collection) * width, kind)
@@ -53,7 +55,7 @@ class Faces:
     @property
     def fingerprint(self) -> tuple[object, ...]:
         arrays = (self.vertices, self.starts, self.slots, *self.uvs.values())
-        return (self.looks, *(array.tobytes() for array in arrays))
+        return (self.looks, *(hash(array.tobytes()) for array in arrays))
 
     @property
     def sizes(self) -> Integers:
@@ -85,7 +87,9 @@ class Faces:
 
 def plane_normal(points: Floats) -> Floats | None:
     """None unless the points lie in one plane, and not in one line."""
-    if len(points) < 3 or not np.isfinite(points).all():
+    if len(points) < 3 or not np.isfinite(points.sum()):
+        return None
+    if len(points) > _GLANCE and _is_thick(points[:: len(points) // _GLANCE + 1]):
         return None
     centred = points - points.mean(axis=0, dtype=np.float64)
     directions = np.linalg.eigh(centred.T @ centred)[1]
@@ -93,6 +97,12 @@ def plane_normal(points: Floats) -> Floats | None:
     return (
         np.asarray(directions[:, 0]) if thickness <= FLAT * width and width > 1e-6 * size else None
     )
+
+
+def _is_thick(points: Floats) -> bool:
+    """A few points settle it for most solids, so a heavy mesh does not slow the live readout."""
+    least, _, most = np.linalg.eigvalsh(np.cov(points.T))
+    return bool(least > (10 * FLAT) ** 2 * most)
 
 
 def _read_uvs(mesh: bpy.types.Mesh, name: str, vertices: Integers) -> Floats | None:

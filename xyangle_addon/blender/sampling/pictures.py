@@ -27,13 +27,21 @@ class Picture:
     colour: tuple[float, ...] | None = None
     cels: tuple[tuple[int, int], ...] = ()
     """File number and ticks of each step of an image sequence."""
-    is_whole_image: bool = False
+    image_size: tuple[int, int] | None = None
+    problem: UserError | None = None
+    """Why its pixels cannot be read."""
 
     @property
     def size(self) -> tuple[int, int]:
         return self.box[2] - self.box[0], self.box[3] - self.box[1]
 
+    def is_part_of(self, size: tuple[int, int]) -> bool:
+        """Whether it is cut from an image of this size, and is not all of it."""
+        return size == self.image_size and (self.box != (0, 0, *size) or bool(self.outline))
+
     def load_cels(self) -> list[Cel]:
+        if self.problem:
+            raise self.problem
         if self.colour is not None:
             return [Cel(masked(solid(self.colour, self.size), self.outline))]
         frames = {}
@@ -74,7 +82,7 @@ def image_picture(patch: Patch, cels: tuple[tuple[int, int], ...]) -> Picture:
         image,
         extension="" if inside else patch.look.extension,
         cels=cels,
-        is_whole_image=box == (0, 0, width, height) and not patch.outline,
+        image_size=(width, height),
     )
 
 

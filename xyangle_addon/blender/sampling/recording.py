@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...export.options import Format, Options
 from ...geometry.arrays import Floats
 from ...geometry.decompose import mirror_signs, true_rotation
 from ...messages import UserError
@@ -42,22 +43,23 @@ class Track:
 
 class Recording:
     def __init__(
-        self, source: Source, things: Sequence[Thing], frames: Floats, whole: bool
+        self, source: Source, things: Sequence[Thing], frames: Floats, options: Options
     ) -> None:
         self.frames = frames
         self.require_room(len(things), things[-1].name)
         self.transforms = Transforms(things)
         self.transforms.watch(len(frames))
         self._watches = Watches(len(frames))
-        self.looks = Looks(self._watches)
+        self.looks = Looks(self._watches, angles_only=options.format is Format.CSV)
         self.shapes = Shapes(self.looks, source.pixels_per_unit)
         self.tracks = {thing: Track(thing) for thing in things}
         self.instances: dict[object, Track] = {}
         self.blends: dict[SpriteOwner, Floats] = {}
         """Places in BLEND_NAMES, where they are keyed."""
-        self._whole = whole
+        self.whole = options.rotation_only or options.format is Format.CSV
+        """Whether each object or bone is one sprite, whatever it is made of."""
         self._deforming = [track for thing, track in self.tracks.items() if can_deform(thing)]
-        self._instancers = set() if whole else set(filter(makes_instances, things))
+        self._instancers = set() if self.whole else set(filter(makes_instances, things))
         self._points = 0
         for owner in (*things, *bpy.data.materials):
             self._watch_blend(owner)
@@ -67,8 +69,7 @@ class Recording:
         for track in self._deforming if tick else self.tracks.values():
             if shape := self._own_shape(track, depsgraph):
                 track.shapes.append(shape)
-                self._points += len(shape.points)
-                self.require_room(self._points // (16 * len(self.frames)), track.thing.name)
+                self._count_points(shape, track.thing)
         if self._instancers:
             self._record_instances(tick, depsgraph)
         self._watches.record(tick)
@@ -85,11 +86,16 @@ class Recording:
                 limit=MAX_POSES,
             )
 
+    def _count_points(self, shape: Shape | None, owner: Thing) -> None:
+        """Refuses a growing mesh while it is being recorded, before it fills the memory."""
+        self._points += min(len(shape.points), 4 * len(shape.layout.patches)) if shape else 0
+        self.require_room(self._points // (4 * len(self.frames)), owner.name)
+
     def _own_shape(self, track: Track, depsgraph: bpy.types.Depsgraph) -> Shape | None:
         thing = track.thing
         if isinstance(thing, bpy.types.PoseBone):
             return self.shapes.marker(thing)
-        if not self._whole:
+        if not self.whole:
             return self.shapes.of_faces(thing.evaluated_get(depsgraph))
         if not track.shapes or thing.type == "EMPTY":
             shape = self.shapes.of_whole(thing)
@@ -112,6 +118,7 @@ class Recording:
                 continue
             if (key := (copied, shown.data.as_pointer())) not in shapes:
                 shapes[key] = self.shapes.of_faces(shown)
+                self._count_points(shapes[key], maker)
             if (shape := shapes[key]) is None or not shape.layout.patches:
                 continue
             system = instance.particle_system

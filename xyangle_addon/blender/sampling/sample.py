@@ -24,12 +24,11 @@ def sample(
     context: bpy.types.Context, source: Source, options: Options, arts: Arts
 ) -> Steps[Effect]:
     frames = source.tick_frames(options.loop)
-    whole = options.rotation_only or options.format is Format.CSV
     notes: list[Message] = []
     things = list(source.things) if options.format is Format.CSV else choose(source, notes)
 
     with staged(context, list(dict.fromkeys(map(object_of, things)))) as stage:
-        recording = Recording(source, things, frames, whole)
+        recording = Recording(source, things, frames, options)
         times = frames.tolist()
         warm_up = stage.warm_up_frames(times[-1])
         for step, frame in enumerate([*warm_up, *times]):
@@ -39,10 +38,10 @@ def sample(
             yield _STEPPING_SHARE * step / (len(warm_up) + len(times))
 
     maker = SpriteMaker(recording, arts, source.pixels_per_unit, options.loop)
-    tracks = list(recording.tracks.values()) if whole else _drawn_tracks(recording, notes)
+    tracks = list(recording.tracks.values()) if recording.whole else _drawn_tracks(recording, notes)
     sprites: list[Sprite] = []
     for done, track in enumerate(tracks):
-        for sprite in maker.sprites(track, whole):
+        for sprite in maker.sprites(track):
             sprites.append(sprite)
             recording.require_room(len(sprites), track.thing.name)
         yield _STEPPING_SHARE + (1 - _STEPPING_SHARE) * done / len(tracks)
@@ -54,7 +53,7 @@ def sample(
             first=source.first_frame,
             last=source.last_frame,
         )
-    if not whole:
+    if not recording.whole:
         notes += [*recording.looks.notes, *_shear_notes(maker.errors, frames)]
     notes += arts.notes
     return Effect(sprites, frames, list({str(note): note for note in notes}.values()))

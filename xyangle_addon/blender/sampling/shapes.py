@@ -38,6 +38,9 @@ class Shape:
     points: Floats
 
 
+_NOTHING = Layout({}, np.arange(0))
+
+
 def too_many_sprites(name: str) -> UserError:
     return UserError(
         'With "{name}" the effect has more than {limit} sprites: each flat rectangular face and '
@@ -63,6 +66,8 @@ class Shapes:
         faces = Faces.read(evaluated.data, self._looks.of_slots(evaluated))
         key = (evaluated.original, evaluated.data.name, faces.fingerprint)
         if key not in self._layouts:
+            if (positions == positions[:1]).all():
+                return Shape(_NOTHING, positions[:0])  # Its faces are judged once it has grown.
             self._layouts[key] = self._face_layout(evaluated, faces, positions)
         layout = self._layouts[key]
         return Shape(layout, positions[layout.vertices])
@@ -76,20 +81,21 @@ class Shapes:
             # In Edit Mode the mesh itself hides its UVs.
             mesh: Any = thing.to_mesh() if data.is_editmode else data
             positions = read_positions(mesh)
-            if not mesh.polygons or (normal := plane_normal(positions)) is None:
+            is_quad = len(mesh.loops) == 4
+            normal = None if is_quad or not mesh.polygons else plane_normal(positions)
+            if normal is None and not is_quad:
                 return self.marker(thing)
             faces = Faces.read(mesh, self._looks.of_slots(thing))
         finally:
             if data.is_editmode:
                 thing.to_mesh_clear()
-        key = (faces.fingerprint, positions.tobytes())
-        if key not in self._layouts:
-            # Where the faces disagree about the picture's direction, the first one decides.
+        layout: Layout | None
+        if normal is None:
+            layout = self._quads_layout(faces, positions, np.ones(1, np.bool_))
+        else:  # Where the faces disagree about the picture's direction, the first one decides.
             layout = _flat_layout(faces, positions, normal, len(faces.starts))
-            if (layout := layout or _flat_layout(faces, positions, normal, 1)) is None:
-                return self.marker(thing)
-            self._layouts[key] = layout
-        return Shape(self._layouts[key], positions[self._layouts[key].vertices])
+            layout = layout or _flat_layout(faces, positions, normal, 1)
+        return Shape(layout, positions[layout.vertices]) if layout else self.marker(thing)
 
     def marker(self, thing: Thing) -> Shape:
         """A sprite that faces the front view while the object, or the bone's pose, is unrotated."""
@@ -116,7 +122,8 @@ class Shapes:
         return Shape(self._empties[original], np.pad(flat, ((0, 0), (0, 1))).astype(np.float32))
 
     def _face_layout(self, evaluated: Any, faces: Faces, positions: Floats) -> Layout:
-        chosen = _rectangles(evaluated, faces, positions)
+        is_quad = len(faces.vertices) == 4
+        chosen = np.ones(1, np.bool_) if is_quad else _rectangles(evaluated, faces, positions)
         if not chosen.all() and np.ptp(faces.slots) == 0:
             normal = plane_normal(positions[faces.vertices])
             if normal is not None and (
@@ -125,6 +132,9 @@ class Shapes:
                 return layout
         if chosen.sum() > MAX_SPRITES:
             raise too_many_sprites(evaluated.name)
+        return self._quads_layout(faces, positions, chosen)
+
+    def _quads_layout(self, faces: Faces, positions: Floats, chosen: Flags) -> Layout:
         corners = faces.starts[chosen, None] + np.arange(4)
         patches = {}
         for place, face in enumerate(np.flatnonzero(chosen).tolist()):

@@ -43,8 +43,8 @@ class SpriteMaker:
         self._frames, self._ticks = recording.frames, len(recording.frames)
         self._instance_counts: Counter[object] = Counter()
 
-    def sprites(self, track: Track, whole: bool) -> Iterator[Sprite]:
-        """With `whole` there is exactly one, even if it is never seen."""
+    def sprites(self, track: Track) -> Iterator[Sprite]:
+        """For a whole object there is exactly one, even if it is never seen."""
         thing, transforms = track.thing, self._recording.transforms
         shown = np.broadcast_to(transforms.shown(thing), self._ticks)
         alpha = transforms.channel(object_of(thing), "color")[3]  # Instances take their maker's.
@@ -58,8 +58,8 @@ class SpriteMaker:
             motion = _held(motion_of_instance(track, self._frames), rows)
         for part in self._parts(track, name, ticks):
             part = replace(part, visible=part.visible & shown)
-            if whole or part.visible.any():
-                yield from self._of_part(track, part, motion, alpha, whole)
+            if self._recording.whole or part.visible.any():
+                yield from self._of_part(track, part, motion, alpha)
 
     def _parts(self, track: Track, name: str, ticks: Integers) -> Iterator[_Part]:
         shapes = track.shapes
@@ -87,12 +87,12 @@ class SpriteMaker:
             yield _Part(_named(name, face, patch), face, patch, points, present)
 
     def _of_part(
-        self, track: Track, part: _Part, motion: Motion, alpha: Floats, whole: bool
+        self, track: Track, part: _Part, motion: Motion, alpha: Floats
     ) -> Iterator[Sprite]:
         look, original = part.patch.look, track.copied or track.thing
         require_finite(track.thing.name, part.points.T, self._frames)
         placement = place(part.patch, part.points, motion)
-        if placement.error is not None and not whole:
+        if placement.error is not None and not self._recording.whole:
             error = placement.error * self._pixels_per_unit * part.visible
             self.errors[track.thing.name] = np.maximum(self.errors.get(track.thing.name, 0), error)
         if (
@@ -111,9 +111,11 @@ class SpriteMaker:
             # Blender keeps a mirrored object's faces pointing outward.
             mirrored = (determinant(motion.matrix) < 0) ^ (placement.sides < 0).sum(axis=0) % 2
             side = (look.side * part.patch.winding * (1 - 2 * mirrored)).astype(np.int8)
-        for blend, visible, cels in self._spells(part, self._blends(owners, part), whole):
+        for blend, visible, cels in self._spells(part, self._blends(owners, part)):
             local = placement.local[..., largest]
-            art = self._arts.of(part.name, part.patch, local, settings, cels, identity)
+            art = self._arts.of(
+                part.name, part.patch, local, settings, cels, identity, self._recording.whole
+            )
             scale, position = self._scale_and_position(placement, art)
             yield Sprite(
                 name=part.name,
@@ -151,12 +153,12 @@ class SpriteMaker:
         return blends
 
     def _spells(
-        self, part: _Part, blends: Any, whole: bool
+        self, part: _Part, blends: Any
     ) -> Iterator[tuple[Blend, Flags, tuple[tuple[int, int], ...]]]:
         """An Explod has one blend, and its action starts when it appears. Changes need another."""
         look = part.patch.look
         numbers = None if look.frame_offset is None else sequence_numbers(look, self._frames)
-        if whole:
+        if self._recording.whole:
             cels = () if numbers is None else cels_of(numbers, self._loop)
             yield Blend[BLEND_NAMES[np.ravel(blends)[0]]], part.visible, cels
             return
