@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -106,3 +108,14 @@ def test_culling_follows_the_eye(options, facing, axis):
             ray = face.position[tick] - eye
             towards = face.rotation[tick][:, 2] @ ray / np.linalg.norm(ray)
             assert abs(towards) < 0.005 or (index in explods(quads, options)) == (towards > 0)
+
+
+def test_a_stepped_solid_seen_past_the_plane_of_its_lids():
+    """Left of the lids the wide steps hide the narrow ones, and right of them the reverse."""
+    boxes = [
+        replace(face, position=face.position * size + (30 * step, -70, 0), scale=face.scale * size)
+        for step, size in enumerate((0.5, 0.42, 0.34, 0.26))
+        for face in cube(24, spin=(4, 0, 0), centre=(0, 0, 0), cull=True).sprites
+    ]
+    assert not build(effect(*boxes), Options()).notes
+    assert not list(wrong_pairs(effect(*boxes), Options()))

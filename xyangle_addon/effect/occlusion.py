@@ -16,7 +16,7 @@ _BLOCK = 8
 TOUCHING = 0.02  # Pixels. Faces of a solid share edges, but for rounding.
 _COPLANAR = 0.002
 _SHALLOW = 2.0  # Planes that cross by fewer pixels still have a clearly better order.
-_FAR = 1e6
+FAR = 1e6
 _ACROSS, _DOWN = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]], np.float32)[..., None, None]
 
 
@@ -38,6 +38,9 @@ class Separation(NamedTuple):
     gap: Floats
     clearance: Floats
     """(n,): the widest gap, negative where they cut into each other."""
+    culled: Flags
+    """(2, n): whether the first could hide the second only with one's back to the eye, and the
+    reverse."""
 
     def of(self, pairs: Integers) -> "Separation":
         return Separation(*(part.take(pairs, axis=-1) for part in self))  # type: ignore[arg-type]
@@ -49,10 +52,11 @@ class Separation(NamedTuple):
         """
         x, y, z = (self.normal[:, axis, None] for axis in range(3))
         height = x * places[:, :1] + y * places[:, 1:]
-        height -= z * min(eye.focal_length, _FAR) + self.level[:, None]
+        height -= z * min(eye.focal_length, FAR) + self.level[:, None]
         spread = np.abs(x) * eye.reach[0] + np.abs(y) * eye.reach[1]
         barred = np.array([height <= self.gap[:, None] - spread, height >= spread])
-        return np.asarray(~(barred & self.separating[:, None]).any(1) & self.separating.any(0))
+        possible = ~(barred & self.separating[:, None]).any(axis=1) & self.separating.any(axis=0)
+        return np.asarray(possible & ~self.culled[:, None])
 
 
 def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integers, Integers]:
@@ -62,7 +66,7 @@ def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integer
     nearest = shrink(centre[2] - extent[2], eye.focal_length)
     reach = np.array(eye.reach, np.float32)[:, None, None]
     radius = extent[:2] * nearest + (np.abs(centre[:2]) + reach) * (nearest - k)
-    spots = np.concatenate([centre[:2] * k, k[None], np.where(shown, radius, -_FAR)])
+    spots = np.concatenate([centre[:2] * k, k[None], np.where(shown, radius, -FAR)])
     spots = np.pad(spots, ((0, 0), (0, 0), (0, -shown.shape[1] % _BLOCK)), mode="edge")
     spots = spots.astype(np.float32).reshape(5, len(shown), -1, _BLOCK)
 
@@ -86,7 +90,8 @@ def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integer
     return tick[real], first[pair[real]], second[pair[real]]
 
 
-def separate(a: Floats, b: Floats) -> Separation:
+def separate(a: Floats, b: Floats, backs: Integers) -> Separation:
+    """`backs` (2, n) is 1 or -1 for a culled side along the edges' cross product, else 0."""
     edges = np.array([a[1], a[2], b[1], b[2]])
     u, v = edges[[0, 2, 0, 0, 1, 1]], edges[[1, 3, 2, 3, 2, 3]]
     normals = np.empty_like(u)
@@ -103,12 +108,14 @@ def separate(a: Floats, b: Floats) -> Separation:
 
     apart = along(a[0] - b[0])
     half_a, half_b = (np.abs(along(box[1])) + np.abs(along(box[2])) for box in (a, b))
-    gap = np.where(real, np.abs(apart) - half_a - half_b, np.float32(-_FAR))
+    gap = np.where(real, np.abs(apart) - half_a - half_b, np.float32(-FAR))
     clearance = gap.max(axis=0) * real.any(axis=0)
     separating = (gap >= np.minimum(clearance, 0) - TOUCHING) & (np.abs(apart) > _COPLANAR)
     separating &= clearance > -_SHALLOW
     normals *= np.sign(apart)[:, None]
-    return Separation(separating, normals, along(b[0]) + half_b, gap, clearance)
+    toward_back = separating[:2] * apart[:2] * backs
+    culled = np.array([toward_back.max(axis=0) > 0, toward_back.min(axis=0) < 0])
+    return Separation(separating, normals, along(b[0]) + half_b, gap, clearance, culled)
 
 
 def overlap(a: Floats, b: Floats, focal_length: float, places: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The `sprpriority` of every sprite on every tick. The engines have no depth buffer."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Integers
 from .layers import Layers, Rule
-from .rules import EVERYWHERE, PLACES_ACROSS, VISIBLE_FAULT, Geometry
+from .rules import EVERYWHERE, PLACE_BITS, PLACES_ACROSS, VISIBLE_FAULT, Geometry
 
 CLEAR_OF_PLAYERS = 6
 """Characters keep their own priority within -5 to 5."""
@@ -16,9 +17,19 @@ TANGLE = 8
 """With this many pairs crossing on an average tick, an exact order of the rest is not sought."""
 
 _USUAL_PLACE = PLACES_ACROSS.index(0)
+_USUAL_BIT = 1 << _USUAL_PLACE
 _PAIRS_AT_ONCE = 4_000_000
+_RULES_WORTH_A_RING = 500  # Undoing one ring takes as long as proving a good part of these.
 _TICKS_TRIED = 8
 _FORESIGHT = 20  # Ticks. A sprite that has to move takes the height that it will soon want.
+
+
+_OwnHeight = tuple[int, int, int, float]
+"""A sprite, a tick, a place, and the height that it has there."""
+
+
+class _TooManyRings(Exception):
+    pass
 
 
 @dataclass
@@ -46,8 +57,10 @@ def draw_order(geometry: Geometry, axis_depth: Floats) -> Order:
     for ticks in sorter.spans():
         rules = geometry.rules(ticks)
         rules = sorter.choose_sides(rules[:, np.argsort(rules[0].astype(np.int32), kind="stable")])
-        sorter.follow(ticks, rules)
-        sorter.mend_other_places(rules)
+        try:
+            sorter.settle(ticks, rules, patience=rules.shape[1] // _RULES_WORTH_A_RING)
+        except _TooManyRings:  # They come of rules between sprites that only nearly overlap.
+            sorter.settle(ticks, geometry.proven(rules), patience=math.inf)
     return sorter.numbered()
 
 
@@ -62,7 +75,9 @@ class _Sorter:
         self.heights = np.empty(self.shown.shape)
         sprites = np.arange(len(self.shown))
         self.now = sprites * 1e-4 - geometry.depth[sprites, self.shown.argmax(axis=1)].round(3)
-        self.exceptions: list[tuple[int, int, int, float]] = []
+        self.given_up = np.zeros((len(PLACE_BITS), len(sprites), len(sprites)), bool)
+        self.exceptions: list[_OwnHeight] = []
+        self.patience = math.inf
 
     def spans(self) -> Iterator[slice]:
         """Ticks to take together, few enough that their pairs fit in memory."""
@@ -93,45 +108,74 @@ class _Sorter:
                 front[over[spread]] = True
         return rules[:, front[over] == front[under]]
 
-    def follow(self, ticks: slice, rules: Integers) -> None:
-        tick_of, over, under, _ = rules[:, (rules[3] == EVERYWHERE) | (rules[3] == _USUAL_PLACE)]
-        edges = np.searchsorted(tick_of, np.arange(ticks.start, ticks.stop + 1)).tolist()
+    def settle(self, ticks: slice, rules: Integers, patience: float) -> None:
+        self.patience = patience
+        heights = self.now.copy()
+        self._follow(heights, ticks, rules)
+        self.exceptions += self._other_places(rules)
+        self.now = heights
+
+    def _follow(self, heights: Floats, ticks: slice, rules: Integers) -> None:
+        """One order for the usual place, which also suits the others where it can."""
+        edges = np.searchsorted(rules[0], np.arange(ticks.start, ticks.stop + 1)).tolist()
         depth = self.geometry.depth
         for tick, (low, high) in enumerate(pairwise(edges), ticks.start):
             if high > low:
+                own = rules[:, low:high]
+                own = own[
+                    :, (own[4] & _USUAL_BIT > 0) | ~self.given_up[_USUAL_PLACE, own[1], own[2]]
+                ]
                 wished = -depth[:, min(tick + _FORESIGHT, depth.shape[1] - 1)]
-                self._mend(self.now, wished, tick, over[low:high], under[low:high], _USUAL_PLACE)
-            self.heights[:, tick] = self.now
+                self._mend(heights, wished, own, _USUAL_PLACE)
+            self.heights[:, tick] = heights
 
-    def mend_other_places(self, rules: Integers) -> None:
-        local = rules[:, (rules[3] != EVERYWHERE) & (rules[3] != _USUAL_PLACE)]
-        broken = self.heights[local[1], local[0]] <= self.heights[local[2], local[0]]
-        for tick, place in sorted(set(zip(*local[[0, 3]][:, broken].tolist(), strict=True))):
+    def _other_places(self, rules: Integers) -> list[_OwnHeight]:
+        exceptions = []
+        broken = self.heights[rules[1], rules[0]] <= self.heights[rules[2], rules[0]]
+        suspects = rules[:, broken & (rules[3] != EVERYWHERE)]
+        depth = self.geometry.overlap_by_place(suspects[:3], suspects[3] & ~_USUAL_BIT)
+        place, pair = np.nonzero(depth > VISIBLE_FAULT)
+        latest: dict[int, tuple[int, Floats]] = {}
+        for tick, where in sorted(
+            set(zip(suspects[0, pair].tolist(), place.tolist(), strict=True))
+        ):
             own = rules[:, slice(*np.searchsorted(rules[0], [tick, tick + 1]))]
-            own = own[:, (own[3] == EVERYWHERE) | (own[3] == place)]
-            heights = self.heights[:, tick].copy()
-            for sprite in self._mend(heights, heights, tick, own[1], own[2], place):
-                self.exceptions.append((sprite, tick, place, heights[sprite]))
+            own = own[:, own[3] & PLACE_BITS[where] > 0]
+            own = own[:, (own[4] & PLACE_BITS[where] > 0) | ~self.given_up[where, own[1], own[2]]]
+            usual = self.heights[:, tick]
+            # Starting from a neighbour's order, or the last tick's, keeps the code short.
+            known = [
+                latest.get(other, (-2, usual))
+                for other in (where, where - 1, where - len(PLACES_ACROSS))
+            ]
+            starts = [heights for when, heights in known[::-1] if when >= tick - 1] + [usual]
+            heights = min(starts, key=lambda h: int((h[own[1]] <= h[own[2]]).sum())).copy()
+            self._mend(heights, heights, own, where)
+            latest[where] = tick, heights
+            for sprite in np.flatnonzero(heights != usual).tolist():
+                exceptions.append((sprite, tick, where, heights[sprite]))
+        return exceptions
 
-    def _mend(
-        self,
-        heights: Floats,
-        wished: Floats,
-        tick: int,
-        over: Integers,
-        under: Integers,
-        place: int,
-    ) -> set[int]:
+    def _mend(self, heights: Floats, wished: Floats, rules: Integers, place: int) -> None:
+        """`rules` are those of one tick."""
+        ticks, over, under, _, places = rules
         broken = heights[over] <= heights[under]
         if not broken.any():
-            return set()
+            return
 
         def weakest(ring: list[Rule]) -> Rule:
-            pairs = np.array([(tick, *rule) for rule in ring]).T
-            depth = self.geometry.overlaps(pairs, place)
+            for top, bottom in ring:
+                if not (places[(over == top) & (under == bottom)] & PLACE_BITS[place]).any():
+                    self.given_up[place, top, bottom] = True
+                    return top, bottom
+            self.patience -= 1
+            if self.patience < 0:
+                raise _TooManyRings
+            pairs = np.array([(ticks[0], *rule) for rule in ring]).T
             crossing = self.geometry.crossing(pairs)
             if crossing.max() > VISIBLE_FAULT:
                 return ring[crossing.argmax()]  # No order was right for that pair anyway.
+            depth = self.geometry.overlaps(pairs, place)
             if depth.min() > VISIBLE_FAULT:
                 self.geometry.report(pairs, np.where(depth == depth.min(), depth, 0))
             return ring[depth.argmin()]
@@ -140,7 +184,6 @@ class _Sorter:
         layers.mend(list(zip(over[broken].tolist(), under[broken].tolist(), strict=True)), weakest)
         for sprite in layers.moved:
             heights[sprite] = layers.heights[sprite]
-        return layers.moved
 
     def numbered(self) -> Order:
         """Ranks every height that was ever used, so equal heights of two sprites do not tie."""

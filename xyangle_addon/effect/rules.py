@@ -7,16 +7,18 @@ import numpy as np
 from ..geometry.arrays import Flags, Floats, Integers
 from .layers import Rule
 from .model import Blend, Sprite
-from .occlusion import TOUCHING, Eye, Separation, neighbours, overlap, separate
+from .occlusion import FAR, TOUCHING, Eye, Separation, neighbours, overlap, separate
 
 PLACES_ACROSS = (-1, -0.5, 0, 0.5, 1)
 PLACES_DOWN = (-0.75, 0.1)
 """Where the eye is tried, as shares of its reach: from a player on the ground, and in a jump."""
-EVERYWHERE = -1
+PLACE_BITS = 1 << np.arange(len(PLACES_ACROSS) * len(PLACES_DOWN))
+EVERYWHERE = int(PLACE_BITS.sum())
 VISIBLE_FAULT = 0.25
 
 _PAIRS_AT_ONCE = 4096
-_ANY_PLACE = np.zeros((1, 2), np.float32)
+_OVERLAPS_AT_ONCE = 2048
+_MIDDLE = np.zeros((1, 2), np.float32)
 _NEAR_MISS = 2.0  # Pixels apart at a place that is tried, which may close between two of them.
 
 
@@ -35,25 +37,45 @@ def rectangles(sprites: Sequence[Sprite]) -> Floats:
 class Geometry:
     """The sprites' rectangles, and the `faults` found in them so far."""
 
-    def __init__(self, boxes: Floats, shown: Flags, blends: Sequence[Blend], eye: Eye) -> None:
+    def __init__(self, sprites: Sequence[Sprite], boxes: Floats, shown: Flags, eye: Eye) -> None:
         self.boxes, self.shown, self.eye = np.ascontiguousarray(boxes), shown, eye
-        self.blend = np.array([list(Blend).index(blend) for blend in blends])
+        self.blend = np.array([list(Blend).index(sprite.blend) for sprite in sprites])
+        self.backs = np.zeros(shown.shape, np.int8)
+        for back, sprite in zip(self.backs, sprites, strict=True):
+            if sprite.shown_side is not None:
+                back[:] = sprite.shown_side * np.sign(sprite.scale.prod(axis=1))
         shares = [(across, down) for down in PLACES_DOWN for across in PLACES_ACROSS]
         self.places = (np.array(shares) * eye.reach).astype(np.float32)
+        self.zone = Eye(eye.focal_length, (eye.reach[0] / 4, eye.reach[1] / 2))
         self.depth = self.boxes[0, 2]
         self.extent = np.abs(boxes[1, 2]) + np.abs(boxes[2, 2])
         self.faults: dict[Rule, tuple[int, int, float]] = {}
         """For each pair its first and last wrong tick, and by how many pixels."""
 
     def rules(self, ticks: slice) -> Integers:
-        """Rows of tick, over, under, and the one place that the rule is for."""
+        """Rows of tick, over, under, and two sets of place bits: where the rule may hold nearby,
+        and where it holds exactly."""
         tick, a, b = self._pairs(ticks)
         close = self._close(tick, a, b)
-        found = [np.array([tick, a, b, np.full(len(a), EVERYWHERE)])[:, ~close]]
+        found = [np.array([tick, a, b, *np.full((2, len(a)), EVERYWHERE)])[:, ~close]]
         doubtful = np.array([tick, a, b])[:, close]
         for start in range(0, doubtful.shape[1], _PAIRS_AT_ONCE):
             found += self._close_rules(doubtful[:, start : start + _PAIRS_AT_ONCE])
-        return np.concatenate(found, axis=1)
+        rules = np.concatenate(found, axis=1)
+        if self.backs.any():
+            facing = self._facing(ticks)
+            for sprite in rules[1:3]:
+                rules[3:] &= facing[:, sprite, rules[0] - ticks.start]
+        return rules[:, rules[3] > 0]
+
+    def proven(self, rules: Integers) -> Integers:
+        """The rules, for only the places where their sprites really meet. That is slow to find."""
+        for start in range(0, rules.shape[1], _PAIRS_AT_ONCE):
+            some = rules[:, start : start + _PAIRS_AT_ONCE]
+            depth = self.overlap_by_place(some[:3], some[3])
+            some[3] &= PLACE_BITS @ (depth > -_NEAR_MISS)
+            some[4] &= PLACE_BITS @ (depth > TOUCHING)
+        return rules[:, rules[3] > 0]
 
     def crossing_pairs(self, ticks: slice) -> tuple[Integers, Floats]:
         """Rows of tick and the two sprites for those that cross, and by how many pixels."""
@@ -84,10 +106,33 @@ class Geometry:
             )
 
     def crossing(self, pairs: Integers) -> Floats:
-        return -separate(*self._boxes(pairs)).clearance
+        return -self._separate(pairs).clearance
 
     def overlaps(self, pairs: Integers, place: int | Integers) -> Floats:
         return overlap(*self._boxes(pairs), self.eye.focal_length, self.places[place])
+
+    def overlap_by_place(self, pairs: Integers, places: Integers) -> Floats:
+        """(places, pairs), in pixels. Far apart wherever the pair's bit in `places` is not set."""
+        depth = np.full((len(PLACE_BITS), len(places)), -FAR, np.float32)
+        a, b = self._boxes(pairs)
+        place, pair = np.nonzero(places & PLACE_BITS[:, None])
+        for start in range(0, len(pair), _OVERLAPS_AT_ONCE):
+            where, which = (index[start : start + _OVERLAPS_AT_ONCE] for index in (place, pair))
+            one, other = a.take(which, axis=2), b.take(which, axis=2)
+            depth[where, which] = overlap(one, other, self.eye.focal_length, self.places[where])
+        return depth
+
+    def _facing(self, ticks: slice) -> Integers:
+        """(2, sprites, ticks): the places near which, and at which, each is not culled."""
+        centre, across, down = self.boxes[..., ticks]
+        back = np.cross(across, down, axis=0) * self.backs[:, ticks]
+        level = (back * centre).sum(axis=0) + back[2] * min(self.eye.focal_length, FAR)
+        sway = np.abs(back[0]) * self.zone.reach[0] + np.abs(back[1]) * self.zone.reach[1]
+        bits = np.zeros((2, *level.shape), np.int64)
+        for bit, (x, y) in zip(PLACE_BITS, self.places, strict=True):
+            towards = level - back[0] * x - back[1] * y
+            bits += bit * np.array([towards >= -sway, towards >= 0])
+        return bits
 
     def _pairs(self, ticks: slice) -> tuple[Integers, Integers, Integers]:
         """Tick, nearer and further sprite of the pairs whose order may show."""
@@ -112,6 +157,9 @@ class Geometry:
     def _boxes(self, pairs: Integers) -> tuple[Floats, Floats]:
         return self._at(self.boxes, pairs[1], pairs[0]), self._at(self.boxes, pairs[2], pairs[0])
 
+    def _separate(self, pairs: Integers) -> Separation:
+        return separate(*self._boxes(pairs), self.backs[pairs[1:], pairs[0]])
+
     def _close(self, tick: Integers, a: Integers, b: Integers) -> Flags:
         """Whether their ranges of depth meet. If not, the nearer is on top for every eye."""
         ahead = self._at(self.depth, b, tick) - self._at(self.depth, a, tick)
@@ -119,33 +167,29 @@ class Geometry:
 
     def _close_rules(self, pairs: Integers) -> list[Integers]:
         """Rules that go with depth can form no ring, so only the others are worth proving."""
-        planes = separate(*self._boxes(pairs))
+        planes = self._separate(pairs)
         self.report(pairs, -planes.clearance)
-        nearer, further = planes.hiding(self.eye, _ANY_PLACE)[:, 0]
-        suspects = np.flatnonzero(further)
-        contrary = self._seen(pairs[:, suspects], planes.of(suspects), 1, nearer[suspects])
-        hinged = ~nearer[suspects] & (planes.clearance[suspects] < TOUCHING)
-        proven = contrary.any(axis=0) | hinged
-        suspects, contrary = suspects[proven], contrary[:, proven]
-        agreeing = self._seen(pairs[:, suspects], planes.of(suspects), 0, nearer[suspects])
-        nearer[suspects] = False
+        somewhere = planes.hiding(self.eye, _MIDDLE)[:, 0]
+        always = planes.hiding(
+            Eye(self.eye.focal_length, (-self.eye.reach[0], -self.eye.reach[1])), _MIDDLE
+        )[:, 0]
+        places = np.where(always, EVERYWHERE, 0)
+        varying = np.flatnonzero((somewhere & ~always).any(axis=0))
+        some = planes.of(varying)
+        zones = some.hiding(self.zone, self.places)
+        # Within one zone the two may swap; the zone's own place then decides.
+        exact = some.hiding(Eye(self.eye.focal_length, (0, 0)), self.places)
+        zones &= ~(zones[::-1] & ~exact) & somewhere[:, None, varying]
+        exactly = places.copy()
+        places[:, varying], exactly[:, varying] = PLACE_BITS @ zones, PLACE_BITS @ exact
 
-        def rows(chosen: Flags | Integers, reverse: bool, place: int | Integers) -> Integers:
-            tick, a, b = pairs[:, chosen]
-            return np.array([tick, *((b, a) if reverse else (a, b)), tick * 0 + place])
-
-        varies = agreeing.any(axis=0)
-        found = [rows(nearer, False, EVERYWHERE), rows(suspects[~varies], True, EVERYWHERE)]
-        for seen, reverse in ((agreeing, False), (contrary & varies, True)):
-            place, pair = np.nonzero(seen)
-            found.append(rows(suspects[pair], reverse, place))
-        return found
-
-    def _seen(self, pairs: Integers, planes: Separation, hider: int, contested: Flags) -> Flags:
-        """(places, pairs): where the nearer (0) or the further (1) really hides the other."""
-        seen = planes.hiding(Eye(self.eye.focal_length, (0, 0)), self.places)[hider]
-        place, pair = np.nonzero(seen)
-        if len(pair):
-            least = np.where(contested[pair], TOUCHING, -_NEAR_MISS)
-            seen[place, pair] = self.overlaps(pairs[:, pair], place) > least
-        return seen
+        suspects = np.flatnonzero(places[1])
+        hinged = planes.clearance[suspects] < TOUCHING
+        least = np.where(places[0, suspects] > 0, TOUCHING, -_NEAR_MISS)
+        proven = (self.overlap_by_place(pairs[:, suspects], places[1, suspects]) > least).any(0)
+        places[1, suspects[~proven & ~(hinged & (least < 0))]] = 0
+        tick, a, b = pairs
+        return [
+            np.array([tick, a, b, places[0], exactly[0]]),
+            np.array([tick, b, a, places[1], exactly[1]]),
+        ]

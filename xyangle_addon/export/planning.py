@@ -163,8 +163,8 @@ class Planner:
         if self.options.rotation_only:
             self._add_priorities(Order(np.indices(self.shown.shape)[0] + CLEAR_OF_PLAYERS))
             return
-        blends = [sprite.blend for sprite in self.sprites]
-        geometry = Geometry(self.boxes, self.shown & (self.facing >= 0), blends, self.options.eye)
+        drawn = self.shown & (self.facing >= 0)
+        geometry = Geometry(self.sprites, self.boxes, drawn, self.options.eye)
         tangle = worst_of_tangle(geometry, _NOTED_PAIRS)
         for pair in tangle:
             geometry.report_crossing(*pair)
