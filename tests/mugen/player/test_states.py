@@ -76,6 +76,7 @@ def test_a_jump_lands():
         ("AnimTime = 0", [6, 10]),
         ("TimeMod = 4, 3", [3, 7]),
         ("AnimElem = 9", []),
+        ('AnimElem * "2"', []),
     ],
 )
 def test_timing_triggers(expression, ticks):

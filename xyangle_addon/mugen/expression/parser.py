@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ...messages import UserError
 from ..text import readable
 from . import vocabulary
+from .arithmetic import COMPARISONS, MAX_INTEGER
 from .tree import PRECEDENCE, Binary, Call, Expression, Interval, Number, Redirect, Unary, Word
 
 MAX_NESTING = 300
@@ -15,12 +16,10 @@ _TOKEN = re.compile(
     |"[^"]*"|\*\*|&&|\|\||\^\^|[:!<>]=|[^ \t\f\v\r\n]""",
     re.VERBOSE,
 )
-_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 _ATTACK = re.compile(r"[nsha][atp]", re.IGNORECASE)
 _END = " "
 _UNARY = max(PRECEDENCE.values()) + 1
 _GROUP = -1
-_MAX_INTEGER = 2**31 - 1
 
 
 def parse_expression(text: str) -> Expression:
@@ -155,7 +154,7 @@ class _Parser:
         if is_clause and (self.peek(), self.peek(1)) == ("!", "="):
             self.position += 1
             self.tokens[self.position] = "!="
-        if is_clause and self.peek() in _COMPARISONS:
+        if is_clause and self.peek() in COMPARISONS:
             return Binary(self.take(), call, Word(self.clause_value(lower)))
         return None if self.redirects(call) else call
 
@@ -179,7 +178,7 @@ class _Parser:
         else:
             self.skip_number()
             if self.peek() == ",":
-                self.position += 1 + (self.peek(1) in _COMPARISONS)
+                self.position += 1 + (self.peek(1) in COMPARISONS)
                 if self.peek() != _END:
                     self.skip_number()
         return "".join(self.tokens[start : self.position])
@@ -251,4 +250,4 @@ def _is_name(token: str) -> bool:
 def _number(token: str) -> int | float:
     if "." in token:
         return float(token)
-    return min(int(token.lstrip("0")[:11] or 0), _MAX_INTEGER)
+    return min(int(token.lstrip("0")[:11] or 0), MAX_INTEGER)

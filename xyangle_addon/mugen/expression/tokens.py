@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from .arithmetic import COMPARISONS
 from .tree import Binary, Call, Expression, Interval, Piecewise, Redirect, Unary, Word
 from .vocabulary import starts_clause
 
@@ -10,6 +11,8 @@ def is_clause(node: Expression) -> bool:
     """An old-style trigger with what it is compared to, such as `MoveType = H`."""
     return (
         isinstance(node, Binary)
+        and isinstance(node.right, Word)
+        and node.operator in COMPARISONS
         and isinstance(node.left, Call)
         and starts_clause(node.left.name.lower())
     )
