@@ -9,6 +9,7 @@ name = "Boxer"
 mugenversion = 1.1
 {info}
 [Files]
+cmd = boxer.cmd
 cns = boxer.cns
 st = boxer.cns
 sprite = boxer.sff
@@ -26,6 +27,12 @@ ACTIONS = """; Standing
 5,0, 7,-3, -1, H, A
 [Begin Action 99]
 -1,0, 0,0, -1
+"""
+COMMANDS = """[Statedef -1]
+[State -1, Punch]
+type = ChangeState
+trigger1 = 0
+value = 200
 """
 STATES = """[Size]
 xscale = {scale}
@@ -50,6 +57,7 @@ def write_character(folder, info="", scale=1):
         NewSprite.from_pixels((5, 0), (10, 5), picture(30, 20, (255, 0, 0))),
     ]
     (folder / "boxer.sff").write_bytes(new_sff(sprites))
+    (folder / "boxer.cmd").write_text(COMMANDS)
     (folder / "boxer.air").write_text(ACTIONS)
     (folder / "boxer.cns").write_text(STATES.format(scale=scale))
     (folder / "boxer.def").write_text(DEFINITION.format(info=info))

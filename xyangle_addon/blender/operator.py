@@ -14,9 +14,19 @@ Result = set[Any]
 Steps = Generator[float, None, None]
 """Work that yields how much of it is done, from 0 to 1, wherever it can be cancelled."""
 
+RELATIVE_PATH: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+"""Older versions refuse this option, and newer ones warn about `//` without it."""
+
 QUIET_SECONDS = 0.4
 """Work that ends sooner than this shows no progress."""
 SLICE_SECONDS = 0.15
+
+
+def browsed_path(subtype: Any = "FILE_PATH") -> Any:
+    """The property that a file browser or a dropped file fills in."""
+    return bpy.props.StringProperty(
+        subtype=subtype, options={"HIDDEN", "SKIP_SAVE"} | RELATIVE_PATH
+    )
 
 
 class Operator(bpy.types.Operator):

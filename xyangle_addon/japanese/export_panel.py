@@ -4,6 +4,9 @@ TEXTS: dict[str, str] = {
     "3. Export": "3. 書き出し",
     "More Ways": "その他",
     "Other ways to export, and removing an effect": "その他の書き出し方法と、エフェクトの削除",
+    "Confirm or cancel": "実行またはキャンセルします",
+    "Cancel": "キャンセル",
+    "Close": "閉じる",
     "Replace It": "置き換える",
     # To a character
     "Export to Character": "キャラに組み込む",
@@ -31,6 +34,7 @@ TEXTS: dict[str, str] = {
     # As text
     "Export to File": "ファイルに書き出す",
     "Write the code to a file. Its ending picks the format: .cns, .zss or .csv": "コードをファイルに書き出します。形式は拡張子（.cns、.zss、.csv）で決まります",
+    "The ending picks the format: .cns, .zss or .csv.": "形式は拡張子（.cns、.zss、.csv）で決まります。",
     "Export Again": "もう一度書き出す",
     "{name} Again": "{name}を更新",
     "Write the same file as last time": "前回と同じファイルに書き出します",
@@ -53,6 +57,7 @@ TEXTS: dict[str, str] = {
     # The result
     "Result": "結果",
     "To play it, paste this into the state of your move:": "再生するには、これを技のステートに貼り付けます：",
+    "{report}\nTo play it, paste its Helper controller into the state of your move.": "{report}\n再生するには、Helperコントローラーを技のステートに貼り付けてください。",
     "Copy Helper": "Helperをコピー",
     "Copy the Helper controller that starts the effect": "エフェクトを起動するHelperコントローラーをコピーします",
     "There is no Helper to copy. Export to a character first.": "コピーするHelperがありません。先にキャラクターに組み込んでください。",

@@ -1,4 +1,5 @@
 import csv
+from contextlib import suppress
 
 import bpy
 import pytest
@@ -90,8 +91,9 @@ def test_a_collection_exporter_writes_its_own_collection(scene, card, tmp_path):
     assert "anim = 8100" in path.read_text()
 
     path.write_text("[Statedef 200]")
-    with pytest.raises(RuntimeError, match="not written by XYangle"):
+    with suppress(RuntimeError):  # Only some versions pass the exporter's error on.
         bpy.ops.collection.export_all()
+    assert "not written by XYangle" in str(latest(scene).error)
     assert path.read_text() == "[Statedef 200]"
 
 

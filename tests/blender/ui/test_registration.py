@@ -10,6 +10,7 @@ from ...test_japanese import needs_japanese
 CHANGE_NO_DATA = {
     *("ask", "copy", "copy_snippet", "copy_starter", "export_folder", "try_it", "save_preset"),
     *("remove_from_character", "engine_view", "close_engine_view", "save_movie"),
+    *("write_movie", "pick_state"),
 }
 
 
@@ -73,4 +74,5 @@ def test_every_registered_text_has_japanese():
         # Blender translates the properties of its own preset operator.
         texts += [rna.name, rna.description, *(shown_texts(rna) if name != "save_preset" else ())]
     assert len(texts) > 300
-    assert {text for text in texts if needs_japanese(text)} - all_texts().keys() == set()
+    missing = {text for text in texts if needs_japanese(text)} - all_texts().keys()
+    assert not missing, "\n".join(sorted(missing))

@@ -74,6 +74,12 @@ def test_an_animated_scene_goes_on_exporting_its_selection(scene, image_file):
     assert scene.objects["Cube"].visible_get()
 
 
+def test_the_start_up_cube_is_hidden_and_kept(scene, image_file):
+    bpy.ops.mesh.primitive_cube_add()
+    ops.add_images(filepath=str(image_file))
+    assert not scene.objects["Cube"].visible_get()
+
+
 def test_one_bad_image_adds_none(scene, image_file):
     files = numbered(image_file, 1, 2)
     image_file.with_name("fire2.png").write_text("not a picture")

@@ -112,7 +112,9 @@ class XYANGLE_OT_browse_actions(AddOperator):
         chooser = _chooser(context)
         split = self.layout.split(factor=0.62)
         listing, picture = split.column(), split.column()
-        listing.prop(chooser, "search", text="", icon="VIEWZOOM", placeholder="Number or name")
+        search = listing.row()
+        search.activate_init = True
+        search.prop(chooser, "search", text="", icon="VIEWZOOM", placeholder="Number or name")
         listing.template_list("XYANGLE_UL_actions", "", chooser, "rows", chooser, "index", rows=12)
         if chooser.anim is None:
             picture.label(text="No action matches")

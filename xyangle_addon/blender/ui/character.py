@@ -16,11 +16,11 @@ from ...messages import Message, UserError
 from ..exporting import character_steps, install_steps, sample_steps
 from ..jobs import read_job, read_options, resolve_path
 from ..layout import paragraph
-from ..operator import Result, Steps
+from ..operator import Result, Steps, browsed_path
 from ..settings import scene_settings
 from .paths import character_path
 from .preferences import preferences
-from .questions import REPLACE, ask
+from .questions import REPLACE, Question, ask
 from .results import Exporter, Outcome
 
 INSTALLED_AS = "xyangle_installed_as"
@@ -47,12 +47,16 @@ class CharacterEditor(Exporter):
     )
     confirmed: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
 
+    @property
+    def was_clicked(self) -> bool:
+        return self.options.is_invoke and not bpy.app.background
+
     def confirm(self, question: Message, button: Message, **properties: object) -> Result:
         given = {name: getattr(self, name) for name in self.properties.keys()}  # noqa: SIM118
-        return ask(question, button, self.bl_idname, **given | properties)
+        return ask(Question(question, button, self.bl_idname, given | properties))
 
     def refuse(self, error: UserError) -> Result:
-        if isinstance(error, EditedByHand) and self.options.is_invoke and not bpy.app.background:
+        if isinstance(error, EditedByHand) and self.was_clicked:
             return self.confirm(error.message, Message("Discard My Edits"), overwrite_edits=True)
         return super().refuse(error)
 
@@ -84,9 +88,16 @@ class XYANGLE_OT_export_to_character(CharacterEditor):
     def steps(self, context: Context) -> Steps:
         path, job = character_path(context.scene), read_job(context, installing=True)
         installed = yield from install_steps(context, job, path, self.overwrite_edits)
+        is_first_time = context.scene.get(INSTALLED_AS) != job.options.name
         # Saving the .blend under another name must not make it another effect.
         scene_settings(context.scene).effect_name = context.scene[INSTALLED_AS] = job.options.name
         self.conclude(context, _outcome(installed))
+        if self.was_clicked and (is_first_time or installed.loose_folder):
+            next_step = Message(
+                "{report}\nTo play it, paste its Helper controller into the state of your move.",
+                report=installed.report,
+            )
+            ask(Question(next_step, Message("Copy Helper"), "xyangle.copy_starter", {}, False))
 
 
 class XYANGLE_OT_remove_from_character(CharacterEditor):
@@ -121,7 +132,7 @@ class XYANGLE_OT_export_folder(Exporter):
     bl_description = "Write PNG sprites, AIR text, the code and a sprmake2 list, to add by hand"
     bl_options = set()
 
-    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN"})
+    directory: browsed_path("DIR_PATH")
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> Result:
@@ -147,7 +158,7 @@ class XYANGLE_OT_try_it(Exporter):
     )
     bl_options = set()
 
-    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filepath: browsed_path()
 
     def invoke(self, context: Context, event: Event) -> Result:
         known = preferences(context).engine_path

@@ -14,10 +14,11 @@ from ...messages import Message, UserError
 from ...mugen.paths import reading
 from ..exporting import export_steps, format_of
 from ..jobs import ExportJob, read_job, read_options, resolve_path
-from ..operator import Result, Steps
+from ..layout import paragraph
+from ..operator import Result, Steps, browsed_path
 from ..settings import scene_settings
 from .paths import to_remember
-from .questions import REPLACE, ask
+from .questions import REPLACE, Question, ask
 from .results import Exporter, Outcome
 from .texts import to_clipboard, to_text_block
 
@@ -43,10 +44,14 @@ def _is_the_authors_code(path: Path) -> bool:
 
 
 class FileExporter(Exporter):
-    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filepath: browsed_path()
     filter_glob: StringProperty(default="*.cns;*.zss;*.csv;*.st;*.txt", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     confirmed: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
+
+    def draw(self, context: Context) -> None:
+        hint = Message("The ending picks the format: .cns, .zss or .csv.")
+        paragraph(self.layout, context, hint, "INFO")
 
     def destination(self, context: Context) -> Path:
         settings = scene_settings(context.scene)
@@ -79,7 +84,8 @@ class FileExporter(Exporter):
             "To add the effect to a character, use Export to Character.",
             path=path,
         )
-        return ask(question, REPLACE, "xyangle.export", filepath=str(path), confirmed=True)
+        answer = {"filepath": str(path), "confirmed": True}
+        return ask(Question(question, REPLACE, "xyangle.export", answer))
 
     def steps(self, context: Context) -> Steps:
         path = self.destination(context)

@@ -6,11 +6,11 @@ from typing import Any
 import bpy
 from bl_operators.presets import AddPresetBase  # type: ignore[import-not-found]
 from bl_ui.utils import PresetPanel  # type: ignore[import-not-found]
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import EnumProperty
 from bpy.types import Context
 
 from ...messages import UserError
-from ..operator import Operator
+from ..operator import Operator, browsed_path
 from ..settings import SceneSettings, scene_settings
 
 FOLDER = "xyangle"
@@ -61,7 +61,7 @@ class XYANGLE_OT_load_preset(Operator):
     bl_description = "Use the settings that you saved under this name"
     bl_options = {"UNDO", "INTERNAL"}
 
-    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filepath: browsed_path()
 
     def run(self, context: Context) -> None:
         settings = scene_settings(context.scene)

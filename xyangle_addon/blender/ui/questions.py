@@ -1,5 +1,6 @@
-"""Asking before an operator replaces something that the author made."""
+"""Dialogs with one question, and a button that starts an operator."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -13,12 +14,23 @@ from ..translation import translated
 WIDTH = 380
 REPLACE = Message("Replace It")
 
-_pending: dict[str, Any] = {}
+
+@dataclass(frozen=True)
+class Question:
+    text: Message
+    button: Message
+    operator: str
+    properties: dict[str, object]
+    is_risky: bool = True
+    """Then Enter cancels."""
 
 
-def ask(question: Message, button: Message, operator: str, **properties: object) -> Result:
-    """Opens a dialog whose button starts `operator`. Whoever asks ends with the result."""
-    _pending.update(question=question, button=button, operator=operator, properties=properties)
+_asked: list[Question] = []
+
+
+def ask(question: Question) -> Result:
+    """Returns at once, with the result for an operator that leaves the rest to the button."""
+    _asked[:] = [question]
     bpy.ops.xyangle.ask("INVOKE_DEFAULT")  # type: ignore[attr-defined]
     return {"CANCELLED"}
 
@@ -26,25 +38,28 @@ def ask(question: Message, button: Message, operator: str, **properties: object)
 class XYANGLE_OT_ask(Operator):
     bl_idname = "xyangle.ask"
     bl_label = "XYangle"
+    bl_description = "Confirm or cancel"
     bl_options = {"INTERNAL"}
 
     def invoke(self, context: Context, event: Event) -> Result:
         return context.window_manager.invoke_props_dialog(self, width=WIDTH)
 
     def draw(self, context: Context) -> None:
-        layout = self.layout
-        paragraph(layout, context, _pending["question"], "ERROR", width=WIDTH)
-        layout.separator()
-        layout.operator_context = "INVOKE_DEFAULT"
-        button = layout.template_popup_confirm(
-            _pending["operator"],
-            text=translated(_pending["button"]),
-            translate=False,
-            cancel_text=bpy.app.translations.pgettext_iface("Cancel"),
-            cancel_default=True,
-        )
-        for name, value in _pending["properties"].items():
-            setattr(button, name, value)
+        layout: Any = self.layout
+        for question in _asked:
+            icon = "ERROR" if question.is_risky else "INFO"
+            paragraph(layout, context, question.text, icon, width=WIDTH)
+            layout.separator()
+            layout.operator_context = "INVOKE_DEFAULT"
+            button = layout.template_popup_confirm(
+                question.operator,
+                text=translated(question.button),
+                cancel_text=translated(Message("Cancel" if question.is_risky else "Close")),
+                cancel_default=question.is_risky,
+                translate=False,
+            )
+            for name, value in question.properties.items():
+                setattr(button, name, value)
 
     def run(self, context: Context) -> None:
         """The button does the work."""

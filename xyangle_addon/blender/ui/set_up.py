@@ -11,7 +11,7 @@ from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
 from ..jobs import resolve_path
-from ..operator import Operator, Result
+from ..operator import Operator, Result, browsed_path
 from ..settings import scene_settings
 from . import guides
 from .paths import to_remember
@@ -21,6 +21,21 @@ FACTORY_RANGE = (1, 250)
 
 def has_animation(scene: Scene) -> bool:
     return any(item.animation_data or item.rigid_body for item in scene.objects)
+
+
+def _look_through_camera(area: Any, scene: Scene) -> None:
+    """Fits the game's screen between the toolbar and the sidebar, which lie over the view."""
+    regions = {region.type: region for region in area.regions}
+    whole, left, right = regions["WINDOW"], regions["TOOLS"].width, regions["UI"].width
+    aspect = scene.render.resolution_x / scene.render.resolution_y
+    width = 0.92 * min(whole.width - left - right, whole.height * aspect)
+    share = max(width / max(whole.width, 1), 0.1)
+    view = area.spaces.active
+    view.region_3d.view_perspective = "CAMERA"
+    # At zoom z, Blender's camera frame takes (sqrt(2) + z / 50)**2 / 4 of the view's width.
+    view.region_3d.view_camera_zoom = 50 * (2 * share**0.5 - 2**0.5)
+    view.region_3d.view_camera_offset = ((right - left) / (4 * share * max(whole.width, 1)), 0)
+    view.shading.type = "MATERIAL"
 
 
 class XYANGLE_OT_set_up_scene(Operator):
@@ -49,11 +64,8 @@ class XYANGLE_OT_set_up_scene(Operator):
         scene.sync_mode = "FRAME_DROP"
         scene.view_settings.view_transform = "Standard"  # The others dull a sprite's colours.
         guides.set_up(scene)
-        view: Any = context.space_data
-        if isinstance(view, bpy.types.SpaceView3D) and view.region_3d:
-            view.region_3d.view_perspective = "CAMERA"
-            view.region_3d.view_camera_offset, view.region_3d.view_camera_zoom = (0, 0), 8
-            view.shading.type = "MATERIAL"
+        if context.area and context.area.type == "VIEW_3D":
+            _look_through_camera(context.area, scene)
 
 
 class XYANGLE_OT_choose_character(Operator):
@@ -64,7 +76,7 @@ class XYANGLE_OT_choose_character(Operator):
     )
     bl_options = {"UNDO"}
 
-    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filepath: browsed_path()
     filter_glob: StringProperty(default="*.def", options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> Result:

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty
 from bpy.types import Collection, Context, Event, Image, Object
 
 from ...messages import Message, UserError
 from ..examples import EXAMPLES, add_example
 from ..jobs import resolve_path
-from ..operator import Operator, Result
+from ..operator import Operator, Result, browsed_path
 from ..planes import image_size, new_plane
 from ..settings import scene_settings
 from ..translation import translated
@@ -49,10 +49,14 @@ def effect_collection(context: Context) -> Collection:
 def export_collection(context: Context, collection: Collection) -> None:
     settings = scene_settings(context.scene)
     settings.source, settings.collection = "COLLECTION", collection
-    cube: Any = context.view_layer.objects.get("Cube")
-    # The cube that Blender starts with would hide whatever is at the player's axis.
-    if cube and not bpy.data.filepath and not cube.animation_data and cube.matrix_world.is_identity:
-        cube.hide_set(True)
+    cube = context.view_layer.objects.get("Cube")
+    if cube and _is_start_up_cube(cube):
+        cube.hide_set(True)  # It would cover whatever is at the player's axis.
+
+
+def _is_start_up_cube(cube: Object) -> bool:
+    is_untouched = cube.matrix_world.is_identity and not cube.animation_data
+    return is_untouched and tuple(cube.dimensions) == (2, 2, 2) and not bpy.data.filepath
 
 
 def place(context: Context, planes: Sequence[Object]) -> None:
@@ -106,8 +110,8 @@ class XYANGLE_OT_add_images(AddOperator):
     bl_label = "Add XYangle Sprites"
     bl_description = "Add image files as sprites. You can also drop them on the viewport"
 
-    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
-    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filepath: browsed_path()
+    directory: browsed_path("DIR_PATH")
     files: CollectionProperty(
         type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}
     )

@@ -1,0 +1,149 @@
+"""The sidebar as an author meets it, with real dialogs, keys, clipboard and undo."""
+
+import csv
+
+import pytest
+from PIL import Image
+
+from tools.host import ToolError
+from xyangle_addon.install.installer import installed_effects
+from xyangle_addon.mugen.definition import read_definition
+
+from ..small_character import contents, picture, write_character
+from .sidebar import open_tab, press, set_up_scene, unfold_panels, use_japanese, wait_for_jobs
+
+TURN = """
+    sprite = bpy.context.object
+    for frame, turn in ((1, 0), (60, 1.5707963)):
+        sprite.rotation_euler.z = turn
+        sprite.keyframe_insert("rotation_euler", frame=frame)
+    bpy.ops.ed.undo_push()
+"""
+EVERY_OPTION = """
+    settings, snippet = bpy.context.scene.xyangle, bpy.context.scene.xyangle_snippet
+    settings.engine, settings.projection, settings.use_yxy = "IKEMEN", "PERSPECTIVE", True
+    settings.rotation_only = bpy.context.object.active_material.xyangle.use_size = True
+    snippet.use_expressions, snippet.move_scratch, snippet.use = True, True, "EXPLOD"
+"""
+
+
+@pytest.fixture
+def character(window, tmp_path):
+    """A set-up scene with a character, and one turning sprite from an image."""
+    definition = write_character(tmp_path / "chars" / "boxer")
+    Image.fromarray(picture(60, 40, (0, 255, 0))).save(tmp_path / "card.png")
+    window.run("bpy.ops.ed.undo_push()")
+    set_up_scene(window)
+    press(window, "choose_character", filepath=definition)
+    press(window, "add_images", filepath=tmp_path / "card.png")
+    window.run(TURN)
+    return definition
+
+
+def finish(window, operator, **properties):
+    press(window, operator, **properties)
+    wait_for_jobs(window)
+
+
+def test_from_an_empty_scene_to_an_effect_in_the_character(window, tmp_path):
+    definition = write_character(tmp_path / "chars" / "boxer")
+    open_tab(window)
+    set_up_scene(window)
+    press(window, "choose_character", filepath=definition)
+    press(window, "browse_actions")
+    window.xdotool("type", "fireb")
+    window.xdotool("key", "Return")
+    window.xdotool("key", "Return")
+    assert window.run("bpy.context.object.name") == "Anim 120"
+
+    press(window, "key_angles", system="YXY")
+    window.run("bpy.context.scene.frame_set(60); bpy.context.scene.xyangle_angles.y1 = 720")
+    press(window, "key_angles", system="YXY")
+    finish(window, "engine_view")
+    finish(window, "export_to_character")
+    assert installed_effects(definition) == ["effect"]
+    window.xdotool("key", "Return")
+    assert "type = Helper" in window.run("bpy.context.window_manager.clipboard")
+
+    finish(window, "copy")
+    assert "anim = 120\n" in window.run("bpy.context.window_manager.clipboard")
+    finish(window, "export", filepath=tmp_path / "angles.csv")
+    with open(tmp_path / "angles.csv", encoding="utf-8-sig") as stream:
+        assert float(list(csv.DictReader(stream))[-1]["y1"]) == 720
+
+
+def test_each_step_can_be_undone_and_the_export_still_works(window, character, tmp_path):
+    path = tmp_path / "effect.cns"
+    finish(window, "export", filepath=path)
+    written = path.read_bytes()
+    finish(window, "export_text")
+    state = "len(bpy.data.texts), bpy.context.scene.xyangle.path, len(bpy.data.objects)"
+    states = [window.run(state)]
+    for _ in range(6):
+        window.xdotool("key", "ctrl+z")
+        states.append(window.run(state))
+    assert [objects for _, _, objects in states] == [6, 6, 6, 6, 5, 4, 0]
+    assert [texts for texts, _, _ in states[:2]] == [1, 0]
+    assert [remembered for _, remembered, _ in states[1:3]] == [str(path), ""]
+
+    path.unlink()
+    window.xdotool("key", *["ctrl+shift+z"] * 5)
+    finish(window, "export")
+    assert path.read_bytes() == written
+
+
+def test_escape_cancels_a_long_export(window, character, tmp_path):
+    window.run("""
+        import time
+        bpy.context.scene.frame_set(7)
+        bpy.context.scene.frame_end = 50_000
+        bpy.app.handlers.frame_change_post.append(lambda *_: time.sleep(0.005))
+    """)
+    assert press(window, "export", filepath=tmp_path / "long.cns") == ["RUNNING_MODAL"]
+    window.xdotool("key", "Delete", "Escape")
+    wait_for_jobs(window)
+    assert not (tmp_path / "long.cns").exists()
+    assert window.run("bpy.context.scene.frame_current, len(bpy.data.objects)") == [7, 6]
+
+
+def test_the_authors_own_code_is_only_replaced_after_asking(window, character):
+    before, own = contents(character), character.with_suffix(".cns")
+    press(window, "export", filepath=own)
+    window.xdotool("key", "Return")
+    assert contents(character) == before
+    press(window, "export", filepath=own)
+    window.xdotool("key", "r")
+    wait_for_jobs(window)
+    assert b"type = Explod" in own.read_bytes()
+
+
+def test_hand_edits_are_only_discarded_after_asking(window, character):
+    window.run("bpy.ops.xyangle.export_to_character()")
+    states = read_definition(character).state_files[-1]
+    written = states.read_bytes()
+    states.write_bytes(written.replace(b"type = Explod", b"type = Explod\r\nontop = 1"))
+    finish(window, "export_to_character")
+    window.xdotool("key", "Return")
+    assert b"ontop" in states.read_bytes()
+    finish(window, "export_to_character")
+    window.xdotool("key", "d")
+    wait_for_jobs(window)
+    assert states.read_bytes() == written
+
+    press(window, "remove_from_character")
+    assert installed_effects(character) == ["effect"]
+    window.xdotool("key", "r")
+    wait_for_jobs(window)
+    assert installed_effects(character) == []
+
+
+def test_every_panel_draws_in_japanese(window, character):
+    window.run(EVERY_OPTION)
+    window.run("bpy.ops.xyangle.export_to_character()")
+    unfold_panels(window)
+    open_tab(window)
+    english = window.screenshot("UI")
+    use_japanese(window)
+    assert window.screenshot("UI").tobytes() != english.tobytes()
+    with pytest.raises(ToolError, match="フォルダーです"):
+        window.run("bpy.ops.xyangle.export(filepath=folder)", folder=character.parent)
