@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -45,6 +47,15 @@ def test_an_unscaled_sprite_keeps_its_pixels():
 def test_blending(alpha, factors, expected):
     quad = (rectangle(0, 0, 8, 8), 0, factors)
     assert tuple(render([quad], [solid((200, 200, 200, alpha))], (250, 100, 0))[4, 4]) == expected
+
+
+def test_a_paletted_sprite_is_enlarged_without_smoothing():
+    image = np.random.default_rng(1).integers(0, 256, (3, 3, 4), np.uint8) | np.uint8(
+        [0, 0, 0, 255]
+    )
+    clip = clip_of([frame_of((rectangle(0, 0, 12, 12), 0, (1, 0)))], [image], (12, 12))
+    picture = Rasteriser(replace(clip, unfiltered={0})).render(0)
+    assert np.array_equal(picture, image[..., :3].repeat(4, axis=0).repeat(4, axis=1))
 
 
 def test_the_last_quad_is_on_top():

@@ -1,13 +1,13 @@
 """A clip as one texture and ready-made triangles, so that a tick takes few calls to draw."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Pixels
+from ..geometry.arrays import Flags, Floats, Pixels
 from .clip import Frame, corner_depths
 
 MAX_SIDE = 4096
@@ -19,6 +19,7 @@ class Atlas:
     pixels: Pixels
     corners: Floats
     """(images, 4, 2): texture coordinates, in the order of a quad's corners."""
+    unfiltered: Flags
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +28,14 @@ class Triangles:
 
     subtract: bool
     points: Floats
-    """(vertices, 3): screen x and y, and the relative depth."""
+    """(vertices, 4): screen x and y, the relative depth, and 1 if it is not smoothed."""
     paint: Floats
     """(vertices, 4): u, v, the factor of the colour and the factor of the alpha."""
 
 
-def pack(images: Sequence[Pixels], max_side: int = MAX_SIDE) -> Atlas:
+def pack(
+    images: Sequence[Pixels], unfiltered: Collection[int] = (), max_side: int = MAX_SIDE
+) -> Atlas:
     """Rows of images, tallest first. They are halved until they fit."""
     while True:
         sizes = [(image.shape[1] + 2, image.shape[0] + 2) for image in images]
@@ -48,7 +51,8 @@ def pack(images: Sequence[Pixels], max_side: int = MAX_SIDE) -> Atlas:
         pixels[y : y + down, x : x + across] = np.pad(image, ((1, 1), (1, 1), (0, 0)), mode="edge")
         left, top, right, bottom = x + 1, y + 1, x + across - 1, y + down - 1
         quad[:] = [(left, top), (right, top), (right, bottom), (left, bottom)]
-    return Atlas(pixels, corners / np.array([width, height], np.float32))
+    flags = np.array([index in unfiltered for index in range(len(images))], bool)
+    return Atlas(pixels, corners / np.array([width, height], np.float32), flags)
 
 
 def _shelves(sizes: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], tuple[int, int]]:
@@ -67,8 +71,9 @@ def _shelves(sizes: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], tuple
 def triangles(frame: Frame, atlas: Atlas) -> list[Triangles]:
     """With premultiplied alpha, normal and additive quads can be drawn together."""
     count = len(frame.images)
-    points, paint = np.empty((count, 4, 3), np.float32), np.empty((count, 4, 4), np.float32)
+    points, paint = np.empty((2, count, 4, 4), np.float32)
     points[..., :2], points[..., 2] = frame.corners, corner_depths(frame.corners)
+    points[..., 3] = atlas.unfiltered[frame.images, None]
     paint[..., :2] = atlas.corners[frame.images]
     paint[..., 2], paint[..., 3] = np.abs(frame.factors[:, :1]), 1 - frame.factors[:, 1:]
     subtract = frame.factors[:, 0] < 0
@@ -76,7 +81,7 @@ def triangles(frame: Frame, atlas: Atlas) -> list[Triangles]:
     return [
         Triangles(
             bool(subtract[start]),
-            points[start:stop].take(_TRIANGLES, axis=1).reshape(-1, 3),
+            points[start:stop].take(_TRIANGLES, axis=1).reshape(-1, 4),
             paint[start:stop].take(_TRIANGLES, axis=1).reshape(-1, 4),
         )
         for start, stop in pairwise(cuts)

@@ -1,6 +1,6 @@
 """Played ticks with their pictures: what the viewport and the rasteriser both draw."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +28,9 @@ class Frame:
     """(quads, 2): an opaque pixel gives source * [0] + screen * [1]. Subtracting is (-1, 1)."""
 
 
+BLANK = Frame(np.zeros((0, 4, 2)), np.zeros(0, np.int32), np.zeros((0, 2)))
+
+
 @dataclass(frozen=True, eq=False)
 class Clip:
     frames: Sequence[Frame]
@@ -35,6 +38,8 @@ class Clip:
     screen: Screen
     axis: tuple[float, float]
     """Where the player stands, in screen pixels."""
+    unfiltered: Collection[int] = ()
+    """Images with a palette, which MUGEN does not smooth."""
 
     @property
     def window(self) -> Box:

@@ -26,12 +26,12 @@ class Gallery:
     actions: dict[int, Action] = field(default_factory=dict)
     shapes: dict[Key, Shape] = field(default_factory=dict)
     images: list[Pixels] = field(default_factory=list)
+    unfiltered: set[int] = field(default_factory=set)
 
     def add_art(self, anim: int, art: Art) -> None:
         cels = art.load_cels() if art.load_cels else [Cel(placeholder())]
         frames = [
-            Frame(_OWN_GROUPS + anim, index, art.offset, cel.ticks)
-            for index, cel in enumerate(cels)
+            Frame(_OWN_GROUPS + anim, index, ticks=cel.ticks) for index, cel in enumerate(cels)
         ]
         self.actions[anim] = Action(anim, tuple(frames))
         for frame, cel in zip(frames, cels, strict=True):
@@ -42,6 +42,8 @@ class Gallery:
         for frame in self.actions[anim].frames:
             if frame.key not in self.shapes and (sprite := character.sprite(frame.key)):
                 self._add(frame.key, sprite.size, sprite.axis, character.pixels(frame.key))
+                if frame.key in self.shapes and character.sff.is_indexed(frame.key):
+                    self.unfiltered.add(self.shapes[frame.key].image)
 
     def _add(self, key: Key, size: tuple[int, int], axis: tuple[int, int], pixels: Pixels) -> None:
         if pixels.size:

@@ -77,7 +77,8 @@ class Show:
             yield _frame(quads, self.gallery)
 
     def clip(self, frames: Sequence[Frame], stand: Stand) -> Clip:
-        return Clip(frames, self.gallery.images, self.screen, stand.axis(self.screen))
+        images, unfiltered = self.gallery.images, self.gallery.unfiltered
+        return Clip(frames, images, self.screen, stand.axis(self.screen), unfiltered)
 
 
 def play_effect(effect: Effect, options: Options, stand: Stand | None = None) -> Clip:

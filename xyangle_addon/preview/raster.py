@@ -43,7 +43,8 @@ class Rasteriser:
         ):
             if image not in self._textures:
                 self._textures[image] = _texture(self._clip.images[image])
-            _draw(canvas, quad, depths, self._textures[image], *factors)
+            smooth = image not in self._clip.unfiltered
+            _draw(canvas, quad, depths, self._textures[image], smooth, *factors)
         picture: Picture = (canvas + 0.5).astype(np.uint8)
         return picture
 
@@ -57,7 +58,13 @@ def _texture(pixels: Pixels) -> Floats:
 
 
 def _draw(
-    canvas: Floats, quad: Floats, depths: Floats, texture: Floats, source: float, screen: float
+    canvas: Floats,
+    quad: Floats,
+    depths: Floats,
+    texture: Floats,
+    smooth: bool,
+    source: float,
+    screen: float,
 ) -> None:
     limit = canvas.shape[1::-1]
     left, top = np.clip(np.floor(quad.min(axis=0)), 0, limit).astype(int)
@@ -72,7 +79,7 @@ def _draw(
     u, v, w = (a * x + (b * y + c) for a, b, c in np.linalg.inv(to_screen).astype(np.float32))
     inside = (u >= 0) & (u < w) & (v >= 0) & (v < w)
     rows, columns = np.nonzero(inside)
-    colour = _sample(texture, u[inside] / w[inside], v[inside] / w[inside])
+    colour = _sample(texture, u[inside] / w[inside], v[inside] / w[inside], smooth)
 
     pixels = canvas.reshape(-1, 3)
     covered = (rows + top) * limit[0] + columns + left
@@ -80,14 +87,16 @@ def _draw(
     pixels[covered] = np.clip(below + colour[:, :3] * source, 0, 255)
 
 
-def _sample(texture: Floats, u: Floats, v: Floats) -> Floats:
-    """Bilinear, at coordinates from 0 to 1."""
+def _sample(texture: Floats, u: Floats, v: Floats, smooth: bool) -> Floats:
+    """Bilinear or nearest, at coordinates from 0 to 1."""
     height, width = texture.shape[:2]
     x, y = u * (width - 2) + 0.5, v * (height - 2) + 0.5
+    texels = texture.reshape(-1, 4)
+    if not smooth:
+        return texels.take((y + 0.5).astype(np.intp) * width + (x + 0.5).astype(np.intp), axis=0)
     column, row = np.floor(x), np.floor(y)
     right, down = (x - column)[:, None], (y - row)[:, None]
     first = row.astype(np.intp) * width + column.astype(np.intp)
-    texels = texture.reshape(-1, 4)
     a, b, c, d = (texels.take(first + step, axis=0) for step in (0, 1, width, width + 1))
     upper, lower = a + (b - a) * right, c + (d - c) * right
     colour: Floats = upper + (lower - upper) * down

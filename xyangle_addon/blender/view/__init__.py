@@ -13,7 +13,6 @@ _CLASSES = (
     angle_panel.KeyAngles,
     angle_panel.ReleaseAngles,
     angle_panel.AnglePanel,
-    sharing.WriteMovie,
     sharing.SaveMovie,
     engine_panel.RefreshEngineView,
     engine_panel.CloseEngineView,

@@ -3,11 +3,13 @@
 from bpy.types import Context
 
 from ...preview.playback import SLIDERS
+from ...progress import part
+from ..exporting import sample_steps
 from ..jobs import read_job
-from ..layout import Panel, paragraph
+from ..layout import ClosedPanel, Panel, paragraph
 from ..operator import Job, Operator, Steps, redraw
 from .inset import inset
-from .session import current_session, session_steps
+from .session import Session, current_session
 from .settings import view_settings
 from .sharing import SaveMovie
 
@@ -25,7 +27,11 @@ class RefreshEngineView(Job):
         job, settings, former = read_job(context), view_settings(context), current_session()
         if former is None or former.options.target is not job.options.target:
             settings.engine = job.options.target.name
-        inset.open((yield from session_steps(context, job, settings.controls())))
+        session = Session(context, job, (yield from part(sample_steps(context, job), 0, 0.9)))
+        playback = session.play(settings.controls())
+        next(playback)  # This exports, and so raises whatever Export would.
+        inset.open(session)
+        session.finish_later(playback)
         redraw(context)
 
 
@@ -50,6 +56,7 @@ class EnginePanel(Panel):
         if session is None:
             layout.operator(RefreshEngineView.bl_idname, icon="RESTRICT_VIEW_OFF")
             return
+        session.watcher.compare_settings(context.scene)
         stale = session.watcher.is_stale or session.watcher.scene_id != context.scene.session_uid
         row = layout.row(align=True)
         button = row.row(align=True)
@@ -60,9 +67,8 @@ class EnginePanel(Panel):
             paragraph(layout, context, session.error, "ERROR")
 
 
-class _WhileOpen(Panel):
+class _WhileOpen(ClosedPanel):
     bl_parent_id = EnginePanel.bl_idname
-    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -82,6 +88,7 @@ class DisplayPanel(_WhileOpen):
         for name in ("place_x", "place_y"):
             column.prop(settings, name)
         layout.prop(settings, "size")
+        layout.row().prop(settings, "background")
         layout.prop(settings, "close_up")
         layout.prop(settings, "show_curves")
         if settings.show_curves:

@@ -1,4 +1,4 @@
-"""Reading and writing whole F-curves, with actions before and after Blender 4.4's slots."""
+"""Reading and writing whole F-curves, of an object or a pose bone."""
 
 from typing import Any
 
@@ -7,20 +7,9 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...preview.keys import linear_keys, step_keys
+from ..sampling.animation import curves_in
 
 _CONSTANT, _LINEAR = 0, 1
-
-
-def curves_in(user: Any) -> Any:
-    """The collection of F-curves that an AnimData or an NLA strip plays. Empty if it has none."""
-    action = user and user.action
-    if not action:
-        return []
-    if bpy.app.version < (4, 4):
-        return action.fcurves
-    strips = (strip for layer in action.layers for strip in layer.strips if user.action_slot)
-    bags = (strip.channelbag(user.action_slot) for strip in strips)
-    return next((bag.fcurves for bag in bags if bag), [])
 
 
 def full_path(owner: Any, path: str) -> str:

@@ -14,7 +14,7 @@ from ...preview.recovery.recover import recover
 from ...preview.recovery.sources import drawing_controllers, pasted_content, state_content
 from ...progress import part
 from ..jobs import read_options, resolve_path
-from ..layout import Panel, paragraph
+from ..layout import ClosedPanel, paragraph
 from ..operator import Job, Operator, Result, Steps
 from ..settings import scene_settings
 from ..translation import translated
@@ -137,17 +137,16 @@ class ImportCode(_Import):
         yield from self.add(context, "Pasted", content, state, character)
 
 
-class ImportPanel(Panel):
+class ImportPanel(ClosedPanel):
     bl_idname = "XYANGLE_PT_import"
     bl_label = "Import CNS"
     bl_order = 45
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
         layout, chosen = self.layout, bool(scene_settings(context.scene).character)
         if not chosen:
             paragraph(layout, context, Message("Choose a character to get its states and sprites."))
-            layout.prop(scene_settings(context.scene), "character", text="")
+            layout.operator("xyangle.choose_character", icon="FILE_FOLDER")
         row = layout.row()
         row.enabled = chosen
         row.operator(PickState.bl_idname, icon="VIEWZOOM")

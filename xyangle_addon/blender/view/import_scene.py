@@ -46,6 +46,8 @@ class Builder:
     def build(self, name: str, found: Recovered) -> Generator[float, None, bpy.types.Collection]:
         """Cancelling or failing leaves nothing behind."""
         before = _own_data()
+        # In a longer range the sprites of the last tick need a key that hides them.
+        total = found.ticks + (not self.is_first)
         try:
             collection = bpy.data.collections.new(name)
             sprites = [*found.sprites.items(), *found.player.items()]
@@ -56,7 +58,7 @@ class Builder:
                 plane.name = (
                     f"{index + 1:03} {identity.kind.capitalize()} {','.join(map(str, number))}"
                 )
-                self._animate(plane, track, found.ticks, self._reach(identity))
+                self._animate(plane, track, total, self._reach(identity))
                 yield index / len(sprites)
         except BaseException:
             bpy.data.batch_remove(_own_data() - before)

@@ -55,7 +55,7 @@ class Inset:
         clip = session.clip
         window = widen(session.bounds, height / width) if settings.close_up else clip.window
         self._screen = self._screen or GpuScreen()
-        self._screen.draw(clip, tick, window, place)
+        self._screen.draw(clip, tick, window, settings.background_levels(), place)
 
         right, top = x + width, y + height
         stale = session.watcher.is_stale

@@ -12,9 +12,10 @@ from ...geometry.tracks import track_angles
 from ...messages import Message, UserError
 from ...mugen.engine import TICKS_PER_SECOND
 from ...preview.nearest import nearest_angles
+from ..sampling.animation import curves_in
 from ..sampling.source import Thing, object_of
 from . import drivers, turning
-from .fcurves import curves_in, curves_of, full_path, key_track, work_on_copy
+from .fcurves import curves_of, full_path, key_track, work_on_copy
 
 _TOLERANCE = 0.02
 """Degrees in each channel."""

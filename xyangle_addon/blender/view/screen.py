@@ -11,13 +11,14 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...preview.atlas import pack, triangles
-from ...preview.clip import BACKGROUND, Box, Clip
+from ...preview.clip import Box, Clip, Colour
 
 _PROJECT = """
 void main() {
   paint_here = paint;
-  vec2 place = (point.xy - window.xy) / (window.zw - window.xy) * 2.0 - 1.0;
-  gl_Position = vec4(vec2(place.x, -place.y) * point.z, 0.0, point.z);
+  unfiltered = corner.w;
+  vec2 place = (corner.xy - shown.xy) / (shown.zw - shown.xy) * 2.0 - 1.0;
+  gl_Position = vec4(vec2(place.x, -place.y) * corner.z, 0.0, corner.z);
 }"""
 
 # Filtering by hand premultiplies each texel first, and does not depend on the sampler's defaults.
@@ -30,16 +31,17 @@ void main() {
   vec2 place = paint_here.xy * vec2(textureSize(image, 0)) - 0.5;
   ivec2 first = ivec2(floor(place));
   vec2 part = place - floor(place);
+  part = mix(part, step(0.5, part), unfiltered);
   vec4 upper = mix(texel(first), texel(first + ivec2(1, 0)), part.x);
   vec4 lower = mix(texel(first + ivec2(0, 1)), texel(first + ivec2(1, 1)), part.x);
   colour = mix(upper, lower, part.y) * paint_here.zzzw;
 }"""
 
+# Blender shows overlays through a plain gamma of 2.2, not the sRGB curve.
 _COPY = """
 void main() {
   vec3 stored = texelFetch(image, ivec2(paint_here.xy), 0).rgb;
-  vec3 bright = pow((stored + 0.055) / 1.055, vec3(2.4));
-  colour = vec4(mix(stored / 12.92, bright, step(0.04045, stored)), 1.0);
+  colour = vec4(pow(stored, vec3(2.2)), 1.0);
 }"""
 
 
@@ -52,36 +54,43 @@ class GpuScreen:
         self._drawn: object = None
         self._target: Any = None
 
-    def draw(self, clip: Clip, tick: int, window: Box, place: tuple[int, int, int, int]) -> None:
+    def draw(
+        self,
+        clip: Clip,
+        tick: int,
+        window: Box,
+        background: Colour,
+        place: tuple[int, int, int, int],
+    ) -> None:
         """Shows `window` of the game's screen at x, y, width and height of the viewport."""
         x, y, width, height = place
         if self._images is not clip.images:
             self._load(clip)
         if self._target is None or (self._target.width, self._target.height) != (width, height):
             self._target = gpu.types.GPUOffScreen(width, height)
-        wanted = (clip.frames[tick], window, width, height)
+        wanted = (clip.frames[tick], window, background, width, height)
         if wanted != self._drawn:
             with self._target.bind():
-                self._render(clip, tick, window)
+                self._render(clip, tick, window, background)
             self._drawn = wanted
 
         corners = np.array([[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]]) * (width, height)
-        points, paint = np.ones((6, 3), np.float32), np.zeros((6, 4), np.float32)
+        points, paint = np.ones((6, 4), np.float32), np.zeros((6, 4), np.float32)
         points[:, :2], paint[:, :2] = corners + np.array([x, y]), corners
         _, _, across, down = gpu.state.viewport_get()
         gpu.state.blend_set("ALPHA")
         _draw(self._copy, self._target.texture_color, (0, down, across, 0), points, paint)
 
     def _load(self, clip: Clip) -> None:
-        self._images, self._atlas = clip.images, pack(clip.images)
+        self._images, self._atlas = clip.images, pack(clip.images, clip.unfiltered)
         height, width = self._atlas.pixels.shape[:2]
         values = self._atlas.pixels.reshape(-1) / np.float32(255)
         buffer = gpu.types.Buffer("FLOAT", len(values), values)
         self._texture = gpu.types.GPUTexture((width, height), format="RGBA8", data=buffer)
 
-    def _render(self, clip: Clip, tick: int, window: Box) -> None:
+    def _render(self, clip: Clip, tick: int, window: Box, background: Colour) -> None:
         gpu.state.active_framebuffer_get().clear(
-            color=[level / 255 for level in (*BACKGROUND, 255)]
+            color=[level / 255 for level in (*background, 255)]
         )
         for run in triangles(clip.frames[tick], self._atlas):
             gpu.state.blend_set("SUBTRACT" if run.subtract else "ALPHA_PREMULT")
@@ -91,10 +100,11 @@ class GpuScreen:
 def _shader(fragment: str) -> Any:
     passed = gpu.types.GPUStageInterfaceInfo("xyangle_screen")
     passed.smooth("VEC4", "paint_here")
+    passed.smooth("FLOAT", "unfiltered")
     info = gpu.types.GPUShaderCreateInfo()
-    info.push_constant("VEC4", "window")
+    info.push_constant("VEC4", "shown")
     info.sampler(0, "FLOAT_2D", "image")
-    info.vertex_in(0, "VEC3", "point")
+    info.vertex_in(0, "VEC4", "corner")
     info.vertex_in(1, "VEC4", "paint")
     info.vertex_out(passed)
     info.fragment_out(0, "VEC4", "colour")
@@ -104,10 +114,13 @@ def _shader(fragment: str) -> Any:
 
 
 def _draw(shader: Any, texture: Any, window: Box, points: Floats, paint: Floats) -> None:
-    vertices = gpu.types.GPUVertBuf(shader.format_calc(), len(points))
-    vertices.attr_fill("point", points)
+    layout = gpu.types.GPUVertFormat()
+    for name in ("corner", "paint"):
+        layout.attr_add(id=name, comp_type="F32", len=4, fetch_mode="FLOAT")
+    vertices = gpu.types.GPUVertBuf(layout, len(points))
+    vertices.attr_fill("corner", points)
     vertices.attr_fill("paint", paint)
     shader.bind()
-    shader.uniform_float("window", window)
+    shader.uniform_float("shown", window)
     shader.uniform_sampler("image", texture)
     gpu.types.GPUBatch(type="TRIS", buf=vertices).draw(shader)

@@ -14,11 +14,9 @@ import numpy as np
 from ...effect.model import Effect, anim_numbers
 from ...messages import Message, UserError
 from ...mugen.character import Character
-from ...preview.clip import Clip, Frame
+from ...preview.clip import BLANK, Box, Clip
 from ...preview.gallery import gather
 from ...preview.playback import Show, Stand
-from ...progress import part
-from ..exporting import sample_steps
 from ..jobs import ExportJob
 from ..operator import redraw
 from .watching import Watcher
@@ -40,7 +38,7 @@ class Session:
         character = Character(path) if path and path.is_file() else None
         self._gallery = gather(anim_numbers(effect, self.options.first_anim), character)
         self._shows: dict[bool, Show] = {}
-        self._frames: list[Frame] = []
+        self._frames = [BLANK] * len(effect.frames)
         self._replay: Iterator[float] = iter(())
         # Blender tells timers apart by identity, and each `self._work` is a new object.
         self._timer = self._work
@@ -48,6 +46,7 @@ class Session:
         self.progress: float | None = None
         self.error: Message | None = None
         self.clip: Clip
+        self.bounds: Box = (0, 0, *self.options.screen.size)
 
     def play(self, controls: Controls) -> Generator[float, None, None]:
         """Each tick replaces the old one as soon as it is played."""
@@ -57,13 +56,13 @@ class Session:
         show = self._shows[steerable]
         self.clip = show.clip(self._frames, controls.stand)
         for tick, frame in enumerate(show.frames(controls.stand, controls.sliders)):
-            self._frames[tick : tick + 1] = [frame]
+            self._frames[tick] = frame
             yield tick / show.ticks
         self.bounds = self.clip.bounds()
 
-    def replay_later(self, controls: Controls) -> None:
-        """In slices between redraws, so that dragging a slider stays smooth."""
-        self._replay, self.progress, self.error = self.play(controls), 0, None
+    def finish_later(self, playback: Iterator[float]) -> None:
+        """In slices between redraws, so that the author can go on working or dragging a slider."""
+        self._replay, self.progress, self.error = playback, 0, None
         if not bpy.app.timers.is_registered(self._timer):
             bpy.app.timers.register(self._timer)
 
@@ -105,12 +104,3 @@ def set_session(session: Session | None) -> None:
     _session = session
     if session:
         session.watcher.start()
-
-
-def session_steps(
-    context: bpy.types.Context, job: ExportJob, controls: Controls
-) -> Generator[float, None, Session]:
-    effect = yield from part(sample_steps(context, job), 0, 0.4)
-    session = Session(context, job, effect)
-    yield from part(session.play(controls), 0.5, 1)
-    return session

@@ -4,12 +4,13 @@
 from typing import Any, cast
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
 from bpy.types import Context
 
 from ...effect.model import MAX_TICKS
 from ...geometry.euler import Angles
 from ...mugen.engine import Engine
+from ...preview.clip import BACKGROUND, Colour
 from ...preview.playback import SLIDERS, Stand
 from ..operator import redraw
 from . import ring_overlay
@@ -30,7 +31,7 @@ def _redraw(_settings: object, context: Context) -> None:
 
 def _replay(settings: "ViewSettings", _context: Context) -> None:
     if session := current_session():
-        session.replay_later(settings.controls())
+        session.finish_later(session.play(settings.controls()))
 
 
 _DEGREES: dict[str, Any] = dict(  # noqa: C408
@@ -61,6 +62,15 @@ class ViewSettings(bpy.types.PropertyGroup):
         min=0.15,
         max=1,
         precision=2,
+        update=_redraw,
+    )
+    background: FloatVectorProperty(
+        name="Background",
+        description="The colour behind the effect. A subtracting sprite needs a bright one to show",
+        subtype="COLOR_GAMMA",
+        default=[level / 255 for level in BACKGROUND],
+        min=0,
+        max=1,
         update=_redraw,
     )
     close_up: BoolProperty(
@@ -147,6 +157,10 @@ class ViewSettings(bpy.types.PropertyGroup):
         min=1,
         max=MAX_TICKS,
     )
+
+    def background_levels(self) -> Colour:
+        red, green, blue = (round(255 * part) for part in self.background)
+        return red, green, blue
 
     def controls(self) -> Controls:
         facing = 1 if self.facing == "RIGHT" else -1

@@ -2,7 +2,6 @@
 """Saving what the engine view shows as an animated picture or a video."""
 
 from pathlib import Path
-from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
@@ -11,48 +10,20 @@ from bpy.types import Context, Event
 from ...messages import Message, UserError
 from ...preview.movie import Movie, write_movie
 from ...progress import part
+from ..exporting import sample_steps
 from ..jobs import read_job, read_options, resolve_path
-from ..operator import Job, Operator, Result, Steps
-from .session import session_steps
+from ..operator import FileJob, Result, Steps
+from .session import Session
 from .settings import view_settings
 from .video import write_video
 
 _SUFFIXES = (".gif", ".png", ".mp4")
 
 
-class _MovieSettings:
-    filepath: StringProperty(name="File", subtype="FILE_PATH")
-    width: IntProperty(
-        name="Width", description="Of the picture, in pixels", default=480, min=16, max=3840
-    )
-    crop: BoolProperty(
-        name="Close-Up",
-        description="Show only the part of the screen that the effect uses",
-        default=True,
-    )
-
-
-class WriteMovie(_MovieSettings, Job):
-    bl_idname = "xyangle.write_movie"
-    bl_label = "Save Movie"
-    bl_description = "Save the effect as the game will draw it: a GIF, an animated PNG or an MP4"
-    bl_options = {"INTERNAL"}
-
-    def steps(self, context: Context) -> Steps:
-        path = resolve_path(self.filepath)
-        if path.suffix.lower() not in _SUFFIXES:
-            raise UserError('"{path}" must end in .gif, .png or .mp4.', path=path)
-        controls = view_settings(context).controls()
-        session = yield from part(session_steps(context, read_job(context), controls), 0, 0.2)
-        write = write_video if path.suffix.lower() == ".mp4" else write_movie
-        yield from part(write(path, Movie([session.clip], self.width, crop=self.crop)), 0.2, 1)
-        self.tell(Message('Saved "{path}".', path=path))
-
-
-class SaveMovie(_MovieSettings, Operator):
+class SaveMovie(FileJob):
     bl_idname = "xyangle.save_movie"
     bl_label = "Save Movie"
-    bl_description = WriteMovie.bl_description
+    bl_description = "Save the effect as the game will draw it: a GIF, an animated PNG or an MP4"
     bl_options = set()
 
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
@@ -65,23 +36,47 @@ class SaveMovie(_MovieSettings, Operator):
             ("MP4", "MP4", "An H.264 video at 60 frames a second", 2),
         ],
     )
+    filepath: StringProperty(name="File", subtype="FILE_PATH")
+    width: IntProperty(
+        name="Width", description="Of the picture, in pixels", default=480, min=16, max=3840
+    )
+    crop: BoolProperty(
+        name="Close-Up",
+        description="Show only the part of the screen that the effect uses",
+        default=True,
+    )
 
     def invoke(self, context: Context, event: Event) -> Result:
         self.filepath = self.filepath or bpy.path.clean_name(read_options(context.scene).name)
+        self._ending = ""
         self.check(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.browse(context)
 
     def check(self, context: Context) -> bool:
-        """Gives the name the format's ending, so that the browser warns of the right file."""
+        """Keeps the format and the name's ending in step, whichever of them was changed."""
         typed, ending = self.filepath, Path(self.filepath).suffix
-        if typed and not typed.endswith(("/", "\\")):
-            stem = typed.removesuffix(ending) if ending.lower() in _SUFFIXES else typed
-            self.filepath = f"{stem}.{self.kind.lower()}"
+        if not typed or typed.endswith(("/", "\\")):
+            return False
+        if ending.lower() not in _SUFFIXES:
+            ending = ""
+        elif ending.lower() != getattr(self, "_ending", ""):
+            self.kind = ending[1:].upper()
+        self._ending = f".{self.kind.lower()}"
+        if ending.lower() != self._ending:
+            self.filepath = typed.removesuffix(ending) + self._ending
         return bool(self.filepath != typed)
 
-    def run(self, context: Context) -> None:
-        operators: Any = bpy.ops
-        operators.xyangle.write_movie(
-            "INVOKE_DEFAULT", filepath=self.filepath, width=self.width, crop=self.crop
+    def steps(self, context: Context) -> Steps:
+        path = resolve_path(self.filepath)
+        if path.suffix.lower() not in _SUFFIXES:
+            raise UserError('"{path}" must end in .gif, .png or .mp4.', path=path)
+        settings = view_settings(context)
+        controls, background = settings.controls(), settings.background_levels()
+        job = read_job(context)
+        session = Session(context, job, (yield from part(sample_steps(context, job), 0, 0.1)))
+        yield from part(session.play(controls), 0.1, 0.2)
+        write = write_video if path.suffix.lower() == ".mp4" else write_movie
+        yield from part(
+            write(path, Movie([session.clip], self.width, background, self.crop)), 0.2, 1
         )
+        self.tell(Message('Saved "{path}".', path=path))

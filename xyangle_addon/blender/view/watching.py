@@ -29,12 +29,16 @@ class Watcher:
         if self._notice in bpy.app.handlers.depsgraph_update_post:
             bpy.app.handlers.depsgraph_update_post.remove(self._notice)
 
+    def compare_settings(self, scene: Scene) -> None:
+        """The panel calls this too, since Blender reports no update when a script sets one."""
+        if not self.is_stale and scene.session_uid == self.scene_id:
+            self.is_stale = _fingerprint(scene) != self._settings
+
     def _notice(self, scene: Scene, depsgraph: Depsgraph) -> None:
         if self.is_stale or is_sampling() or scene.session_uid != self.scene_id:
             return
-        self.is_stale = (
-            any(map(_is_edit, depsgraph.updates)) or _fingerprint(scene) != self._settings
-        )
+        self.is_stale = any(map(_is_edit, depsgraph.updates))
+        self.compare_settings(scene)
 
 
 def _is_edit(update: bpy.types.DepsgraphUpdate) -> bool:

@@ -1,0 +1,152 @@
+import bpy
+import numpy as np
+import pytest
+from PIL import Image
+
+import xyangle_addon
+from xyangle_addon.blender.planes import new_plane
+from xyangle_addon.blender.view.inset import inset
+from xyangle_addon.blender.view.session import current_session
+from xyangle_addon.blender.view.settings import rings
+from xyangle_addon.progress import finish
+
+
+@pytest.fixture
+def card(scene):
+    """40 by 20 local pixels. It slides from 50 to 100 right of the axis, 50 above it."""
+    scene.render.fps, scene.frame_end = 60, 11
+    card = new_plane(
+        "Card", np.full((20, 40, 4), (255, 128, 0, 255), np.uint8), scene.collection, 50
+    )
+    for frame, x in ((11, 2), (1, 1)):
+        card.location = (x, 0, 1)
+        card.keyframe_insert("location", frame=frame)
+    card.select_set(True)
+    bpy.context.view_layer.objects.active = card
+    return card
+
+
+@pytest.fixture
+def view():
+    yield bpy.context.window_manager.xyangle_view
+    bpy.context.window_manager.property_unset("xyangle_view")
+
+
+def corners(view, tick):
+    """In local pixels from the player's axis."""
+    session = current_session()
+    finish(session.play(view.controls()))
+    return (session.clip.frames[tick].corners[0] - session.clip.axis) / 4
+
+
+def is_stale():
+    bpy.context.view_layer.update()
+    return current_session().watcher.is_stale
+
+
+def rectangle(x, y, across=20, down=10):
+    box = [(-across, -down), (across, -down), (across, down), (-across, down)]
+    return pytest.approx(np.add(box, (x, y)), abs=0.26)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"self_contained": True}, {"format": "ZSS"}, {"format": "CSV"}]
+)
+@pytest.mark.parametrize("start_time", [0, 7])
+def test_each_frame_shows_its_own_tick(card, scene, view, settings, start_time):
+    for name, value in {"start_time": start_time, **settings}.items():
+        setattr(scene.xyangle, name, value)
+    bpy.ops.xyangle.engine_view()
+    assert [current_session().tick_at(frame) for frame in (-5, 1, 4.4, 4.6, 99)] == [0, 0, 3, 4, 10]
+    assert corners(view, 0) == rectangle(50, -50)
+    assert corners(view, 10) == rectangle(100, -50)
+
+
+def test_facing_and_place(card, view):
+    bpy.ops.xyangle.engine_view()
+    view.facing, view.place_x = "LEFT", 0.75
+    assert corners(view, 0) == rectangle(-50, -50, across=-20)
+    assert current_session().clip.axis[0] == 960
+
+
+def test_sliders_steer_without_changing_the_settings(card, scene, view):
+    bpy.ops.xyangle.engine_view()
+    view.steer, view.yaw, view.scale = True, 180, 2
+    assert corners(view, 0) == rectangle(-100, -100, -40, 20)
+    view.yaw, view.scale, view.twist = 0, 1, 180
+    assert corners(view, 0) == rectangle(50, -50, across=-20)
+    view.steer = False
+    assert corners(view, 0) == rectangle(50, -50)
+    assert not (scene.xyangle.steer_yaw or scene.xyangle.self_contained or is_stale())
+
+
+def test_playing_and_selecting_are_no_edits(card, scene):
+    bpy.ops.xyangle.engine_view()
+    scene.frame_set(5)
+    card.select_set(False)
+    assert not is_stale()
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "card.rotation_euler.x = 1",
+        "card.color[3] = 0.5",
+        "card.keyframe_insert('location', frame=5)",
+        "card.active_material.xyangle.blend = 'ADD'",
+        "scene.xyangle.loop = True; scene.update_tag()",
+        "scene.frame_end = 20",
+        "bpy.data.objects.remove(card)",
+    ],
+)
+def test_an_edit_makes_it_out_of_date(card, scene, edit):
+    bpy.ops.xyangle.engine_view()
+    assert not is_stale()
+    exec(edit)
+    assert is_stale()
+
+
+def test_refreshing_keeps_an_unkeyed_pose(card, scene):
+    scene.frame_set(4)
+    card.location.z = 7
+    bpy.ops.xyangle.engine_view()
+    assert not is_stale()
+    assert (scene.frame_current, card.location.z, card.matrix_world[2][3]) == (4, 7, 7)
+
+
+@pytest.mark.parametrize("ending", ["close", "load", "disable"])
+def test_nothing_is_left_running(card, view, ending):
+    handlers = list(bpy.app.handlers.depsgraph_update_post)
+    bpy.ops.xyangle.engine_view()
+    view.show_rings, view.facing = ending != "close", "LEFT"
+    timer = current_session()._timer
+    assert bpy.app.timers.is_registered(timer)
+    if ending == "close":
+        bpy.ops.xyangle.close_engine_view()
+    elif ending == "load":
+        bpy.ops.wm.read_homefile(use_empty=True)
+    else:
+        xyangle_addon.unregister()
+        xyangle_addon.register()
+    assert not (current_session() or inset.overlay.shown or rings.shown)
+    assert not bpy.app.timers.is_registered(timer)
+    assert list(bpy.app.handlers.depsgraph_update_post) == handlers
+
+
+@pytest.mark.parametrize(("name", "frames"), [("a.gif", 6), ("a.png", 11)])
+def test_saving_an_animated_picture(card, tmp_path, name, frames):
+    bpy.ops.xyangle.save_movie(filepath=str(tmp_path / name), width=90)
+    with Image.open(tmp_path / name) as image:
+        assert (image.width, image.n_frames) == (90, frames)
+        assert image.convert("RGB").getpixel((20, image.height // 2)) == (255, 128, 0)
+
+
+@pytest.mark.skipif(not bpy.app.ffmpeg.supported, reason="this Blender has no FFmpeg")
+def test_saving_a_video(card, tmp_path):
+    bpy.ops.xyangle.save_movie(filepath=str(tmp_path / "動画#.mp4"), width=91)
+    assert len(bpy.data.scenes) == 1
+    video = bpy.data.movieclips.load(str(tmp_path / "動画#.mp4"))
+    assert (video.size[0], video.frame_duration, video.fps) == (90, 11, 60)
+    still = bpy.data.images.load(video.filepath)
+    first = np.reshape(still.pixels, (-1, 90, 4))
+    assert first[len(first) // 2, 20, :3] * 255 == pytest.approx((255, 128, 0), abs=6)
