@@ -36,7 +36,7 @@ LIST_ROWS = 12
 context: Any = bpy.context
 
 
-def operator(name: str, **properties: object) -> None:
+def operator(name: str, /, **properties: object) -> None:
     result = getattr(bpy.ops.xyangle, name)(**properties)  # type: ignore[attr-defined]
     assert result == {"FINISHED"}, f"{name}: {result}"
 
