@@ -10,14 +10,14 @@ from ...messages import Message
 from ..air import Action, Frame
 from ..engine import FULL_ALPHA, IKEMEN_FOCAL_LENGTH, MUGEN_FOCAL_PIXELS
 from .actor import Actor
-from .quads import Look, Pose
+from .quads import Pose, Quad
 from .things import Explod, Thing
 from .world import World
 
 _PLAIN = Frame(0, 0)
 
 
-def looks(world: World) -> list[Look]:
+def posed_quads(world: World) -> list[Quad]:
     """Last on top. In a tie players cover Explods, and the earlier of each covers the later."""
     things: list[tuple[tuple[bool, int, int, int], Actor | Explod]] = [
         ((bool(explod.on_top), explod.priority, 0, -explod.slot), explod)
@@ -27,10 +27,10 @@ def looks(world: World) -> list[Look]:
         if not actor.invisible:
             things.append(((False, actor.priority, 1, -actor.serial), actor))
     things.sort(key=itemgetter(0))
-    return [look for _, thing in things if (look := _look(thing, world))]
+    return [quad for _, thing in things if (quad := _quad(thing, world))]
 
 
-def _look(thing: Actor | Explod, world: World) -> Look | None:
+def _quad(thing: Actor | Explod, world: World) -> Quad | None:
     action = thing.action
     if action is None or not action.frames or not (thing.scale_x or thing.scale_y):
         return None
@@ -55,7 +55,7 @@ def _look(thing: Actor | Explod, world: World) -> Look | None:
         return None
     identity = thing.id, kind, thing.serial, action.number, key
     style = thing.priority, blend, alpha, black, facing
-    return Look(*identity, *style, pose, (*sprite.size, *sprite.axis))
+    return Quad(*identity, *style, pose, (*sprite.size, *sprite.axis))
 
 
 def _frame(action: Action, time: int) -> Frame:

@@ -1,7 +1,6 @@
 """Playing a state tick by tick."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from ...messages import Message, UserError
 from ..controllers import Parameters, State
@@ -11,16 +10,16 @@ from ..problem import Problem
 from .actor import Actor
 from .actor_controllers import enter_state
 from .content import Content
-from .drawing import looks
+from .drawing import posed_quads
 from .program import Program, Step
-from .quads import Look, Quad, place
+from .quads import Quad, place
 from .setup import Setup
 from .world import World
 
 MAX_STATE_CHANGES = 2500
 """Of one player in one tick, after which MUGEN stops too."""
 _EVERY_TICK = (-3, -2, -1)
-_LOOKS_AT_ONCE = 512
+_QUADS_AT_ONCE = 512
 
 
 class Player:
@@ -60,23 +59,25 @@ class Player:
     def play(self, ticks: int) -> Iterator[list[Quad]]:
         """Each tick's quads, last on top. It runs ahead, so use `step` to act between ticks."""
         while ticks > 0:
-            batch: list[list[Look]] = []
+            batch: list[list[Quad]] = []
             size = 0
-            while len(batch) < ticks and size < _LOOKS_AT_ONCE:
+            while len(batch) < ticks and size < _QUADS_AT_ONCE:
                 batch.append(self._tick(draws=True))
                 size += len(batch[-1]) + 1
             ticks -= len(batch)
-            quads = iter(place([look for tick in batch for look in tick]))
-            yield from (list(islice(quads, len(tick))) for tick in batch)
+            place([quad for tick in batch for quad in tick])
+            yield from batch
 
     def step(self) -> list[Quad]:
-        return place(self._tick(draws=True))
+        quads = self._tick(draws=True)
+        place(quads)
+        return quads
 
     def advance(self) -> None:
         """A tick without its picture."""
         self._tick(draws=False)
 
-    def _tick(self, draws: bool) -> list[Look]:
+    def _tick(self, draws: bool) -> list[Quad]:
         world = self.world
         world.paused = world.pause_time > 0
         world.pause_time -= world.paused
@@ -97,7 +98,7 @@ class Player:
             elif not explod.is_frozen():
                 explod.follow()
                 moving.append(explod)
-        shown = looks(world) if draws else []
+        shown = posed_quads(world) if draws else []
         for explod in moving:
             explod.grow_older()
         for actor in moved:

@@ -1,6 +1,7 @@
 """What is on screen: each sprite's pose, then its corners."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -28,25 +29,8 @@ class Pose(NamedTuple):
     centre_y: float
 
 
-class Look(NamedTuple):
-    """A quad before its corners are known."""
-
-    id: int
-    kind: str
-    serial: int
-    anim: int
-    sprite: tuple[int, int]
-    priority: int
-    blend: str
-    alpha: tuple[int, int]
-    black: bool
-    facing: int
-    pose: Pose
-    outline: tuple[int, int, int, int]
-    """The sprite's size and axis."""
-
-
-class Quad(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Quad:
     id: int
     kind: str
     """Whose it is: "explod", "helper" or "player"."""
@@ -63,22 +47,24 @@ class Quad(NamedTuple):
     """MUGEN's fault after a ModifyExplod without `trans`."""
     facing: int
     pose: Pose
-    corners: Floats
+    outline: tuple[int, int, int, int]
+    """The sprite's size and axis."""
+    corners: Floats = field(init=False)
     """(4, 2): the sprite's top left, top right, bottom right and bottom left, in screen pixels."""
-    w: Floats
+    w: Floats = field(init=False)
     """(4,): each corner's distance from the eye, where the screen is at 1."""
-    clipped: bool
+    clipped: bool = field(init=False)
     """Partly behind the eye or past Ikemen's depth range, so not drawn whole."""
 
 
 _UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
 
-def place(looks: Sequence[Look]) -> list[Quad]:
-    """Many at once, since numpy's cost is in the calls."""
-    if not looks:
-        return []
-    table = np.array([look.pose + look.outline for look in looks])
+def place(quads: Sequence[Quad]) -> None:
+    """Works out their corners: many at once, since numpy's cost is in the calls."""
+    if not quads:
+        return
+    table = np.array([quad.pose + quad.outline for quad in quads])
     position, scale, angles, focal, centre, size, axis = np.split(table, (2, 4, 7, 8, 10, 12), 1)
     flat = (_UNIT_SQUARE * size[:, None] - axis[:, None]) * scale[:, None]
     points = flat @ to_matrix(angles, Angles.XYZ)[:, :, :2].transpose(0, 2, 1)
@@ -89,5 +75,5 @@ def place(looks: Sequence[Look]) -> list[Quad]:
         too_near = w * focal < _NEAREST_PIXELS
     too_far = np.isfinite(focal[:, 0]) & (focal[:, 0] > _IKEMEN_MAX_FOCAL_PIXELS)
     clipped = too_near.any(1) | (too_far & (w != 1).any(1))
-    rows = zip(looks, corners, w, clipped.tolist(), strict=True)
-    return [Quad(*look[:-1], *placed) for look, *placed in rows]
+    for quad, *placed in zip(quads, corners, w, clipped.tolist(), strict=True):
+        quad.corners, quad.w, quad.clipped = placed
