@@ -17,7 +17,7 @@ from .host import ROOT, Argument, ToolError, output, run, say
 
 SERIES = (4, 5)
 OLDEST = (4, 2)
-WHEELS = {
+WHEELS: dict[int, dict[str, tuple[str, ...]]] = {
     4: {"3.11": ("bpy==4.2.23", "numpy==1.24.4")},
     5: {"3.11": ("bpy==5.0.1", "numpy==1.26.4"), "3.13": ("bpy==5.2.2",)},
 }

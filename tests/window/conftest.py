@@ -10,6 +10,7 @@ def open_window(blender):
     if reason := why_no_window(blender):
         pytest.skip(reason)
     with Window(blender) as window:
+        window.run("bpy.context.preferences.system.viewport_aa = 'OFF'")  # Far quicker to draw.
         yield window
 
 

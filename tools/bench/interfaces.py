@@ -46,7 +46,7 @@ def command(*words: Argument) -> None:
     output(sys.executable, "-c", code, *words, cwd=ROOT)
 
 
-def export_command(bench: Bench) -> partial[object]:
+def export_command(bench: Bench) -> partial[Any]:
     """`xyangle export` for the scene as it is now."""
     blend = bench.folder / "scene.blend"
     bpy.ops.wm.save_as_mainfile(filepath=str(blend))
