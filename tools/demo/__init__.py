@@ -57,7 +57,7 @@ def main(arguments: list[str]) -> None:
     print("  CNS        ", *(f"{move.name}.cns" for move in moves))
     print("  Scenes     ", *(f"{move.name}.blend" for move in moves))
     print("  Preview     preview.gif")
-    print("  Character   gimbal: copy it to MUGEN's chars, and run `mugen gimbal kfm`.")
+    print("  Character   gimbal: copy it to the chars of a stock MUGEN 1.1, run `mugen gimbal kfm`")
     print(
         f"              {', '.join(BUTTONS)} play one each; start (state {SHOW_STATE}) plays all."
     )
