@@ -90,6 +90,24 @@ def test_each_step_is_rounded_to_single_precision(steps):
     assert value_of(text) == expected
 
 
+COEFFICIENTS = st.one_of(st.floats(-9, 9), st.integers(-2, 2))
+PIECES = st.tuples(st.integers(-3, 3), st.lists(COEFFICIENTS, min_size=1, max_size=5))
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 6), PIECES), min_size=2, max_size=6),
+    st.sampled_from(["Time", "(Time + 2) % 5", "Time - 1"]),
+    st.booleans(),
+)
+def test_a_table_gives_the_same_bits_as_its_nodes(rows, clock, ordered):
+    starts = [start for start, _ in rows]
+    pieces = tuple((origin, *coefficients) for _, (origin, coefficients) in rows)
+    node = Piecewise(parse_expression(clock), tuple(sorted(starts) if ordered else starts), pieces)
+    text = f"({print_expression(node)})/3"
+    for ticks in (1, 3, 4, 7):
+        assert value_of(text, ticks) == value_of(text.replace("cond", "ifelse"), ticks)
+
+
 def test_commas_of_redirects_and_clauses_do_not_split_values():
     values = parse_values("helper(2), Pos X + 1, AnimElem = 2, >= 0, HitDefAttr = SC, NA, SP, 4")
     assert list(map(print_expression, values)) == [

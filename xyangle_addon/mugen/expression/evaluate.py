@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any, Protocol
 
-from ..engine import FVAR_COUNT, Engine
+from ..engine import FVAR_COUNT, VAR_COUNT, Engine
 from .arithmetic import (
     ARITHMETIC,
     BOTTOM,
@@ -22,11 +22,10 @@ from .arithmetic import (
 )
 from .parser import is_variable, parse_expression
 from .printer import print_expression
+from .tables import Evaluate, compile_table
 from .tokens import is_clause
 from .tree import Binary, Call, Expression, Interval, Number, Piecewise, Redirect, Unary, Word
 
-Evaluate = Callable[[Any], Value]
-"""Its argument has the lists `vars`, `fvars`, `sysvars` and `sysfvars`."""
 _CONSTANTS = {"pi": single(math.pi), "e": single(math.e)}
 _LONG_CHAIN = 8
 _cell = array("f", [0])
@@ -89,6 +88,8 @@ class Compiler:
         second = self.compile(right)
         if node.operator in ARITHMETIC:
             return _arithmetic(ARITHMETIC[node.operator], first, second)
+        if node.operator == "/":
+            return _quotient(self.operations["/", 2], first, second)
         if node.operator in COMPARISONS:
             test = COMPARISONS[node.operator]
             return lambda player: 1 if test(first(player), second(player)) else 0
@@ -110,7 +111,7 @@ class Compiler:
     def call(self, node: Call) -> Evaluate:
         name, count = node.name.lower(), len(node.arguments)
         if name == "cond" and count == 3:
-            return self.cond(*node.arguments)
+            return compile_table(node, self.compile) or self.cond(*node.arguments)
         if name in _CONSTANTS:
             return self.compile(Number(_CONSTANTS[name]))
         if is_variable(node):
@@ -123,7 +124,7 @@ class Compiler:
         return self.triggers.trigger(node, arguments)
 
     def cond(self, *nodes: Expression) -> Evaluate:
-        """A branch is compiled when first taken: most of a long table never is."""
+        """A branch is compiled when first taken, which many never are."""
         test = self.compile(nodes[0])
         then: Evaluate | None = None
         otherwise: Evaluate | None = None
@@ -143,6 +144,9 @@ class Compiler:
         if name == "fvar" and isinstance(index, Number) and index.value in range(FVAR_COUNT):
             place = int(index.value)
             return lambda player: player.fvars[place]
+        if name == "var" and isinstance(index, Number) and index.value in range(VAR_COUNT):
+            place = int(index.value)
+            return lambda player: player.vars[place]
         find = self.compile(index)
 
         def evaluate(player: Any) -> Value:
@@ -197,13 +201,24 @@ def _applied(operation: Operation, operands: Sequence[Evaluate]) -> Evaluate:
     return lambda player: operation(first(player), second(player), third(player))
 
 
-# Nearly all of a fitted effect is spent in the next two, so they round without a further call.
+# Most nodes are one of the next three, so they round without a further call.
 def _arithmetic(operation: Operation, first: Evaluate, second: Evaluate) -> Evaluate:
     def evaluate(player: Any) -> Value:
         value = operation(first(player), second(player))
         if value.__class__ is not float:
             return narrowed(value)
         _cell[0] = value
+        return _cell[0]
+
+    return evaluate
+
+
+def _quotient(divide: Operation, first: Evaluate, second: Evaluate) -> Evaluate:
+    def evaluate(player: Any) -> Value:
+        left, right = first(player), second(player)
+        if right.__class__ is not float or not right:
+            return divide(left, right)
+        _cell[0] = left / right
         return _cell[0]
 
     return evaluate

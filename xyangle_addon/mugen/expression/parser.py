@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ...messages import UserError
 from ..text import readable
@@ -109,11 +110,11 @@ class _Parser:
         while len(self.pending) <= MAX_NESTING:
             token = self.take()
             if _is_number(token):
-                return Number(_number(token))
+                return _number(token)
             if token in ("(", "["):
                 self.open(_Group(bracket=token))
             elif token == "-" and _is_number(self.peek()):
-                return Number(-_number(self.take()))
+                return _number(self.take(), -1)
             elif token in ("-", "!", "~"):
                 self.pending.append((_UNARY, token, None))
             elif token[0] == '"' and len(token) > 1:
@@ -150,7 +151,7 @@ class _Parser:
         elif following in ("x", "y", "z", "X", "Y", "Z"):
             return Call(f"{name} {self.take()}")
         else:
-            call = Call(name)
+            call = _plain_call(name)
         if is_clause and (self.peek(), self.peek(1)) == ("!", "="):
             self.position += 1
             self.tokens[self.position] = "!="
@@ -247,7 +248,12 @@ def _is_name(token: str) -> bool:
     return token[0].isascii() and (token[0].isalpha() or token[0] == "_")
 
 
-def _number(token: str) -> int | float:
+# Most leaves come again and again, and sharing them halves the size of a tree.
+_plain_call = lru_cache(maxsize=256)(Call)
+
+
+@lru_cache(maxsize=4096)
+def _number(token: str, sign: int = 1) -> Number:
     if "." in token:
-        return float(token)
-    return min(int(token.lstrip("0")[:11] or 0), MAX_INTEGER)
+        return Number(sign * float(token))
+    return Number(sign * min(int(token.lstrip("0")[:11] or 0), MAX_INTEGER))

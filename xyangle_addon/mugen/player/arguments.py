@@ -9,8 +9,9 @@ from ..air import Action
 from ..controllers import Parameters
 from ..engine import FULL_ALPHA
 from ..expression.arithmetic import Value, to_float, to_integer
-from ..expression.evaluate import Compiler, Evaluate
+from ..expression.evaluate import Compiler
 from ..expression.parser import is_variable, parse_expression
+from ..expression.tables import Evaluate
 from ..expression.tree import Call, Expression
 from ..parameters import keyword
 from .actor import Actor

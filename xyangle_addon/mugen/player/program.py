@@ -7,8 +7,8 @@ from collections.abc import Callable
 from ...messages import Message
 from ..cns import trigger_key
 from ..controllers import Controller, State
-from ..expression.evaluate import Evaluate
 from ..expression.parser import excerpt
+from ..expression.tables import Evaluate
 from ..expression.tokens import walk
 from ..expression.tree import Binary, Expression, Number
 from . import actor_controllers as actors

@@ -7,8 +7,8 @@ from operator import attrgetter
 from ...messages import Message
 from ..engine import TICKS_PER_SECOND
 from ..expression.arithmetic import BOTTOM, COMPARISONS, Value, narrowed, single, to_integer
-from ..expression.evaluate import Evaluate
 from ..expression.parser import excerpt
+from ..expression.tables import Evaluate
 from ..expression.tree import Call, Word
 from ..text import leading_integer, unquoted
 from .actor import Actor
