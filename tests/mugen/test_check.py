@@ -68,6 +68,12 @@ def test_states_and_controllers():
     assert found(explod(trigger3="foo bar")) == [(8, False)]
 
 
+def test_a_trigger_newer_than_the_character():
+    states, _ = read_cns(controller("Null", "1.0/CameraZoom"))
+    assert check_states(states) == []
+    assert [problem.line for problem in check_states(states, mugen_version=1.0)] == [3]
+
+
 def test_only_code_counts_toward_a_line():
     padded = "1+" + " " * (MAX_LINE_LENGTH - len("trigger1 = 1+1")) + "1"
     assert found(controller("Null", padded + " ;" + "x" * 9000)) == []

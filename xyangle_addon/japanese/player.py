@@ -26,6 +26,7 @@ TEXTS: dict[str, str] = {
     '"{name}" must be followed by = and its value.': "「{name}」の直後には = と値が必要です。",
     'MUGEN 1.1 has no trigger "{name}". Check its spelling.': "MUGEN 1.1に「{name}」というトリガーはありません。綴りを確認してください。",
     '"{name}" takes {wanted} values in parentheses, not {given}.': "「{name}」の括弧に入れる値は{given}個ではなく{wanted}個です。",
+    '"{name}" needs "mugenversion = 1.1" in the DEF.': "「{name}」を使うには、DEFに「mugenversion = 1.1」が必要です。",
     # States
     "This line has {length} characters, and MUGEN reads about {limit}. Split it.": "この行は{length}文字ありますが、MUGENが読めるのは約{limit}文字までです。分けてください。",
     "Statedef {number} has no controller, so MUGEN refuses it. Add a Null.": "Statedef {number}にステートコントローラーがないため、MUGENは読み込めません。Nullを追加してください。",

@@ -60,7 +60,7 @@ def check_states(
             faults = list(_state_faults(state))
             for line, node in _expressions(state):
                 if id(node) not in verdicts:
-                    verdicts[id(node)] = node, check_expression(node)
+                    verdicts[id(node)] = node, check_expression(node, mugen_version)
                 faults += ((line, message) for message in verdicts[id(node)][1])
             problems += (Problem(state.file, line, message, fatal=True) for line, message in faults)
     return problems

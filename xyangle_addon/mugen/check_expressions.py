@@ -5,15 +5,16 @@ from .engine import MAX_TOKENS
 from .expression.parser import excerpt
 from .expression.tokens import most_tokens, walk
 from .expression.tree import Binary, Call, Expression, Number, Redirect, Unary
-from .expression.vocabulary import ARGUMENT_COUNTS, GIVE_FLOATS, starts_clause
+from .expression.vocabulary import ARGUMENT_COUNTS, GIVE_FLOATS, NEED_VERSION_1_1, starts_clause
 
 _FOR_INTEGERS = ("%", "&", "|", "^")
 
 
-def check_expression(node: Expression) -> list[Message]:
+def check_expression(node: Expression, mugen_version: float = 1.1) -> list[Message]:
     if isinstance(node, Number):
         return []
-    messages = [next(filter(None, map(_fault, walk(node))), None)]
+    faults = (_fault(part, mugen_version) for part in walk(node))
+    messages = [next(filter(None, faults), None)]
     if (count := most_tokens(node)) > MAX_TOKENS:
         message = Message(
             "This expression has {count} operands and operators, and MUGEN loads {limit}. "
@@ -25,9 +26,9 @@ def check_expression(node: Expression) -> list[Message]:
     return list(filter(None, messages))
 
 
-def _fault(node: Expression) -> Message | None:
+def _fault(node: Expression, mugen_version: float) -> Message | None:
     if isinstance(node, Call):
-        return _call_fault(node)
+        return _call_fault(node, mugen_version)
     if isinstance(node, Redirect) and isinstance(node.trigger, Redirect):
         return Message("MUGEN does not redirect twice in a row. Use PlayerID.")
     if not isinstance(node, Binary):
@@ -49,7 +50,7 @@ def _float_fault(operator: str) -> Message:
     )
 
 
-def _call_fault(call: Call) -> Message | None:
+def _call_fault(call: Call, mugen_version: float) -> Message | None:
     name = call.name.lower()
     counts = ARGUMENT_COUNTS.get(name)
     if counts is None and starts_clause(name):
@@ -58,6 +59,8 @@ def _call_fault(call: Call) -> Message | None:
         return Message(
             'MUGEN 1.1 has no trigger "{name}". Check its spelling.', name=excerpt(call.name)
         )
+    if mugen_version < 1.1 and name in NEED_VERSION_1_1:
+        return Message('"{name}" needs "mugenversion = 1.1" in the DEF.', name=call.name)
     if len(call.arguments) not in counts:
         return Message(
             '"{name}" takes {wanted} values in parentheses, not {given}.',

@@ -28,6 +28,8 @@ REDIRECTS = _names("enemy enemynear helper parent partner playerid root target")
 GIVE_FLOATS = _names("acos asin atan cos e exp fvar ln log pi sin sysfvar tan") | {
     f"{name} {axis}" for name in ("pos", "screenpos", "vel") for axis in "xy"
 }
+NEED_VERSION_1_1 = _names("camerazoom")
+"""MUGEN refuses these in a character with an older `mugenversion`."""
 VARIABLES = _names("var fvar sysvar sysfvar")
 
 # These stand only in a clause such as `MoveType = H`, which is one operand.
