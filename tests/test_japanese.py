@@ -19,7 +19,8 @@ LAYOUT_CALLS = re.compile(
 )
 # Names from the engines and file formats, which Japanese authors write the same way.
 NAMES = re.compile(
-    r"\b(XYangle|XYZ|YXY|MUGEN|Ikemen|GO|CNS|ZSS|CSV|ID|[xy]?angle|y1|x2|y3|[XYZ]|Explod|ModifyExplod)\b"
+    r"\b(XYangle|XYZ|YXY|MUGEN|Ikemen|GO|CNS|ZSS|CSV|ID|[xy]?angle|y1|x2|y3|[XYZ]|(Modify)?Explod)\b"
+    r"|\b(Statedef)\b"
 )
 
 

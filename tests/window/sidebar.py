@@ -1,5 +1,12 @@
 """Getting the XYangle tab on screen."""
 
+# Software OpenGL takes seconds over each redraw of a shaded view.
+PLAIN_VIEW = """
+    bpy.context.preferences.system.viewport_aa = "OFF"
+    bpy.context.space_data.shading.type = "WIREFRAME"
+    bpy.context.space_data.overlay.show_overlays = bpy.context.space_data.show_gizmo = False
+"""
+
 
 def open_tab(window):
     window.run("bpy.context.space_data.show_region_ui = True")
@@ -38,13 +45,10 @@ def unfold_panels(window):
 
 
 def set_up_scene(window):
-    """Drawn plainly, since software OpenGL takes a minute over Material Preview's shaders."""
+    window.run(PLAIN_VIEW)
     window.run("""
         bpy.ops.xyangle.set_up_scene("INVOKE_DEFAULT", True)
-        shading = bpy.context.space_data.shading
-        shading.type, shading.light, shading.color_type = "SOLID", "FLAT", "TEXTURE"
-        bpy.context.preferences.system.viewport_aa = "OFF"
-        bpy.context.space_data.overlay.show_overlays = bpy.context.space_data.show_gizmo = False
+        bpy.context.space_data.shading.type = "WIREFRAME"
     """)
     window.xdotool("mousemove", 500, 400)
 

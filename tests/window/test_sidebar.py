@@ -10,13 +10,25 @@ from xyangle_addon.install.installer import installed_effects
 from xyangle_addon.mugen.definition import read_definition
 
 from ..small_character import contents, picture, write_character
-from .sidebar import open_tab, press, set_up_scene, unfold_panels, use_japanese, wait_for_jobs
+from .sidebar import (
+    PLAIN_VIEW,
+    open_tab,
+    press,
+    set_up_scene,
+    unfold_panels,
+    use_japanese,
+    wait_for_jobs,
+)
 
-TURN = """
-    sprite = bpy.context.object
+TURNING_CARD = """
+    bpy.ops.ed.undo_push()
+    bpy.ops.xyangle.set_up_scene("INVOKE_DEFAULT", True)
+    bpy.context.space_data.shading.type = "WIREFRAME"
+    bpy.ops.xyangle.choose_character("INVOKE_DEFAULT", True, filepath=definition)
+    bpy.ops.xyangle.add_images("INVOKE_DEFAULT", True, filepath=image)
     for frame, turn in ((1, 0), (60, 1.5707963)):
-        sprite.rotation_euler.z = turn
-        sprite.keyframe_insert("rotation_euler", frame=frame)
+        bpy.context.object.rotation_euler.z = turn
+        bpy.context.object.keyframe_insert("rotation_euler", frame=frame)
     bpy.ops.ed.undo_push()
 """
 EVERY_OPTION = """
@@ -32,11 +44,9 @@ def character(window, tmp_path):
     """A set-up scene with a character, and one turning sprite from an image."""
     definition = write_character(tmp_path / "chars" / "boxer")
     Image.fromarray(picture(60, 40, (0, 255, 0))).save(tmp_path / "card.png")
-    window.run("bpy.ops.ed.undo_push()")
-    set_up_scene(window)
-    press(window, "choose_character", filepath=definition)
-    press(window, "add_images", filepath=tmp_path / "card.png")
-    window.run(TURN)
+    window.run(PLAIN_VIEW)
+    window.run(TURNING_CARD, definition=definition, image=tmp_path / "card.png")
+    window.xdotool("mousemove", 500, 400)
     return definition
 
 
@@ -92,6 +102,16 @@ def test_each_step_can_be_undone_and_the_export_still_works(window, character, t
     assert path.read_bytes() == written
 
 
+def test_dropped_files_become_the_character_and_a_sprite(window, character, tmp_path):
+    press(window, "forget_character")
+    drop = 'bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=folder, files=[{"name": name}])'
+    window.run(drop, folder=character.parent, name=character.name)
+    assert window.run("bpy.context.scene.xyangle.character") == str(character)
+    window.run(drop, folder=tmp_path, name="card.png")
+    window.xdotool("key", "x")  # Blender's menu of all who take images. Ours is "Add XYangle...".
+    assert window.run("bpy.context.scene.xyangle.collection.objects.keys()") == ["card", "card.001"]
+
+
 def test_escape_cancels_a_long_export(window, character, tmp_path):
     window.run("""
         import time
@@ -119,7 +139,7 @@ def test_the_authors_own_code_is_only_replaced_after_asking(window, character):
 
 def test_hand_edits_are_only_discarded_after_asking(window, character):
     window.run("bpy.ops.xyangle.export_to_character()")
-    states = read_definition(character).state_files[-1]
+    states = read_definition(character).state_files[1]
     written = states.read_bytes()
     states.write_bytes(written.replace(b"type = Explod", b"type = Explod\r\nontop = 1"))
     finish(window, "export_to_character")

@@ -5,9 +5,10 @@ from contextlib import ExitStack
 import bpy
 
 from ..cli import main
-from . import settings, translation, ui, view
+from . import settings, translation, view
+from .ui import sidebar
 
-PARTS = (translation, settings, ui, view)
+PARTS = (translation, settings, sidebar, view)
 
 _registered = ExitStack()
 

@@ -39,7 +39,7 @@ TEXTS: dict[str, str] = {
     "Add XYangle Sprites": "XYangleスプライトを追加",
     "Add image files as sprites. You can also drop them on the viewport": "画像ファイルをスプライトとして追加します。ビューポートへのドロップでも追加できます",
     "The point that the sprite turns about": "スプライトの回転の中心",
-    "Middle": "中央",
+    "Centre": "中央",
     "Bottom Middle": "下辺の中央",
     "Left Middle": "左辺の中央",
     "Top Left Corner": "左上の角",

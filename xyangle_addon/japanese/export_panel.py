@@ -6,7 +6,7 @@ TEXTS: dict[str, str] = {
     "Other ways to export, and removing an effect": "その他の書き出し方法と、エフェクトの削除",
     "Confirm or cancel": "実行またはキャンセルします",
     "Cancel": "キャンセル",
-    "Close": "閉じる",
+    "Not Now": "あとで",
     "Replace It": "置き換える",
     # To a character
     "Export to Character": "キャラに組み込む",
@@ -32,7 +32,7 @@ TEXTS: dict[str, str] = {
     "Set Game Program in XYangle's preferences first.": "先にXYangleのプリファレンスで「ゲーム本体」を設定してください。",
     'The old files are in "{folder}".': "変更前のファイルは「{folder}」にあります。",
     # As text
-    "Export to File": "ファイルに書き出す",
+    "Export to File": "ファイルにエクスポート",
     "Write the code to a file. Its ending picks the format: .cns, .zss or .csv": "コードをファイルに書き出します。形式は拡張子（.cns、.zss、.csv）で決まります",
     "The ending picks the format: .cns, .zss or .csv.": "形式は拡張子（.cns、.zss、.csv）で決まります。",
     "Export Again": "もう一度書き出す",

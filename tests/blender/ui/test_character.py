@@ -34,7 +34,7 @@ def test_saving_the_blend_does_not_make_a_second_effect(character, card, tmp_pat
 
 def test_hand_edits_are_only_replaced_on_request(character, card):
     ops.export_to_character()
-    states = Character(character).definition.state_files[-1]
+    states = Character(character).definition.state_files[1]
     states.write_bytes(states.read_bytes().replace(b"type = Explod", b"type = Explod\r\nontop = 1"))
     edited = contents(character)
     for operator in (ops.export_to_character, ops.remove_from_character):

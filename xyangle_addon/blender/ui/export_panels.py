@@ -114,7 +114,7 @@ class XYANGLE_PT_helper(SettingsPanel):
         layout.prop(settings, "find_free_state")
         row = layout.row()
         row.active = settings.self_contained or not settings.find_free_state
-        row.prop(settings, "state")
+        row.prop(settings, "state", text="Statedef")
         layout.prop(settings, "follow")
         column = layout.column(align=True)
         column.label(text="Stop Early")

@@ -86,8 +86,8 @@ class XYANGLE_OT_save_preset(AddPresetBase, bpy.types.Operator):  # type: ignore
 
     preset_menu = "XYANGLE_PT_presets"
     preset_subdir = FOLDER
-    preset_defines = ["settings = bpy.context.scene.xyangle"]
-    preset_values = [f"settings.{name}" for name in KEPT]
+    # No `preset_defines`: Blender 4.3 loses their names on Python 3.13.
+    preset_values = [f"bpy.context.scene.xyangle.{name}" for name in KEPT]
 
 
 class XYANGLE_PT_presets(PresetPanel, bpy.types.Panel):  # type: ignore[misc]

@@ -54,7 +54,7 @@ class XYANGLE_OT_ask(Operator):
             button = layout.template_popup_confirm(
                 question.operator,
                 text=translated(question.button),
-                cancel_text=translated(Message("Cancel" if question.is_risky else "Close")),
+                cancel_text=translated(Message("Cancel" if question.is_risky else "Not Now")),
                 cancel_default=question.is_risky,
                 translate=False,
             )

@@ -121,7 +121,7 @@ class XYANGLE_OT_add_images(AddOperator):
         name="Axis",
         description="The point that the sprite turns about",
         items=[
-            ("CENTRE", "Middle", "", 0),
+            ("CENTRE", "Centre", "", 0),
             ("BOTTOM", "Bottom Middle", "", 1),
             ("LEFT", "Left Middle", "", 2),
             ("TOP_LEFT", "Top Left Corner", "", 3),
