@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from xyangle_addon.cli import main
-from xyangle_addon.export.options import Format, Options
+from xyangle_addon.export.options import Format, Options, Steering
 from xyangle_addon.install.errors import EditedByHand
 from xyangle_addon.install.installer import install, installed_anims, installed_effects, remove
 from xyangle_addon.messages import UserError
@@ -105,6 +105,13 @@ def test_refusals_name_their_cause_and_change_nothing(hero, shown, options, caus
     with pytest.raises(UserError, match=cause):
         install(effect(*shown), options, hero)
     assert contents(hero.parent) == before
+
+
+def test_a_trigger_that_the_characters_version_lacks_is_refused(hero):
+    change(hero, b"mugenversion = 1.1", b"mugenversion = 1.0")
+    with pytest.raises(UserError, match=r"(?i)CameraZoom"):
+        install(effect(art(1)), replace(RING, steering=Steering(scale="CameraZoom")), hero)
+    assert installed_effects(hero) == []
 
 
 def test_an_effect_moves_when_the_author_takes_its_state(hero):

@@ -28,7 +28,7 @@ class Trial:
         self, process: "subprocess.Popen[bytes]", folder: Path, installed: Installed
     ) -> None:
         self.process, self.folder, self.installed = process, folder, installed
-        self.report = Message("The game is starting. The effect plays once the round begins.")
+        self.report = Message("The game is starting. Player 1 plays the effect in a loop.")
         self.notes = list(installed.export.notes)
         atexit.register(self._clean)
         self._watcher = threading.Thread(target=self._watch, daemon=True)

@@ -20,14 +20,14 @@ from .splicing import appended, inserted, line_spans, replaced
 from .transaction import writing
 
 DEF_NAME = "trial.def"
-_COPIED_KEY = re.compile(r"cmd|cns|st[0-9]*|stcommon|sprite|anim|sound|pal[0-9]+")
+_COPIED_KEY = re.compile(r"cmd|cns|st[0-9]*|stcommon|sprite|anim|sound|ai|pal[0-9]+")
 _HELPER_ID = 19_770_001
 _PAUSE_TICKS = 20
 
 _REPEATER = """\
 [State -1, XYangle trial]
 type = Helper
-trigger1 = TeamSide = 1 && !IsHelper && RoundState = 2
+trigger1 = TeamSide = 1 && !IsHelper && RoundState < 3
 trigger1 = NumHelper({id}) = 0 && GameTime % {pause} = 0
 id = {id}
 stateno = {state}

@@ -35,7 +35,7 @@ TEXTS: dict[str, str] = {
     'The change failed, and "{path}" could not be put back: {cause}. The earlier files are in "{folder}".': "変更に失敗し、「{path}」を元に戻せませんでした: {cause}。変更前のファイルは「{folder}」にあります。",
     '"{path}" is a Windows program. Install Wine to start it here.': "「{path}」は Windows のプログラムです。起動するには Wine をインストールしてください。",
     '"{path}" has no data folder beside it, so it is not MUGEN or Ikemen GO. Choose the game\'s own program.': "「{path}」と同じ場所に data フォルダーがないため、MUGEN や Ikemen GO ではありません。ゲーム本体のプログラムを選んでください。",
-    "The game is starting. The effect plays once the round begins.": "ゲームを起動しています。ラウンドが始まるとエフェクトが再生されます。",
+    "The game is starting. Player 1 plays the effect in a loop.": "ゲームを起動しています。1P がエフェクトを繰り返し再生します。",
     '"{path}" is not a program. Choose mugen.exe or Ikemen GO in the preferences.': "「{path}」はプログラムではありません。プリファレンスで mugen.exe か Ikemen GO を選んでください。",
     'Cannot start "{path}": {cause}.': "「{path}」を起動できません: {cause}。",
     '"{path}" would grow past {limit} MB. Shorten the effect, or remove another.': "「{path}」が {limit} MB を超えてしまいます。エフェクトを短くするか、他のエフェクトを削除してください。",
