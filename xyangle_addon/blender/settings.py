@@ -19,6 +19,7 @@ from bpy.props import (
 from ..effect.model import Blend
 from ..export.options import Options
 from ..mugen.engine import FVAR_COUNT, IKEMEN_FOCAL_LENGTH
+from .operator import RELATIVE_PATH
 from .shading import show_blend
 
 GUIDE = "xyangle_guide"
@@ -30,7 +31,6 @@ LAST_FRAME = 1_048_574
 _DEFAULT = Options()
 _FIXED: set[Any] = set()
 """Without ANIMATABLE, since a key on such a setting would mean nothing."""
-_PATH: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 screen_listeners: list[Callable[[Any], None]] = []
 """Each is called with the scene when a setting that shapes the game's screen changes."""
@@ -52,13 +52,13 @@ class SceneSettings(bpy.types.PropertyGroup):
         name="File",
         description="The file that Export writes",
         subtype="FILE_PATH",
-        options=_PATH,
+        options=RELATIVE_PATH,
     )
     character: StringProperty(
         name="Character",
         description="The DEF file of the character that the effect is for",
         subtype="FILE_PATH",
-        options=_PATH,
+        options=RELATIVE_PATH,
     )
 
     source: EnumProperty(

@@ -107,7 +107,8 @@ def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) ->
 
     `fallback` gives a rotation for ticks where the sides span no plane, and is seldom called.
     """
-    width, height = length(right), length(down)
+    width: Floats = length(right)
+    height = length(down)
     noise = np.maximum(NOISE * np.maximum(width, height), _NOTHING)
     x: Floats = right / np.maximum(width, _NOTHING)
     along = dot(down, x)

@@ -138,6 +138,7 @@ TEXTS: dict[str, str] = {
     'This character\'s action {anim} is not the one that "{name}" was made from, so its picture is added as a new sprite.': "このキャラクターのアクション {anim} は「{name}」の元になったものと違うため、画像を新しいスプライトとして追加します。",
     '"{name}" has anim {anim}, as does a sprite with another image. Give it its own number, or -1.': "「{name}」のアニメ番号 {anim} は、別の画像のスプライトと重複しています。別の番号か -1 にしてください。",
     "Sprite sizes and axes come from the scene, not from the character. {cause}": "スプライトのサイズと軸は、キャラクターではなくシーンから取ります。{cause}",
+    "Left out, since only meshes and images can be sprites: {names}.": "スプライトにできるのはメッシュと画像だけのため除外しました: {names}",
     "Left out, since they are disabled in renders: {names}.": "レンダーで無効になっているため除外しました: {names}",
     'The export ignores how the node "{node}" changes the opacity of "{material}". Put the shape in the image\'s alpha, and key the object\'s opacity.': "ノード「{node}」による「{material}」の不透明度の変化は出力されません。形は画像のアルファで作り、オブジェクトの不透明度にキーを打ってください。",
     'A sprite cannot follow how "{material}" places its image, so it is placed by the UVs and holds still. For a moving picture use an image sequence.': "「{material}」の画像の配置方法はスプライトで再現できないため、UV のとおりに置いて固定します。絵を動かすには連番画像を使ってください。",

@@ -92,7 +92,6 @@ def worst_error(job, content_of=still_content, order=(0, 1, 2, 3)):
                 worst = max(worst, nearest.max(initial=0))
             compared += len(ours)
     assert compared
-    print(f"worst {worst:.3f} px")
     return worst
 
 

@@ -121,6 +121,17 @@ def test_adding_to_transparent_is_additive():
     assert_allclose(found.opacity, FADE, atol=1e-6)
 
 
+@pytest.mark.parametrize("shader", ["PRINCIPLED", "SHADELESS", "EMISSION"])
+def test_blenders_own_image_planes(tmp_path, shader):
+    Image.fromarray(art()).save(tmp_path / "a.png")
+    files = [{"name": "a.png"}]
+    bpy.ops.image.import_as_mesh_planes(files=files, directory=str(tmp_path), shader=shader)
+    (plane,) = bpy.context.selected_objects
+    (found,) = assert_follows(plane).sprites
+    assert (found.opacity == 1).all() and found.blend is Blend.NORMAL
+    assert_array_equal(pixels_of(plane), art())
+
+
 def test_a_fade_inside_a_group():
     nodes, group = Nodes(), bpy.data.node_groups.new("Fader", "ShaderNodeTree")
     group.interface.new_socket("Amount", in_out="INPUT", socket_type="NodeSocketFloat")

@@ -98,8 +98,8 @@ def test_faces_that_are_no_rectangles_are_named():
     effect = sampled(primitive("cylinder", vertices=8))
     assert len(effect.sprites) == 8
     assert '2 faces of "Cylinder" are not flat rectangles' in str(effect.notes[0])
-    effect = sampled(primitive("ico_sphere"))
-    assert names(effect) == ["Icosphere"] and "no flat rectangular face" in str(effect.notes[0])
+    effect = sampled(primitive("monkey"))
+    assert names(effect) == ["Suzanne"] and "no flat rectangular face" in str(effect.notes[0])
 
 
 def test_a_triangulated_plane_is_one_sprite():
@@ -125,6 +125,8 @@ def test_rigs_and_spares_are_left_out(scene):
     assert names(effect) == ["Sprite"] and '"Spare"' in str(effect.notes[0])
     assert names(sampled(*everything)) == ["Sprite", "Spare", "Lone"]
     assert len(sampled(*everything, format=Format.CSV).sprites) == 5
+    bpy.ops.object.text_add()
+    assert 'can be sprites: "Text"' in str(sampled(collection=scene.collection).notes[0])
     lone.xyangle.anim = 12
     assert names(sampled(collection=scene.collection)) == ["Lone", "Sprite"]
 
@@ -140,6 +142,22 @@ def test_shape_keys_and_modifiers_move_the_corners():
     assert_follows(thing, sampled(thing, rotation_only=True))
     thing.modifiers.new("Array", "ARRAY").count = 3
     assert len(assert_follows(thing).sprites) == 3
+
+
+def test_a_modifier_that_follows_another_object():
+    thing, handle = sprite(), empty()
+    key(handle, "location", {1: (1, 0, 0), 6: (0, 2, 1)})
+    mirror = thing.modifiers.new("Mirror", "MIRROR")
+    mirror.mirror_object, mirror.use_mirror_merge = handle, False
+    assert len(assert_follows(thing).sprites) == 2
+
+
+def test_a_cloth_is_simulated_from_its_start():
+    timeline(12, first=6)
+    cloth = primitive("grid", x_subdivisions=2, y_subdivisions=2)
+    cloth.modifiers.new("Cloth", "CLOTH")
+    effect = assert_follows(cloth)
+    assert effect.sprites[0].position[0, 1] > 1 and len(effect.sprites) == 4
 
 
 def test_faces_that_come_and_go():

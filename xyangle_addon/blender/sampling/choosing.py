@@ -19,7 +19,7 @@ def choose(source: Source, notes: list[Message]) -> list[Thing]:
     """Without rigs, prototypes and spares, unless those are all there is."""
     drivers = _moving_others(source.things)
     kept: list[Thing] = []
-    spares = []
+    spares, unconverted = [], []
     for thing in source.things:
         if isinstance(thing, bpy.types.PoseBone):
             kept.append(thing)
@@ -33,6 +33,15 @@ def choose(source: Source, notes: list[Message]) -> list[Thing]:
             continue
         elif makes_instances(thing) or not (source.from_collection or thing in drivers):
             kept.append(thing)
+        elif thing.type != "EMPTY" and thing not in drivers:
+            unconverted.append(thing.name)
+    if unconverted and kept:
+        notes.append(
+            Message(
+                "Left out, since only meshes and images can be sprites: {names}.",
+                names=listed(unconverted),
+            )
+        )
     if spares and kept:
         notes.append(
             Message("Left out, since they are disabled in renders: {names}.", names=listed(spares))

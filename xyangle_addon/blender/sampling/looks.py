@@ -40,7 +40,7 @@ class Looks:
 
     def __init__(self, watches: Watches, angles_only: bool = False) -> None:
         """For `angles_only` a material matters only if it may turn or choose the UVs."""
-        self._watches, self._angles_only = watches, angles_only
+        self._watches, self.angles_only = watches, angles_only
         self.blank = Look(Opacity(None, None, watches))
         self._known: dict[Any, Look] = {None: self.blank}
 
@@ -63,7 +63,7 @@ class Looks:
         return self._known[empty]
 
     def _read(self, material: Any) -> Look:
-        if self._angles_only:
+        if self.angles_only:
             nodes = material.node_tree.nodes if material.node_tree else ()
             if _PLACING_NODES.isdisjoint(node.type for node in nodes):
                 return self.blank

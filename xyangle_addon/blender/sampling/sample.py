@@ -77,7 +77,8 @@ def _drawn_tracks(recording: Recording, notes: list[Message]) -> list[Track]:
             if thing in emitters or (makes_instances(thing) and not left_out):
                 continue
             track.shapes = [recording.shapes.marker(thing)]
-            shapeless += [thing.name] if left_out else []
+            drawn = left_out or getattr(thing, "type", "") in {"CURVE", "FONT", "META", "SURFACE"}
+            shapeless += [thing.name] if drawn and not has_anim(thing) else []
         elif left_out:
             notes.append(
                 Message(

@@ -19,6 +19,9 @@ MARKER_PIXELS = 100
 """The size assumed for the sprite of an object that has none, such as an empty."""
 
 _NEARLY = 0.1
+_BY_CHANCE = 0.05
+"""Any sculpted mesh has a few rectangles that nobody meant as sprites."""
+_ENOUGH_FOR_ANGLES = 1024
 _WHOLE = -1
 
 
@@ -93,7 +96,8 @@ class Shapes:
         if normal is None:
             layout = self._quads_layout(faces, positions, np.ones(1, np.bool_))
         else:  # Where the faces disagree about the picture's direction, the first one decides.
-            layout = _flat_layout(faces, positions, normal, len(faces.starts))
+            count = _ENOUGH_FOR_ANGLES if self._looks.angles_only else len(faces.starts)
+            layout = _flat_layout(faces, positions, normal, min(count, len(faces.starts)))
             layout = layout or _flat_layout(faces, positions, normal, 1)
         return Shape(layout, positions[layout.vertices]) if layout else self.marker(thing)
 
@@ -177,7 +181,10 @@ def _rectangles(evaluated: Any, faces: Faces, positions: Floats) -> Flags:
         rest = read_positions(original.data)
         if len(rest) == len(positions):
             chosen |= faces.parallelograms(rest, FLAT)
-    return chosen if 2 * chosen.sum() >= len(chosen) else faces.parallelograms(positions, FLAT)
+    if 2 * chosen.sum() >= len(chosen):
+        return chosen
+    exact = faces.parallelograms(positions, FLAT)
+    return exact if exact.mean() >= _BY_CHANCE else np.zeros_like(exact)
 
 
 def _flat_layout(faces: Faces, positions: Floats, normal: Floats, count: int) -> Layout | None:

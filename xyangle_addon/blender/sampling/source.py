@@ -15,6 +15,8 @@ from .animation import animated_paths
 
 Thing = bpy.types.Object | bpy.types.PoseBone
 
+_STILL_MODIFIERS = {"ARRAY", "BEVEL", "MIRROR", "SCREW", "SOLIDIFY", "SUBSURF", "TRIANGULATE"}
+"""Their result depends on nothing but their settings and the objects that those name."""
 _SAME_FRAME = 1e-4
 """Blender keeps the frame rate in single precision, so a tick can just miss a whole frame."""
 
@@ -82,8 +84,19 @@ def can_deform(thing: Thing) -> bool:
         return any(path.startswith("empty_") for path in animated_paths(thing))
     mesh = thing.data
     return isinstance(mesh, bpy.types.Mesh) and bool(
-        thing.modifiers
+        any(map(_may_move, thing.modifiers))
+        or (thing.modifiers and any(map(_affects_modifiers, animated_paths(thing))))
         or mesh.shape_keys
         or mesh.animation_data
         or thing.parent_type in {"ARMATURE", "LATTICE"}
     )
+
+
+def _may_move(modifier: bpy.types.Modifier) -> bool:
+    values = (getattr(modifier, each.identifier) for each in modifier.bl_rna.properties)
+    return modifier.type not in _STILL_MODIFIERS or any(isinstance(v, bpy.types.ID) for v in values)
+
+
+def _affects_modifiers(path: str) -> bool:
+    """They do not run while their object is disabled."""
+    return path.startswith("modifiers") or path == "hide_viewport"
