@@ -108,16 +108,3 @@ def new_plane(
     plane.location = points_to_blender(np.array([*offset, 0]) / pixels_per_unit).tolist()
     collection.objects.link(plane)
     return plane
-
-
-def key_opacity(sprite: bpy.types.Object, opacity: float, frame: float) -> None:
-    path, index = OPACITY
-    cast(Any, sprite.color)[index] = opacity
-    sprite.keyframe_insert(path, index=index, frame=frame)
-
-
-def key_visibility(sprite: bpy.types.Object, visible: bool, frame: float) -> None:
-    """Keys both switches, so that the viewport and a render agree."""
-    sprite.hide_viewport = sprite.hide_render = not visible
-    sprite.keyframe_insert("hide_viewport", frame=frame)
-    sprite.keyframe_insert("hide_render", frame=frame)

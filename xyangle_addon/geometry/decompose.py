@@ -136,6 +136,6 @@ def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) ->
 def _square_up(first: Floats, second: Floats, third: Floats) -> Floats:
     """A rotation that keeps `first` and leans to `second`, or to `third` if those are in line."""
     x = unit(first)
-    y = second - dot(second, x) * x
+    y: Floats = second - dot(second, x) * x
     y = unit(np.where(length(y) > 100 * NOISE, y, cross(third, x)))
     return np.array([x, y, cross(x, y)])

@@ -70,6 +70,11 @@ def key(owner, path, keys, interpolation="LINEAR"):
                 point.interpolation = interpolation
 
 
+def key_visibility(thing, visible, frame):
+    for path in ("hide_viewport", "hide_render"):
+        key(thing, path, {frame: not visible}, "CONSTANT")
+
+
 def spin(owner, keys):
     """Degrees of `angle`, anticlockwise in the front view, by frame."""
     key(owner, "rotation_euler", {f: (0, -math.radians(a), 0) for f, a in keys.items()})

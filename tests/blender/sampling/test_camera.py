@@ -11,7 +11,7 @@ from tools.inside import open_example
 from xyangle_addon.blender.examples import EXAMPLES
 from xyangle_addon.blender.exporting import finish, sample_steps
 from xyangle_addon.blender.jobs import read_job
-from xyangle_addon.blender.planes import key_visibility, new_image, new_material
+from xyangle_addon.blender.planes import new_image, new_material
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.export.build import build
 from xyangle_addon.mugen.air import Action, Frame
@@ -20,7 +20,7 @@ from xyangle_addon.mugen.player.content import Outline, make_content, still_cont
 from xyangle_addon.mugen.player.player import Player
 from xyangle_addon.mugen.player.setup import Setup
 
-from .scenes import K, art, empty, face_corners, key, primitive, sprite, timeline
+from .scenes import K, art, empty, face_corners, key, key_visibility, primitive, sprite, timeline
 
 PLACES = [(facing, across) for facing in (1, -1) for across in (0, 0.5, 1)]
 GROUND = 0.9

@@ -8,7 +8,7 @@ from PIL import Image
 
 from xyangle_addon.blender import exporting
 from xyangle_addon.blender.jobs import read_job
-from xyangle_addon.blender.planes import key_opacity, key_visibility, new_image
+from xyangle_addon.blender.planes import new_image
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.sff.writer import NewSprite, new_sff
@@ -17,6 +17,7 @@ from .scenes import (
     art,
     assert_follows,
     key,
+    key_visibility,
     only,
     primitive,
     sampled,
@@ -77,7 +78,7 @@ def test_a_fade_to_nothing():
     key(thing, "color", {1: (1, 1, 1, 1), 5: (1, 1, 1, 0)})
     assert_allclose(only(thing).opacity, FADE, atol=1e-6)
     plain = standing_plane()
-    key_opacity(plain, 0.25, 1)
+    plain.color[3] = 0.25
     assert_allclose(only(plain).opacity, 0.25)
 
 

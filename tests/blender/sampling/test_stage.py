@@ -10,7 +10,6 @@ from numpy.testing import assert_allclose
 
 from xyangle_addon.blender import exporting
 from xyangle_addon.blender.jobs import read_job
-from xyangle_addon.blender.planes import key_visibility
 from xyangle_addon.blender.sampling.dependencies import Dependencies
 from xyangle_addon.messages import UserError
 
@@ -22,6 +21,7 @@ from .scenes import (
     corners,
     empty,
     key,
+    key_visibility,
     only,
     primitive,
     sampled,

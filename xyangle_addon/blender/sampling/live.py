@@ -8,11 +8,11 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...geometry.decompose import length
-from ...geometry.frames import BLENDER_TO_SCREEN
+from ...geometry.frames import rotation_to_blender
 from ..settings import PIXELS_PER_UNIT
 from .animation import Watches
 from .looks import Looks
-from .placing import local_axes, place
+from .placing import place
 from .recording import deformed, motion_of
 from .shapes import Shapes
 from .source import Thing, can_deform, object_of
@@ -24,15 +24,12 @@ class LivePose:
     rotation: Floats
     """In the screen frame, as it would be exported."""
     scale: Floats
-    basis: Floats
-    """Columns: the sprite's right, down and away in the object's or bone's own axes."""
     world_rotation: Floats
     """Of the object or bone in Blender, whatever its scale."""
 
     def world_rotation_for(self, rotation: Floats) -> Floats:
         """The `world_rotation` at which the sprite would have this `rotation`."""
-        turn = BLENDER_TO_SCREEN.T @ rotation @ self.rotation.T @ BLENDER_TO_SCREEN
-        return turn @ self.world_rotation
+        return rotation_to_blender(rotation @ self.rotation.T) @ self.world_rotation
 
 
 def current_pose(thing: Thing) -> LivePose:
@@ -50,6 +47,5 @@ def current_pose(thing: Thing) -> LivePose:
     return LivePose(
         rotation=placement.axes[..., 0].T,
         scale=placement.sides[:, 0] / sizes,
-        basis=local_axes(placement.local)[..., 0].T,
         world_rotation=motion.rotation()[..., 0].T,
     )

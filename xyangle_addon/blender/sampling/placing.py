@@ -49,7 +49,7 @@ def require_finite(name: str, values: Floats, frames: Floats) -> None:
         )
 
 
-def local_axes(local: Floats) -> Floats:
+def _local_axes(local: Floats) -> Floats:
     """The sprite's right, down and away in the object's own space."""
     upright = np.broadcast_to(BLENDER_TO_SCREEN[..., None], local.shape)
     return closest_pose(local[1], local[2], lambda: upright).axes
@@ -70,7 +70,7 @@ def place(patch: Patch, points: Floats, motion: Motion) -> Placement:
         flips = np.where(kept < -NOISE * np.abs(kept).max(), -flips, flips)
 
     def unscaled() -> Floats:
-        return compose(_to_screen(motion.rotation()), local_axes(local))
+        return compose(_to_screen(motion.rotation()), _local_axes(local))
 
     pose = closest_pose(right * flips[0], down * flips[1], unscaled)
     sides = pose.sides * flips
