@@ -70,6 +70,8 @@ class Sprite:
     is drawn, -1 if only the other."""
     twist: str = ""
     """A CNS expression: degrees about its own vertical axis, at run time."""
+    priority: Integers | None = None
+    """A `sprpriority` for each tick, in place of the one that depth would give."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,11 @@ class Effect:
     """The Blender frame of each tick."""
     notes: Sequence[Message] = field(default_factory=tuple)
     """What the engines cannot show of the scene, such as shear."""
+
+
+def frame_range(frames: Floats, ticks: Integers | Sequence[int]) -> str:
+    """For a message: the frames from the first of these ticks to the last, such as 12-30."""
+    return "-".join(dict.fromkeys(str(round(float(frames[ticks[end]]))) for end in (0, -1)))
 
 
 def anim_numbers(effect: Effect, first: int) -> dict[Art, int]:

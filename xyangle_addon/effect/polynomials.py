@@ -14,6 +14,7 @@ DEGREE = 5
 NODES = 16
 """A piece is judged on this many of its samples, so only shorter ones are certain to fit."""
 LONGEST = 512
+_FLOAT_SHARE = 0.3  # Of what the fit leaves over.
 _FIT_SHARE = 0.8  # Of the tolerance; the rest pays for rounding the coefficients.
 
 
@@ -76,9 +77,14 @@ def polynomials(
     values: Floats, tolerance: Floats, start: Integers, length: Integers, first_tick: Integers
 ) -> Pieces:
     chebyshev, residual, allowed = _least_squares(values, tolerance, start, length)
-    origin = np.where(first_tick * 2 < length, 0, first_tick + length // 2)
     slack = (allowed - residual).min(axis=1)
-    return Pieces(start, length, origin, shorten(chebyshev, slack, first_tick - origin, length))
+    # Powers of plain Time print shortest, but far from tick 0 they cancel beyond float32.
+    powers = shorten(chebyshev, slack * (1 - _FLOAT_SHARE), first_tick, length)
+    sizes = np.abs(powers) * (first_tick + length * 1.0)[:, None] ** np.arange(DEGREE + 1)
+    far = sizes.sum(axis=1) * np.finfo(np.float32).eps > slack * _FLOAT_SHARE
+    origin = np.where(far, first_tick + length // 2, 0)
+    powers[far] = shorten(chebyshev[far], slack[far], (first_tick - origin)[far], length[far])
+    return Pieces(start, length, origin, powers)
 
 
 def shorten(chebyshev: Floats, slack: Floats, first: Integers, length: Integers) -> Floats:

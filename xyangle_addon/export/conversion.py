@@ -12,6 +12,7 @@ from ..mugen.check import check_expression
 from ..mugen.expression.build import Formula, assign, binary, call, formula
 from ..mugen.expression.parser import parse_expression
 from ..mugen.expression.tree import Binary
+from .text import OLDEST_VERSION
 
 RADIANS = float(f"{math.radians(1):.8g}")
 _HALF_RADIANS = float(f"{math.radians(0.5):.8g}")
@@ -24,7 +25,7 @@ def typed_formula(text: str) -> Formula:
     """An expression that the author typed, once it is known that the engine will load it."""
     try:
         node = parse_expression(text)
-        problems: list[Message] = check_expression(node)
+        problems: list[Message] = check_expression(node, OLDEST_VERSION)
     except UserError as error:
         problems = [error.message]
     if problems:

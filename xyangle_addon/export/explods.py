@@ -11,7 +11,7 @@ from ..effect.model import Sprite
 from ..geometry.arrays import Floats
 from ..geometry.euler import Angles
 from ..mugen.controllers import Controller, Parameters
-from ..mugen.engine import FULL_ALPHA
+from ..mugen.engine import FULL_ALPHA, Engine
 from ..mugen.expression.build import TIME, Formula, between, binary, call, formula, negation, nodes
 from ..mugen.expression.printer import number_text
 from ..mugen.expression.tree import Expression, Number, Piecewise, Word
@@ -50,11 +50,11 @@ class Plan:
         return sorted({start for curve in self.curves.values() for start in curve.starts})
 
 
-def lens_parameters(options: Options, zoom: Formula) -> Parameters:
+def lens_parameters(options: Options) -> Parameters:
     """MUGEN ignores both, and Ikemen's default depends on the character."""
     if np.isinf(options.focal_length):
         return {"projection": (Word("orthographic"),)}
-    return {"projection": (Word("perspective"),), "focallength": nodes(focal_length(options, zoom))}
+    return {"projection": (Word("perspective"),), "focallength": nodes(focal_length(options))}
 
 
 def pause_parameters(options: Options) -> Parameters:
@@ -136,7 +136,7 @@ def _makers(plan: Plan, rig: Rig, fixed: Parameters) -> list[Controller]:
     else:
         parameters["removetime"] = nodes(-1)
     parameters |= {"ownpal": nodes(1), **pause_parameters(options)}
-    parameters |= lens_parameters(options, rig.zoom)
+    parameters |= lens_parameters(options)
     parameters |= {
         key: values
         for key, values in fixed.items()
@@ -158,7 +158,7 @@ def _modifier(
     parameters = {key: values for key, values in pose.parameters.items() if key in wanted}
     if "pos" in parameters:
         parameters = {"postype": P1} | parameters
-    if pose.follows_eye and not isinstance(rig.zoom.node, Number):
+    if pose.follows_eye and rig.options.target is Engine.MUGEN:
         parameters["focallength"] = nodes(rig.focal_length)
     low, high = span
     live = pose.follows_eye or pose.scratch.assignments or "alpha" in moving

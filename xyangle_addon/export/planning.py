@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..effect.fitting import Curve, Samples, steps
-from ..effect.model import Art, Blend, Effect, Sprite
+from ..effect.model import Art, Blend, Effect, Sprite, frame_range
 from ..effect.order import CLEAR_OF_PLAYERS, Order, draw_order, worst_of_tangle
 from ..effect.rules import Geometry, rectangles
 from ..geometry.arrays import Flags, Floats, Integers
@@ -53,6 +53,7 @@ class Planner:
         ]
         self._add_sides()
         self._choose_order()
+        self._add_own_priorities()
 
     def add_yxy_comments(self) -> None:
         for plan in self.plans:
@@ -91,7 +92,7 @@ class Planner:
                     '"{name}" reaches the camera on frames {frames}, and is left out there. Keep '
                     "it further back.",
                     name=sprites[index].name,
-                    frames=self._frame_range(*np.flatnonzero(too_near[index])[[0, -1]]),
+                    frames=frame_range(self.frames, np.flatnonzero(too_near[index])),
                 )
             )
         shown &= ~too_near
@@ -125,7 +126,7 @@ class Planner:
                     '"{name}" fades on frames {frames}, but a subtracting sprite is only on or '
                     "off. It is off below half opacity.",
                     name=sprite.name,
-                    frames=self._frame_range(partial[0], partial[-1]),
+                    frames=frame_range(self.frames, partial),
                 )
             )
         return sprite.opacity >= 0.5
@@ -163,7 +164,8 @@ class Planner:
         if self.options.rotation_only:
             self._add_priorities(Order(np.indices(self.shown.shape)[0] + CLEAR_OF_PLAYERS))
             return
-        drawn = self.shown & (self.facing >= 0)
+        by_depth = np.array([[sprite.priority is None] for sprite in self.sprites])
+        drawn = self.shown & (self.facing >= 0) & by_depth
         geometry = Geometry(self.sprites, self.boxes, drawn, self.options.eye)
         tangle = worst_of_tangle(geometry, _NOTED_PAIRS)
         for pair in tangle:
@@ -189,6 +191,11 @@ class Planner:
                 zip((SHIFTS[place] for place in shifts), curves, strict=True)
             )
 
+    def _add_own_priorities(self) -> None:
+        for plan, shown in zip(self.plans, self.shown, strict=True):
+            if plan.sprite.priority is not None:
+                plan.curves[PRIORITY] = self._steps(plan.sprite.priority[None], shown[None])[0]
+
     def _note_faults(self, geometry: Geometry) -> None:
         faults = sorted(geometry.faults.items(), key=lambda fault: -fault[1][2])
         for (one, other), (first, last, pixels) in faults[:_NOTED_PAIRS]:
@@ -198,7 +205,7 @@ class Planner:
                     "but one must be drawn wholly on top. Move them apart, or cut one in two.",
                     name=self.sprites[one].name,
                     other=self.sprites[other].name,
-                    frames=self._frame_range(first, last),
+                    frames=frame_range(self.frames, (first, last)),
                     pixels=pixels,
                 )
             )
@@ -206,8 +213,3 @@ class Planner:
             self.notes.append(
                 Message("{count} more pairs cross, by less.", count=len(faults) - _NOTED_PAIRS)
             )
-
-    def _frame_range(self, first: int, last: int) -> str:
-        return "-".join(
-            dict.fromkeys(str(round(float(self.frames[tick]))) for tick in (first, last))
-        )

@@ -56,9 +56,7 @@ class Rig:
         free = [index for index in range(FVAR_COUNT) if index not in yxy]
         self.shared = Scratch(None if options.state is None else free)
 
-        # MUGEN's eye stays 2000 screen pixels away, so it recedes as the camera zooms out.
-        self.zoom = call("CameraZoom") if options.target is Engine.MUGEN else formula(1)
-        self.focal_length = focal_length(options, self.zoom)
+        self.focal_length = focal_length(options)
         self.eye = (
             call("Facing") * (call("GameWidth") / 2.0 - call("ScreenPos x")),
             call("GameHeight") / 2.0 - call("ScreenPos y"),
@@ -91,8 +89,12 @@ class Rig:
         return variable
 
 
-def focal_length(options: Options, zoom: Formula) -> Formula:
-    length = formula(
-        round(float(options.focal_length), 4) if math.isfinite(options.focal_length) else 0
-    )
-    return length if zoom.node == Number(1) else length / zoom
+def focal_length(options: Options) -> Formula:
+    """MUGEN's eye stays 2000 screen pixels away, so it recedes as the camera zooms out.
+
+    GameWidth grows in step with that. CameraZoom would not load in a character older than 1.1.
+    """
+    if options.target is Engine.MUGEN:
+        return call("GameWidth") * round(options.focal_length / options.screen.local_width, 7)
+    finite = math.isfinite(options.focal_length)
+    return formula(round(float(options.focal_length), 4) if finite else 0)

@@ -6,7 +6,7 @@ from ..geometry.euler import Angles
 from ..messages import UserError
 from ..mugen.controllers import Controller, State
 from ..mugen.engine import FVAR_COUNT
-from ..mugen.expression.build import TIME, Formula, assign, binary, formula, fvar, nodes
+from ..mugen.expression.build import TIME, Formula, assign, binary, fvar, nodes
 from .conversion import convert, typed_formula
 from .explods import P1, lens_parameters
 from .options import Format, Options
@@ -88,7 +88,7 @@ def _users(use: Use, xyz: list[Formula], anim: int, explod_id: int) -> list[Cont
     if use is not Use.EXPLOD:
         return [modify] if use is Use.MODIFY else []
     parameters = {"anim": nodes(anim), **identity, "postype": P1, "pos": nodes(0, 0)}
-    parameters |= {"bindtime": nodes(-1), **angles, **lens_parameters(Options(), formula(1))}
+    parameters |= {"bindtime": nodes(-1), **angles, **lens_parameters(Options())}
     return [Controller("Explod", [[binary("=", TIME, 0).node]], parameters), modify]
 
 

@@ -91,7 +91,10 @@ def _piecewise(node: Piecewise) -> str:
         middle = (low + high) // 2
         return f"cond({clock}<{node.starts[middle]},{search(low, middle)},{search(middle, high)})"
 
-    return search(0, len(leaves))
+    text = search(0, len(leaves)).replace("+-", "-")
+    for before in "(+-":  # Most coefficients are below 1, and both engines read .5.
+        text = text.replace(before + "0.", before + ".")
+    return text
 
 
 def _polynomial(clock: str, factor: str, piece: tuple[float, ...]) -> str:
@@ -108,4 +111,4 @@ def _polynomial(clock: str, factor: str, piece: tuple[float, ...]) -> str:
             text = f"{text}*{elapsed}"
     if lower[0]:
         text = f"{number_text(lower[0])}+{text}"
-    return text.replace("+-", "-")
+    return text
