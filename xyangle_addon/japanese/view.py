@@ -87,7 +87,6 @@ TEXTS: dict[str, str] = {
     "Max Ticks": "最大tick数",
     "Stop an import after this many ticks. A loop is found if it comes round twice": "このtick数でインポートを打ち切ります。ループは2周すれば検出されます",
     "Choose a character to get its states and sprites.": "キャラクターを選ぶと、そのステートとスプライトを使えます。",
-    "Choose the character's DEF file first.": "先にキャラクターのDEFファイルを選んでください。",
     "{number}  (effects: {count})": "{number}  (エフェクト: {count})",
     "The character has no states. Check the files in its DEF.": "このキャラクターにはステートがありません。DEFに書かれたファイルを確認してください。",
     "The text has no CNS controllers. Copy whole ones, from the [State] line on. ZSS cannot be imported.": "CNSのステートコントローラーがありません。[State]の行からまとめてコピーしてください。ZSSはインポートできません。",

@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from xyangle_addon.blender.sampling.live import current_pose
+from xyangle_addon.blender.view.angles import read
 from xyangle_addon.blender.view.fcurves import curves_of
 
 NAMES = {"XYZ": ("xangle", "yangle", "angle"), "YXY": ("y1", "x2", "y3")}
@@ -87,8 +89,6 @@ def test_typed_angles_turn_the_plane_and_stay_as_typed(plane, angles, system, mo
 @pytest.mark.parametrize("own", [(1, 1, 1), (-1, 2, 1), (1, 1, -1), (0, 0, 0)])
 @pytest.mark.parametrize("parents", [(1, 1, 1), (-1, 1, 1), (1, -1, 1)])
 def test_mirrors_and_zero_scale_export_what_was_typed(plane, own, parents, driven):
-    from xyangle_addon.blender.sampling.live import current_pose
-
     adopt(plane, parents)
     plane.scale = own
     if driven:
@@ -146,6 +146,17 @@ def test_keys_are_converted_both_ways_and_the_old_action_is_kept(keyed):
     assert motion(keyed) == pytest.approx(before, abs=1e-6)
 
 
+def test_converting_keeps_unkeyed_edits(keyed):
+    keyed.keyframe_insert("location")
+    bpy.context.view_layer.update()
+    keyed.location.x = 3
+    type_in("XYZ", (10, 20, 30))
+    bpy.ops.xyangle.key_angles(system="YXY")
+    bpy.context.view_layer.update()
+    assert keyed.location.x == 3
+    assert drawn(keyed) == pytest.approx(expected("XYZ", (10, 20, 30)), abs=1e-4)
+
+
 def test_an_object_that_shares_the_action_keeps_its_motion(keyed, scene):
     twin = keyed.copy()
     scene.collection.objects.link(twin)
@@ -172,6 +183,16 @@ def test_foreign_drivers_and_strips_are_refused(keyed):
     with pytest.raises(RuntimeError, match="NLA strip"):
         bpy.ops.xyangle.key_angles(system="XYZ")
     assert keyed.rotation_mode == "XYZ"
+
+
+@pytest.mark.parametrize("scale", [(1, 1, 1), (-1, 2, 1)])
+def test_the_quick_reading_during_playback_is_the_full_one(keyed, scene, scale):
+    keyed.keyframe_insert("scale", frame=1)
+    keyed.scale = scale
+    keyed.keyframe_insert("scale", frame=21)
+    for frame in range(1, 22, 3):
+        scene.frame_set(frame)
+        assert read(keyed, quick=True).on_screen == pytest.approx(read(keyed).on_screen, abs=1e-5)
 
 
 def test_auto_keying_keys_what_is_typed(plane, scene):

@@ -10,6 +10,7 @@ from ...geometry.euler import Angles, from_matrix
 from ...messages import Message, UserError
 from ..layout import Panel, paragraph
 from ..operator import Operator, Result
+from ..sampling.animation import UnkeyedEdits
 from ..sampling.source import Thing
 from ..translation import translated
 from . import angles, drivers, keying
@@ -49,6 +50,10 @@ class _ChangeSystem(Operator):
             self.tell(note)
         for path in drivers.stored_paths(target) if target else ():
             thing.keyframe_insert(path)
+        # A changed action is played anew, which would overwrite an unkeyed location or scale.
+        edits = UnkeyedEdits([thing.id_data])
+        context.view_layer.update()
+        edits.restore()
 
 
 class KeyAngles(_ChangeSystem):
@@ -95,7 +100,7 @@ class AnglePanel(Panel):
             paragraph(layout, context, Message("Select an object to see its angles."))
             return
         try:
-            reading = angles.read(thing)
+            reading = angles.read(thing, quick=context.screen.is_animation_playing)
         except UserError as error:
             paragraph(layout, context, error.message, "ERROR")
             return

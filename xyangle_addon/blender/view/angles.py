@@ -7,14 +7,18 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.props import FloatProperty
+from mathutils import Matrix
 
 from ...geometry.arrays import Floats
-from ...geometry.euler import Angles, from_matrix, to_matrix
+from ...geometry.euler import Angles, solve, to_matrix
+from ...geometry.frames import BLENDER_TO_SCREEN
 from ...messages import UserError
 from ...preview.nearest import is_same_pose, nearest_angles
 from ..sampling.live import current_pose
-from ..sampling.source import Thing
+from ..sampling.source import Thing, can_deform
 from . import drivers, turning
+
+_TO_SCREEN = Matrix(BLENDER_TO_SCREEN.tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,37 +28,56 @@ class Reading:
     angles: dict[Angles, Floats]
     driver: Angles | None
     on_screen: Floats
-
-    @property
-    def is_on_screen(self) -> bool:
-        """False once a parent or a constraint has turned a driven thing further."""
-        return np.allclose(
-            to_matrix(self.angles[Angles.XYZ], Angles.XYZ), self.on_screen, atol=1e-3
-        )
+    is_on_screen: bool
+    """False once a parent or a constraint has turned a driven thing further."""
 
 
 _typed: dict[Angles, tuple[int, Floats]] = {}
 """A pose has many names. While it is unchanged the fields keep the one that was typed, or else
 dragging yangle past 90 would make all three jump."""
 _latest: dict[object, Reading] = {}
+_measured: dict[int, tuple[Matrix, Floats]] = {}
+"""The last thing whose mesh and UVs were looked at, with its inverse axes and rotation then."""
 
 
-def read(thing: Thing) -> Reading:
-    on_screen = current_pose(thing).rotation
+def read(thing: Thing, quick: bool = False) -> Reading:
+    """`quick` is for when only time or the view has moved, and not the mesh or its UVs."""
+    if quick and not can_deform(thing) and (known := _latest.get(_fingerprint(thing))):
+        return known
+    on_screen = _rotation_on_screen(thing, quick)
     driver = drivers.driving_system(thing)
     rotation = to_matrix(drivers.stored_angles(thing, driver), driver) if driver else on_screen
+    quaternion = np.array(Matrix(rotation.tolist()).to_quaternion())
     angles = {}
     for system in Angles:
-        owner, typed = _typed.get(system, (0, np.zeros(3)))
+        owner, typed = _typed.get(system, (0, None))
         if system is driver:
             angles[system] = drivers.stored_angles(thing, system)
-        elif owner == thing.as_pointer() and is_same_pose(rotation, typed, system):
+        elif (
+            typed is not None
+            and owner == thing.as_pointer()
+            and is_same_pose(rotation, typed, system)
+        ):
             angles[system] = typed
         else:
-            angles[system] = from_matrix(rotation, system).round(4) + 0.0
+            angles[system] = solve(quaternion, system)[0].round(3) + 0.0
+    reading = Reading(angles, driver, on_screen, bool(abs(rotation - on_screen).max() < 1e-3))
     _latest.clear()
-    reading = _latest[_fingerprint(thing)] = Reading(angles, driver, on_screen)
+    _latest[_fingerprint(thing)] = reading
     return reading
+
+
+def _rotation_on_screen(thing: Thing, quick: bool) -> Floats:
+    """A sprite that has only been turned since it was measured has turned by just as much."""
+    axes = _TO_SCREEN @ turning.world_matrix(thing).to_3x3()
+    if quick and not can_deform(thing) and (known := _measured.get(thing.as_pointer())):
+        change = axes @ known[0]
+        if change.is_orthogonal and not change.is_negative:
+            return np.array(change) @ known[1]
+    rotation = current_pose(thing).rotation
+    _measured.clear()
+    _measured[thing.as_pointer()] = axes.inverted_safe(), rotation
+    return rotation
 
 
 def turn(thing: Thing, system: Angles, angles: Floats) -> None:
@@ -75,13 +98,18 @@ def turn(thing: Thing, system: Angles, angles: Floats) -> None:
 
 
 def _fingerprint(thing: Thing) -> object:
-    return thing.as_pointer(), turning.world_matrix(thing).copy().freeze()
+    stored = (thing.get(name) for system in Angles for name in drivers.stored_names(system))
+    return thing.as_pointer(), turning.world_matrix(thing).copy().freeze(), tuple(stored)
 
 
 def _shown(thing: Thing | None, system: Angles) -> Floats | None:
     """Blender asks each field several times in a redraw, just after the panel has read the pose."""
     try:
-        return thing and (_latest.get(_fingerprint(thing)) or read(thing)).angles[system]
+        return (
+            None
+            if thing is None
+            else (_latest.get(_fingerprint(thing)) or read(thing)).angles[system]
+        )
     except UserError:
         return None  # The panel says why.
 

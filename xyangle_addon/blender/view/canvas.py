@@ -7,7 +7,6 @@ import blf
 import bpy
 import gpu
 import numpy as np
-from gpu_extras.batch import batch_for_shader
 
 from ...geometry.arrays import Floats
 from ...preview.clip import Box
@@ -75,22 +74,31 @@ def faint(ink: Ink, alpha: float) -> Ink:
     return (*ink[:3], alpha)
 
 
-def lines(points: Floats, ink: Ink, width: float = 1, kind: str = "LINE_STRIP") -> None:
-    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    positions = np.zeros((len(points), 3), np.float32)
-    positions[:, :2] = points
+def draw_arrays(shader: Any, kind: Any, **attributes: Floats) -> None:
+    """Each attribute is contiguous float32, with a row for each vertex."""
+    layout = gpu.types.GPUVertFormat()
+    for name, values in attributes.items():
+        layout.attr_add(id=name, comp_type="F32", len=values.shape[1], fetch_mode="FLOAT")
+    vertices: Any = gpu.types.GPUVertBuf(layout, len(values))
+    for name, values in attributes.items():
+        vertices.attr_fill(name, values)
+    gpu.types.GPUBatch(type=kind, buf=vertices).draw(shader)
+
+
+def lines(points: Floats, ink: Ink | Floats, width: float = 1, kind: str = "LINE_STRIP") -> None:
+    """`ink` may have a row for each point."""
+    shader = gpu.shader.from_builtin("POLYLINE_SMOOTH_COLOR")
+    positions, inks = np.zeros((len(points), 3), np.float32), np.empty((len(points), 4), np.float32)
+    positions[:, :2], inks[:] = points, ink
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", width * ui_scale())
-    shader.uniform_float("color", ink)
-    batch_for_shader(shader, kind, {"pos": positions}).draw(shader)
+    draw_arrays(shader, kind, pos=positions, color=inks)
 
 
 def fill(triangles: Floats, ink: Ink) -> None:
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
     shader.uniform_float("color", ink)
-    gpu.state.blend_set("ALPHA")
-    positions = np.ascontiguousarray(triangles, np.float32).reshape(-1, 2)
-    batch_for_shader(shader, "TRIS", {"pos": positions}).draw(shader)
+    draw_arrays(shader, "TRIS", pos=np.ascontiguousarray(triangles, np.float32).reshape(-1, 2))
 
 
 def fill_box(box: Box, ink: Ink) -> None:

@@ -27,13 +27,6 @@ _state_items: list[tuple[str, str, str]] = []
 """Blender needs the strings of a dynamic enum kept alive."""
 
 
-def _character(context: Context) -> Character:
-    path = scene_settings(context.scene).character
-    if not path.strip():
-        raise UserError("Choose the character's DEF file first.")
-    return Character(resolve_path(path))
-
-
 class _Import(Job):
     def add(
         self,
@@ -84,7 +77,7 @@ class ImportState(_Import):
     state: IntProperty(name="State")
 
     def steps(self, context: Context) -> Steps:
-        character = _character(context)
+        character = Character(resolve_path(scene_settings(context.scene).character))
         content = state_content(character, self.state)
         yield from self.add(context, f"State {self.state}", content, self.state, character)
 
@@ -100,7 +93,9 @@ class PickState(Operator):
 
     def invoke(self, context: Context, event: Event) -> Result:
         try:
-            states = make_content(character=_character(context)).states
+            states = make_content(
+                character=Character(resolve_path(scene_settings(context.scene).character))
+            ).states
         except UserError as error:
             return self.refuse(error)
         counts = {n: drawing_controllers(s) for n, s in states.items() if n is not None and n >= 0}
@@ -131,7 +126,11 @@ class ImportCode(_Import):
 
     def steps(self, context: Context) -> Steps:
         settings = scene_settings(context.scene)
-        character = _character(context) if settings.character.strip() else None
+        character = (
+            Character(resolve_path(scene_settings(context.scene).character))
+            if settings.character
+            else None
+        )
         text = self.code or context.window_manager.clipboard
         content, state = pasted_content(text, character, settings.localcoord)
         yield from self.add(context, "Pasted", content, state, character)

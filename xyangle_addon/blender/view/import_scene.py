@@ -111,7 +111,7 @@ class Builder:
         frames = self._range.frame_start + self._step * ticks
 
         def key(path: str, index: int, values: Floats, tolerance: float) -> None:
-            getattr(plane, path)[index] = values[0]
+            getattr(plane, path)[index] = values[0] + 0.0  # Not -0.
             if np.ptp(values) > tolerance:
                 key_track(
                     plane, path, index, frames, np.interp(ticks, track.ticks, values), tolerance
@@ -149,6 +149,7 @@ class Builder:
         self._range.frame_end = last if self.is_first else max(last, self._range.frame_end)
         if self.is_first:
             self._scene.render.fps, self._scene.render.fps_base = TICKS_PER_SECOND, 1
+        if self.is_first and found.sprites:
             self._settings.loop = found.loops
             # Sprites that are hidden on this frame cannot be selected.
             self._settings.source, self._settings.collection = "COLLECTION", collection

@@ -19,6 +19,8 @@ from .fcurves import curves_of, full_path, key_track, work_on_copy
 
 _TOLERANCE = 0.02
 """Degrees in each channel."""
+_DECIMALS = 3
+"""Or else a field shows the noise of single precision, such as 0.000002."""
 
 
 def keys_to_convert(thing: Thing, target: Angles | None) -> list[bpy.types.FCurve]:
@@ -130,14 +132,14 @@ def _motion(
 
 def _key_angles(thing: Thing, system: Angles, frames: Floats, motion: Floats) -> None:
     """Leaves the present pose stored, on the same turn and branch as the keys round it."""
-    track = track_angles(motion, system)
+    track = track_angles(motion, system).round(_DECIMALS)
     nearest = np.abs(frames - bpy.context.scene.frame_current_final).argmin()
     now = nearest_angles(
         to_matrix(drivers.stored_angles(thing, system), system), track[nearest], system
     )
     for path, values in zip(drivers.stored_paths(system), track.T, strict=True):
         key_track(thing, path, -1, frames, values, _TOLERANCE)
-    drivers.store_angles(thing, system, now)
+    drivers.store_angles(thing, system, now.round(_DECIMALS))
 
 
 def _key_rotation(thing: Thing, frames: Floats, motion: Floats) -> None:

@@ -23,7 +23,7 @@ def draw(system: Angles) -> None:
     if thing is None or not context.space_data.overlay.show_overlays:  # type: ignore[attr-defined]
         return
     try:
-        reading = angles.read(thing)
+        reading = angles.read(thing, quick=thing.id_data.mode != "EDIT")
     except UserError:
         return  # The Angles panel says why.
     view = context.region_data
@@ -62,11 +62,11 @@ def draw(system: Angles) -> None:
 
 def _draw_ring(ring: Ring, centre: Floats, to_view: Floats, ink: canvas.Ink) -> None:
     circle, sweep = ring.circle @ to_view, centre + ring.sweep @ to_view[:, :2]
-    hub = np.broadcast_to(centre, sweep[1:].shape)
-    canvas.fill(np.stack([hub, sweep[:-1], sweep[1:]], axis=1), canvas.faint(ink, 0.1))
-    segments = np.stack([circle[:-1], circle[1:]], axis=1)
-    near = segments[:, 0, 2] > -1
-    canvas.lines(centre + circle[:, :2], canvas.faint(ink, 0.35), 1.5)
-    canvas.lines(centre + segments[near, :, :2].reshape(-1, 2), ink, 2, "LINES")
-    canvas.lines(sweep, ink, 4)
-    canvas.lines(np.array([centre, sweep[-1]]), ink, 1.5)
+    wedge = np.empty((len(sweep) - 1, 3, 2))
+    wedge[:, 0], wedge[:, 1], wedge[:, 2] = centre, sweep[:-1], sweep[1:]
+    canvas.fill(wedge, canvas.faint(ink, 0.1))
+    # The far half is dim, and the sweep is a thick line with a spoke at its end.
+    inks = np.full((len(circle), 4), ink, np.float32)
+    inks[circle[:, 2] < -1, 3] = 0.35
+    canvas.lines(centre + circle[:, :2], inks, 2)
+    canvas.lines(np.vstack([sweep, centre]), ink, 3)

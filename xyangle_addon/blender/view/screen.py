@@ -12,6 +12,7 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...preview.atlas import pack, triangles
 from ...preview.clip import Box, Clip, Colour
+from .canvas import draw_arrays
 
 _PROJECT = """
 void main() {
@@ -84,7 +85,7 @@ class GpuScreen:
     def _load(self, clip: Clip) -> None:
         self._images, self._atlas = clip.images, pack(clip.images, clip.unfiltered)
         height, width = self._atlas.pixels.shape[:2]
-        values = self._atlas.pixels.reshape(-1) / np.float32(255)
+        values: Any = np.divide(self._atlas.pixels.reshape(-1), 255, dtype=np.float32)
         buffer = gpu.types.Buffer("FLOAT", len(values), values)
         self._texture = gpu.types.GPUTexture((width, height), format="RGBA8", data=buffer)
 
@@ -114,13 +115,7 @@ def _shader(fragment: str) -> Any:
 
 
 def _draw(shader: Any, texture: Any, window: Box, points: Floats, paint: Floats) -> None:
-    layout = gpu.types.GPUVertFormat()
-    for name in ("corner", "paint"):
-        layout.attr_add(id=name, comp_type="F32", len=4, fetch_mode="FLOAT")
-    vertices = gpu.types.GPUVertBuf(layout, len(points))
-    vertices.attr_fill("corner", points)
-    vertices.attr_fill("paint", paint)
     shader.bind()
     shader.uniform_float("shown", window)
     shader.uniform_sampler("image", texture)
-    gpu.types.GPUBatch(type="TRIS", buf=vertices).draw(shader)
+    draw_arrays(shader, "TRIS", corner=points, paint=paint)
