@@ -418,6 +418,19 @@ class SpriteSettings(bpy.types.PropertyGroup):
         max=32_767,
         options=_FIXED,
     )
+    use_priority: BoolProperty(
+        name="Own Priority",
+        description="Write this sprpriority. Otherwise depth decides what is drawn on top",
+        options=_FIXED,
+    )
+    priority: IntProperty(
+        name="Priority",
+        description="The Explod's sprpriority. Higher is on top, and players are usually 0 to 2",
+        min=-1_000_000,
+        max=1_000_000,
+        soft_min=-10,
+        soft_max=10,
+    )
     twist: StringProperty(
         name="Twist",
         description="A CNS expression, such as Time*20: degrees to add to y3 in the game, which "

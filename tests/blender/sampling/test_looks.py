@@ -162,6 +162,16 @@ def test_blend_of_our_own_planes(blend):
     assert_allclose(effect.sprites[0].opacity, 0.5)
 
 
+def test_an_own_priority():
+    thing = sprite()
+    key(thing.xyangle, "priority", {1: -3, 3: 4}, "CONSTANT")
+    assert only(thing).priority is None
+    thing.active_material.xyangle.use_priority = True
+    assert only(thing).priority.tolist() == [0] * 5
+    thing.xyangle.use_priority = True
+    assert only(thing).priority.tolist() == [-3, -3, 4, 4, 4]
+
+
 def test_a_keyed_blend_takes_another_explod():
     thing = sprite()
     key(thing.xyangle, "blend", {1: "AUTO", 3: "ADD"}, "CONSTANT")

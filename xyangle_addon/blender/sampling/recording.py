@@ -3,13 +3,14 @@
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...export.options import Format, Options
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, Integers
 from ...geometry.decompose import mirror_signs, true_rotation
 from ...messages import UserError
 from ..settings import SpriteOwner, sprite_settings
@@ -54,15 +55,14 @@ class Recording:
         self.shapes = Shapes(self.looks, source.pixels_per_unit)
         self.tracks = {thing: Track(thing) for thing in things}
         self.instances: dict[object, Track] = {}
-        self.blends: dict[SpriteOwner, Floats] = {}
-        """Places in BLEND_NAMES, where they are keyed."""
+        self._keyed: dict[tuple[SpriteOwner, str], Floats] = {}
         self.whole = options.rotation_only or options.format is Format.CSV
         """Whether each object or bone is one sprite, whatever it is made of."""
         self._deforming = [track for thing, track in self.tracks.items() if can_deform(thing)]
         self._instancers = set() if self.whole else set(filter(makes_instances, things))
         self._points = 0
         for owner in (*things, *bpy.data.materials):
-            self._watch_blend(owner)
+            self._watch_settings(owner)
 
     def record(self, tick: int, depsgraph: bpy.types.Depsgraph) -> None:
         self.transforms.record(tick)
@@ -73,6 +73,11 @@ class Recording:
         if self._instancers:
             self._record_instances(tick, depsgraph)
         self._watches.record(tick)
+
+    def setting(self, owner: SpriteOwner, name: str) -> Integers:
+        """One that can be keyed: for each tick, or a single value. A blend is its place in
+        BLEND_NAMES."""
+        return np.array(self._keyed.get((owner, name), [_setting(owner, name)]), np.int32)
 
     def require_room(self, sprites: int, name: str) -> None:
         if sprites > MAX_SPRITES:
@@ -129,15 +134,22 @@ class Recording:
             if track is None:
                 track = self.instances[identity] = Track(maker, copied=copied)
                 self.require_room(len(self.instances), maker.name)
-                self._watch_blend(copied)
+                self._watch_settings(copied)
             track.shapes.append(shape)
             track.ticks.append(tick)
             track.matrices += np.array(instance.matrix_world, np.float32).tobytes("F")
 
-    def _watch_blend(self, owner: SpriteOwner) -> None:
-        if owner not in self.blends and "xyangle.blend" in animated_paths(owner):
-            settings = sprite_settings(owner)
-            self.blends[owner] = self._watches.add(lambda: BLEND_NAMES.index(settings.blend), owner)
+    def _watch_settings(self, owner: SpriteOwner) -> None:
+        prefix = f"{owner.path_from_id()}." if isinstance(owner, bpy.types.PoseBone) else ""
+        paths = animated_paths(owner.id_data)
+        for name in ("blend", "priority"):
+            if f"{prefix}xyangle.{name}" in paths and (owner, name) not in self._keyed:
+                self._keyed[owner, name] = self._watches.add(partial(_setting, owner, name), owner)
+
+
+def _setting(owner: SpriteOwner, name: str) -> int:
+    value = getattr(sprite_settings(owner), name)
+    return BLEND_NAMES.index(value) if name == "blend" else int(value)
 
 
 def deformed(shape: Shape, evaluated: Any) -> Shape:

@@ -1,8 +1,9 @@
 """A scene as an Effect."""
 
 import bpy
+import numpy as np
 
-from ...effect.model import Effect, Sprite
+from ...effect.model import Effect, Sprite, frame_range
 from ...export.options import Format, Options
 from ...geometry.arrays import Floats
 from ...messages import Message, UserError
@@ -114,7 +115,7 @@ def _shear_notes(errors: dict[str, Floats], frames: Floats) -> list[Message]:
             '"{name}" is sheared or bent on frames {frames}, by up to {pixels:.1f} px. '
             "Give its parents a uniform scale, and keep its faces flat and rectangular.",
             name=name,
-            frames=frame_range(frames[errors[name] > _NOTICEABLE]),
+            frames=frame_range(frames, np.flatnonzero(errors[name] > _NOTICEABLE)),
             pixels=errors[name].max(),
         )
         for name in noted[:_MOST_NOTED]
@@ -126,7 +127,3 @@ def _shear_notes(errors: dict[str, Floats], frames: Floats) -> list[Message]:
             )
         )
     return notes
-
-
-def frame_range(frames: Floats) -> str:
-    return "-".join(dict.fromkeys(str(round(frame)) for frame in frames[[0, -1]].tolist()))

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -127,6 +126,7 @@ class SpriteMaker:
                 visible=visible,
                 blend=blend,
                 shown_side=side,
+                priority=self._priority(owners),
                 twist=next(filter(None, (each.twist.strip() for each in settings)), ""),
             )
 
@@ -142,27 +142,32 @@ class SpriteMaker:
             position[:2] -= scale * np.array(offset, np.float32)[:, None]
         return scale, position
 
-    def _blends(self, owners: list[SpriteOwner], part: _Part) -> Any:
+    def _blends(self, owners: list[SpriteOwner], part: _Part) -> Integers:
         """Places in BLEND_NAMES: one, or one for each tick."""
-        blends: Any = BLEND_NAMES.index("ADD" if part.patch.look.opacity.additive else "NORMAL")
+        automatic = "ADD" if part.patch.look.opacity.additive else "NORMAL"
+        blends: Integers = np.array([BLEND_NAMES.index(automatic)])
         for owner in reversed(owners):
-            if (keyed := self._recording.blends.get(owner)) is not None:
-                blends = np.where(keyed > 0, keyed.astype(int), blends)
-            else:
-                blends = BLEND_NAMES.index(sprite_settings(owner).blend) or blends
+            own = self._recording.setting(owner, "blend")
+            blends = np.where(own > 0, own, blends)
         return blends
 
+    def _priority(self, owners: list[SpriteOwner]) -> Integers | None:
+        for owner in owners:
+            if sprite_settings(owner).use_priority:
+                return np.broadcast_to(self._recording.setting(owner, "priority"), self._ticks)
+        return None
+
     def _spells(
-        self, part: _Part, blends: Any
+        self, part: _Part, blends: Integers
     ) -> Iterator[tuple[Blend, Flags, tuple[tuple[int, int], ...]]]:
         """An Explod has one blend, and its action starts when it appears. Changes need another."""
         look = part.patch.look
         numbers = None if look.frame_offset is None else sequence_numbers(look, self._frames)
         if self._recording.whole:
             cels = () if numbers is None else cels_of(numbers, self._loop)
-            yield Blend[BLEND_NAMES[np.ravel(blends)[0]]], part.visible, cels
+            yield Blend[BLEND_NAMES[blends[0]]], part.visible, cels
             return
-        for number in sorted(set(np.ravel(blends).tolist())):
+        for number in sorted(set(blends.tolist())):
             blend, visible = Blend[BLEND_NAMES[number]], part.visible & (blends == number)
             if numbers is None:
                 yield from [(blend, visible, ())] if visible.any() else []
