@@ -35,6 +35,7 @@ EVERY_OPTION = """
     settings, snippet = bpy.context.scene.xyangle, bpy.context.scene.xyangle_snippet
     settings.engine, settings.projection, settings.use_yxy = "IKEMEN", "PERSPECTIVE", True
     settings.rotation_only = bpy.context.object.active_material.xyangle.use_size = True
+    bpy.context.object.xyangle.use_priority = True
     snippet.use_expressions, snippet.move_scratch, snippet.use = True, True, "EXPLOD"
 """
 

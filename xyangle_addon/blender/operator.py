@@ -19,7 +19,8 @@ RELATIVE_PATH: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >=
 
 QUIET_SECONDS = 0.4
 """Work that ends sooner than this shows no progress."""
-SLICE_SECONDS = 0.15
+SLICE_SECONDS = 0.25
+"""Between slices Blender redraws the viewport, which should not take most of the time."""
 
 
 def browsed_path(subtype: Any = "FILE_PATH") -> Any:

@@ -101,6 +101,8 @@ class XYANGLE_PT_presets(PresetPanel, bpy.types.Panel):  # type: ignore[misc]
         self.layout.emboss = "PULLDOWN_MENU"
         self.layout.column(align=True).operator_enum(XYANGLE_OT_use_preset.bl_idname, "preset")
         self.layout.separator()
+        # Without the folder, Blender's list would say that a path is missing.
+        bpy.utils.user_resource("SCRIPTS", path=f"presets/{FOLDER}", create=True)
         super().draw(context)
 
 

@@ -73,6 +73,9 @@ class XYANGLE_PT_sprite(ClosedPanel):
         layout.prop(item, OPACITY[0], index=OPACITY[1], text="Opacity", slider=True)
         if material:
             layout.prop(material, "use_backface_culling", text="Hide Back Side")
+        layout.prop(own, "use_priority")
+        if own.use_priority:
+            layout.prop(own, "priority")
         layout.prop(art, "use_size")
         if art.use_size:
             pair(layout, art, "size")
