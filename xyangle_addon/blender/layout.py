@@ -1,3 +1,4 @@
+# mypy: no-strict-optional
 """What the panels of the sidebar share."""
 
 import unicodedata

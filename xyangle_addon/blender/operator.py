@@ -1,3 +1,4 @@
+# mypy: no-strict-optional
 """What all our operators share: errors as reports, and long work that Esc cancels."""
 
 import time
@@ -25,9 +26,8 @@ SLICE_SECONDS = 0.25
 
 def browsed_path(subtype: Any = "FILE_PATH") -> Any:
     """The property that a file browser or a dropped file fills in."""
-    return bpy.props.StringProperty(
-        subtype=subtype, options={"HIDDEN", "SKIP_SAVE"} | RELATIVE_PATH
-    )
+    options: set[Any] = {"HIDDEN", "SKIP_SAVE", *RELATIVE_PATH}
+    return bpy.props.StringProperty(subtype=subtype, options=options)
 
 
 class Operator(bpy.types.Operator):

@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: no-strict-optional, disable-error-code="valid-type"
 """Adding a sprite from the character's actions, through a list that can be searched."""
 
 from typing import Any

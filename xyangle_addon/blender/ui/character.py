@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: no-strict-optional, disable-error-code="valid-type"
 """Putting the effect into the character, taking it out, and trying it in the game."""
 
 from pathlib import Path

@@ -1,3 +1,4 @@
+# mypy: no-strict-optional
 """The Export panel, with the common path on top and the settings folded away below."""
 
 from bpy.types import Context

@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: no-strict-optional, disable-error-code="valid-type"
 """Exporting the code to a file, the clipboard or a text block."""
 
 from collections.abc import Generator

@@ -128,7 +128,7 @@ def _mark(guide: Object, role: str) -> None:
 
 
 def _collection(scene: Scene) -> Collection | None:
-    return next((child for child in scene.collection.children_recursive if GUIDE in child), None)
+    return next((child for child in scene.collection.children_recursive if child.get(GUIDE)), None)
 
 
 def _own_collection(scene: Scene) -> Collection:

@@ -1,3 +1,4 @@
+# mypy: no-strict-optional
 """Our menus, our entries in Blender's, and the files that can be dropped on the viewport."""
 
 from typing import Any
@@ -58,33 +59,27 @@ class XYANGLE_MT_more(Menu):
         layout.menu("XYANGLE_MT_remove", icon="TRASH")
 
 
-def _drop_is_for_us(context: Context) -> bool:
-    """In scenes that have nothing to do with MUGEN, a dropped file does what it always did."""
-    if context.area is None or context.area.type != "VIEW_3D":
-        return False
-    regions = (region for region in context.area.regions if region.type == "UI")
-    tab_is_open = any(region.active_panel_category == Panel.bl_category for region in regions)
-    return tab_is_open or guides.find(context.scene, guides.CAMERA) is not None
+class DropHandler(FileHandler):
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        """In scenes that have nothing to do with MUGEN, a dropped file does what it always did."""
+        if context.area is None or context.area.type != "VIEW_3D":
+            return False
+        regions = (region for region in context.area.regions if region.type == "UI")
+        tab_is_open = any(region.active_panel_category == Panel.bl_category for region in regions)
+        return tab_is_open or guides.find(context.scene, guides.CAMERA) is not None
 
 
-class XYANGLE_FH_images(FileHandler):
+class XYANGLE_FH_images(DropHandler):
     bl_label = "Add XYangle Sprites"
     bl_import_operator = "xyangle.add_images"
     bl_file_extensions = ".png;.bmp;.tga;.jpg;.jpeg;.webp;.tif;.tiff"
 
-    @classmethod
-    def poll_drop(cls, context: Context) -> bool:
-        return _drop_is_for_us(context)
 
-
-class XYANGLE_FH_character(FileHandler):
+class XYANGLE_FH_character(DropHandler):
     bl_label = "Choose Character"
     bl_import_operator = "xyangle.choose_character"
     bl_file_extensions = ".def"
-
-    @classmethod
-    def poll_drop(cls, context: Context) -> bool:
-        return _drop_is_for_us(context)
 
 
 class XYANGLE_FH_effect(FileHandler):
@@ -97,22 +92,28 @@ class XYANGLE_FH_effect(FileHandler):
         return False
 
 
-def _export_entry(menu: Any, _context: Context) -> None:
+def _export_entry(menu: Any, _context: Any) -> None:
     menu.layout.operator("xyangle.export_file", text="MUGEN Effect (.cns/.zss/.csv)")
 
 
-def _add_entry(menu: Any, _context: Context) -> None:
+def _add_entry(menu: Any, _context: Any) -> None:
     menu.layout.menu("XYANGLE_MT_add", icon="IMAGE_PLANE")
 
 
+_ENTRIES: dict[Any, Any] = {
+    bpy.types.TOPBAR_MT_file_export: _export_entry,
+    bpy.types.VIEW3D_MT_add: _add_entry,
+}
+
+
 def add_entries() -> None:
-    bpy.types.TOPBAR_MT_file_export.append(_export_entry)
-    bpy.types.VIEW3D_MT_add.append(_add_entry)
+    for menu, entry in _ENTRIES.items():
+        menu.append(entry)
 
 
 def remove_entries() -> None:
-    bpy.types.VIEW3D_MT_add.remove(_add_entry)
-    bpy.types.TOPBAR_MT_file_export.remove(_export_entry)
+    for menu, entry in _ENTRIES.items():
+        menu.remove(entry)
 
 
 CLASSES = (

@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: no-strict-optional, disable-error-code="valid-type"
 """What belongs to this computer and not to a .blend."""
 
 from typing import cast

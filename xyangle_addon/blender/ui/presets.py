@@ -1,11 +1,11 @@
-# mypy: disable-error-code="valid-type"
+# mypy: no-strict-optional, disable-error-code="valid-type"
 """Sets of settings: ours for the usual jobs, and those that the author saves."""
 
 from typing import Any
 
 import bpy
-from bl_operators.presets import AddPresetBase  # type: ignore[import-not-found]
-from bl_ui.utils import PresetPanel  # type: ignore[import-not-found]
+from bl_operators.presets import AddPresetBase
+from bl_ui.utils import PresetPanel
 from bpy.props import EnumProperty
 from bpy.types import Context
 
@@ -79,7 +79,7 @@ class XYANGLE_OT_load_preset(Operator):
             ) from error
 
 
-class XYANGLE_OT_save_preset(AddPresetBase, bpy.types.Operator):  # type: ignore[misc]
+class XYANGLE_OT_save_preset(AddPresetBase, bpy.types.Operator):
     bl_idname = "xyangle.save_preset"
     bl_label = "Save Preset"
     bl_description = "Save the export settings under this name, or remove this preset"

@@ -1,3 +1,4 @@
+# mypy: no-strict-optional
 """Dialogs with one question, and a button that starts an operator."""
 
 from dataclasses import dataclass

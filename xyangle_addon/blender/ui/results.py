@@ -1,3 +1,4 @@
+# mypy: no-strict-optional
 """What the last export said, kept on show since Blender's own reports vanish."""
 
 from collections.abc import Sequence

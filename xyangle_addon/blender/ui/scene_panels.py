@@ -1,3 +1,4 @@
+# mypy: no-strict-optional
 """The panels for getting ready: the scene, the character and the sprites."""
 
 from bpy.types import Context

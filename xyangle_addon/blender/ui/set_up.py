@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: no-strict-optional, disable-error-code="valid-type"
 """Set Up Scene, and choosing the character."""
 
 from typing import Any

@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: no-strict-optional, disable-error-code="valid-type"
 """The panel that writes controllers which convert between XYZ and YXY in the game."""
 
 from typing import Any

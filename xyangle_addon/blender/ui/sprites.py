@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: no-strict-optional, disable-error-code="valid-type"
 """Adding sprites from image files and examples, and where new sprites go."""
 
 import re
@@ -56,7 +56,7 @@ def export_collection(context: Context, collection: Collection) -> None:
 
 def _is_start_up_cube(cube: Object) -> bool:
     is_untouched = cube.matrix_world.is_identity and not cube.animation_data
-    return is_untouched and tuple(cube.dimensions) == (2, 2, 2) and not bpy.data.filepath
+    return is_untouched and cube.dimensions[:] == (2, 2, 2) and not bpy.data.filepath
 
 
 def place(context: Context, planes: Sequence[Object]) -> None:

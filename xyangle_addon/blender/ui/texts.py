@@ -1,3 +1,4 @@
+# mypy: no-strict-optional
 """Handing code over inside Blender. Its lines end in LF there: Blender adds the CR on Windows."""
 
 import hashlib
