@@ -46,7 +46,9 @@ def test_triggers_that_stop_mugen(trigger):
     assert found(controller("Null", "1\ntrigger1 = " + trigger)) == [(4, True)]
 
 
-@pytest.mark.parametrize("line", ["angle = foo", "angle =", f"angle = {ones(70)}", "angle = 1,5"])
+@pytest.mark.parametrize(
+    "line", ["angle = foo", "angle =", f"angle = {ones(70)}", "angle = 1,5", "pos = 1,2,3"]
+)
 def test_parameters_that_stop_mugen(line):
     assert found(explod() + line) == [(8, True)]
 

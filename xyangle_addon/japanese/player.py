@@ -18,7 +18,7 @@ TEXTS: dict[str, str] = {
     '"{text}" ends too early. Look for a missing value or bracket.': "「{text}」は途中で終わっています。値や括弧の抜けを確認してください。",
     '"{text}" has a full-width space or other character outside ASCII. Retype it.': "「{text}」に全角スペースなどの全角文字があります。半角で入力し直してください。",
     '"{text}" is not an expression: "{token}" is out of place.': "「{text}」は式として読めません。「{token}」の位置が正しくありません。",
-    '"{text}" has {count} values, where {most} can stand. Look for a stray comma.': "「{text}」には値が{count}個ありますが、書けるのは{most}個までです。余分なカンマを確認してください。",
+    "This line has {count} values, and MUGEN takes {most}. Look for a stray comma.": "この行には値が{count}個ありますが、書けるのは{most}個までです。余分なカンマを確認してください。",
     "This expression has {count} operands and operators, and MUGEN loads {limit}. Split it over variables.": "この式は項と演算子が{count}個ありますが、MUGENが読めるのは{limit}個までです。変数を使って分けてください。",
     "MUGEN does not redirect twice in a row. Use PlayerID.": "MUGENではリダイレクトを重ねられません。PlayerIDを使ってください。",
     'MUGEN stops the match when "{operator}" is given a float. Put floor() round the value.': "「{operator}」に小数を渡すとMUGENがエラーで止まります。値をfloor()で囲んでください。",

@@ -11,7 +11,7 @@ from .definition import Definition
 from .engine import MAX_CONTROLLERS, MAX_LINE_LENGTH, Engine
 from .expression.parser import excerpt
 from .expression.tree import Binary, Expression, Number
-from .parameters import CONTROLLERS, most_values
+from .parameters import CONTROLLERS, most_values, too_many
 from .problem import Problem
 from .text import code_lines, encode
 
@@ -85,6 +85,9 @@ def _state_faults(state: State) -> Iterator[tuple[int, Message]]:
     for controller in state.controllers:
         if fault := _controller_fault(controller):
             yield controller.lines.get("type", controller.line), fault
+        for key, values in controller.parameters.items():
+            if 0 < (most := most_values(controller.kind.lower(), key)) < len(values):
+                yield controller.lines.get(key, controller.line), too_many(values, most)
 
 
 def _controller_fault(controller: Controller) -> Message | None:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ..messages import Message, UserError
 from .controllers import Controller, Parameters, State
 from .definition import Definition
-from .expression.parser import TooDeep, excerpt, parse_values
+from .expression.parser import TooDeep, parse_values
 from .expression.tree import Expression, Word
-from .parameters import KEYWORDS, most_values
+from .parameters import KEYWORDS, most_values, too_many
 from .problem import Problem
 from .text import BLANKS, Line, Section, leading_integer, read_text, readable, sections
 
@@ -115,7 +115,7 @@ class _Reader:
     def triggers(self, group: int, entries: list[Entry], owner: Controller) -> list[Expression]:
         for index, (line, _, _) in enumerate(entries):
             owner.lines[trigger_key(group, index)] = line
-        return [self.values(text, line, most=1)[0] for line, _, text in entries]
+        return [self.trigger(text, line) for line, _, text in entries]
 
     def parameters(self, kind: str, entries: list[Entry], lines: dict[str, int]) -> Parameters:
         found: Parameters = {}
@@ -123,29 +123,28 @@ class _Reader:
             if key in lines:
                 continue
             lines[key] = line
-            most = most_values(kind, key)
-            if not text and not most:
+            required = most_values(kind, key) > 0
+            if not text and not required:
                 continue
             if key in KEYWORDS or (key == "anim" and _COMMON_ANIM.match(text)):
                 found[key] = (Word(text),)
             else:
-                found[key] = self.values(text, line, most)
+                found[key] = self.values(text, line, required)
         return found
 
-    def values(self, text: str, line: int, most: int) -> tuple[Expression, ...]:
-        """Text that is no expression stays a Word. With `most` at 0 that is no fault."""
+    def values(self, text: str, line: int, required: bool) -> tuple[Expression, ...]:
+        """Text that is no expression stays a Word, which is a fault where one is required."""
         try:
             values = self.known[text] = self.known.get(text) or parse_values(text)
-            if 0 < most < len(values):
-                raise UserError(
-                    '"{text}" has {count} values, where {most} can stand. Look for a stray comma.',
-                    text=excerpt(text),
-                    count=len(values),
-                    most=most,
-                )
         except UserError as error:
-            if most:
+            if required:
                 fatal = not isinstance(error, TooDeep)
                 self.problems.append(Problem(self.file, line, error.message, fatal))
             return (Word(text),)
         return values
+
+    def trigger(self, text: str, line: int) -> Expression:
+        values = self.values(text, line, required=True)
+        if len(values) > 1:
+            self.problems.append(Problem(self.file, line, too_many(values, 1), fatal=True))
+        return values[0]

@@ -1,5 +1,8 @@
 """MUGEN 1.1's controllers, and which parameters of those that draw or move are expressions."""
 
+from collections.abc import Sized
+
+from ..messages import Message
 from .controllers import Parameters
 from .expression.tree import Word
 
@@ -27,7 +30,7 @@ VARIABLE_SETTERS = ("varset", "varadd", "parentvarset", "parentvaradd")
 
 _EXPLOD = """accel anim angle bindid bindtime facing id ontop pausemovetime pos random removetime
     scale sprpriority supermovetime vel vfacing xangle yangle"""
-_LISTS = {"accel": 3, "pos": 3, "random": 3, "scale": 2, "vel": 3, "velset": 3}
+_PAIRS = ("accel", "pos", "random", "scale", "vel", "velset")
 _NUMERIC = {
     kind: frozenset(keys.split())
     for kinds, keys in {
@@ -50,8 +53,16 @@ _NUMERIC = {
 def most_values(kind: str, key: str) -> int:
     """How many expressions the key takes. 0 if that is not known: MUGEN ignores stray keys."""
     if key in _NUMERIC.get(kind, ()) or (kind in VARIABLE_SETTERS and key.endswith(")")):
-        return _LISTS.get(key, 1)
+        return 2 if key in _PAIRS else 1
     return 0
+
+
+def too_many(values: Sized, most: int) -> Message:
+    return Message(
+        "This line has {count} values, and MUGEN takes {most}. Look for a stray comma.",
+        count=len(values),
+        most=most,
+    )
 
 
 def keyword(parameters: Parameters, key: str) -> str:

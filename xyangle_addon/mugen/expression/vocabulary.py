@@ -28,7 +28,7 @@ REDIRECTS = _names("enemy enemynear helper parent partner playerid root target")
 GIVE_FLOATS = _names("acos asin atan cos e exp fvar ln log pi sin sysfvar tan") | {
     f"{name} {axis}" for name in ("pos", "screenpos", "vel") for axis in "xy"
 }
-NEED_VERSION_1_1 = _names("camerazoom")
+NEED_VERSION_1_1 = _names("backedge bottomedge camerazoom frontedge leftedge rightedge topedge")
 """MUGEN refuses these in a character with an older `mugenversion`."""
 VARIABLES = _names("var fvar sysvar sysfvar")
 
