@@ -12,7 +12,7 @@ from xyangle_addon.export.options import Options
 from xyangle_addon.mugen.check import check_text
 from xyangle_addon.mugen.engine import Engine, Screen
 
-from ..effect.scenes import effect, keyed, sprite, turning
+from ..effect.scenes import cube, effect, keyed, sprite, turning
 from .playing import PLACES, explods, player, worst_miss
 
 VARIANTS = {
@@ -116,3 +116,27 @@ def test_fades_follow_opacity_and_stay_in_range(blend, options):
         assert abs(source - wanted) <= 1.5 and 0 <= source <= 256
         assert behind == (256 if blend is Blend.ADD else 256 - source)
         assert not (drawn and drawn[0].black)
+
+
+@pytest.mark.parametrize("options", [Options(), Options(keyframes=True)])
+def test_a_cubes_faces_overlap_at_their_edges_within_the_tolerance(options):
+    scene = cube(40)
+    export = build(scene, options)
+    assert max(worst_miss(scene, export, options, *place) for place in PLACES) <= 0.25
+    for tick, quads in enumerate(player(export, options).play(40)):
+        for index, quad in explods(quads, options).items():
+            depth = scene.sprites[index].position[tick, 2]
+            assert quad.pose.scale_x / 4 * (1 + depth / 500) > 1.001
+
+
+def test_a_fixed_priority_is_written_as_it_is():
+    behind = replace(sprite(3, position=(0, 0, -20)), priority=np.array([-2, -2, 3]))
+    game = player(build(effect(behind), Options()), Options())
+    assert [explods(quads, Options())[0].priority for quads in game.play(3)] == [-2, -2, 3]
+
+
+def test_the_longest_polynomials_fit_mugens_limit_with_the_longest_clock():
+    wave = np.linspace(-1, 1, 40)[:, None] ** 7
+    more = {"shown_side": np.ones(40, np.int8), "rotation": turning("xyz", wave * (80, 85, 70) + 1)}
+    scene = effect(sprite(40, position=wave * (90, 70, 60), scale=1.5 + wave, **more))
+    assert not check_text(build(scene, Options(loop=True, start_time=5)).text)

@@ -1,6 +1,6 @@
 """Channels of samples as curves: fitted to a tolerance, or a step for every change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from .polynomials import (
     Pieces,
     evaluate,
     joined,
-    longest_lengths,
+    greedy_cover,
     polynomials,
     ranges,
     shorten,
@@ -40,6 +40,8 @@ class Curve(NamedTuple):
 class Samples:
     """The ticks on which some sprites are shown, laid end to end."""
 
+    cell: Integers
+    """Where each is in a flattened (sprites, ticks) array."""
     sprite: Integers
     tick: Integers
     run_start: Integers
@@ -48,10 +50,17 @@ class Samples:
 
     @classmethod
     def where(cls, shown: Flags, first_tick: int) -> "Samples":
-        sprite, tick = np.nonzero(shown)
+        cell = np.flatnonzero(shown)
+        sprite, tick = np.divmod(cell, shown.shape[1])
         breaks = (np.diff(tick, prepend=-2) != 1) | (np.diff(sprite, prepend=-1) != 0)
         start = np.flatnonzero(breaks)
-        return cls(sprite, tick + first_tick, start, np.diff(start, append=len(tick)), len(shown))
+        length = np.diff(start, append=len(tick))
+        return cls(cell, sprite, tick + first_tick, start, length, len(shown))
+
+    def of(self, tracks: Sequence[Floats] | Floats) -> Floats:
+        """From a track (ticks, ...) for each sprite, to (values, samples)."""
+        cells = np.asarray(tracks)
+        return cells.reshape(self.sprites * cells.shape[1], -1).T.take(self.cell, axis=1)
 
     def runs(self, channels: int) -> tuple[Integers, Integers]:
         """Starts and lengths within the flattened (channels, samples) array."""
@@ -80,7 +89,7 @@ def fit(
     start, length = samples.runs(len(values))
     sharing = _moving_channels(samples, values, reach) if judge else np.float32(1)
     strict = (reach / (sharing + 0.05)).ravel()
-    tolerance = (reach / sharing**0.55).ravel()
+    tolerance = (reach / sharing**0.45).ravel()
 
     lines, straight = _lines(samples, flat, strict, start, length)
     start, length = start[~straight], length[~straight]
@@ -153,8 +162,8 @@ def _cover(
     parts = -(-length // _SPAN)
     cuts = np.repeat(start, parts) + ranges(parts * 0, parts) * _SPAN
     stop = np.minimum(cuts + _SPAN, np.repeat(start + length, parts))
-    start, length = longest_lengths(values, tolerance, cuts, stop, longest)
-    return polynomials(values, tolerance, start, length, samples.tick_at(start))
+    start, length, kind = greedy_cover(values, tolerance, cuts, stop, longest)
+    return polynomials(values, tolerance, start, length, kind, samples.tick_at(start))
 
 
 def _blame(pieces: Pieces, bad: Integers, miss: Floats, tolerance: Floats, count: int) -> Flags:

@@ -10,8 +10,11 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Integers
 
-DEGREE = 5
-NODES = 16
+_DEGREES = np.array([3, 7])
+"""A piece is of one of these kinds. Keyed curves are cubics; orbits and spins suit the other."""
+_BYTES = 18 + 12 * _DEGREES[:, None]
+DEGREE = int(_DEGREES[-1])
+NODES = 20
 """A piece is judged on this many of its samples, so only shorter ones are certain to fit."""
 LONGEST = 512
 _FLOAT_SHARE = 0.3  # Of what the fit leaves over.
@@ -51,32 +54,43 @@ def evaluate(pieces: Pieces, first_tick: Integers) -> Floats:
     return value
 
 
-def longest_lengths(
+def greedy_cover(
     values: Floats, tolerance: Floats, start: Integers, stop: Integers, longest: int
-) -> tuple[Integers, Integers]:
-    """Starts and lengths of pieces that cover the spans, each as long as still fits."""
-    starts, lengths = [start[:0]], [start[:0]]
+) -> tuple[Integers, Integers, Integers]:
+    """Start, length and kind of pieces that cover the spans, each with most ticks for its bytes."""
+    found = [np.zeros((3, 0), np.int64)]
+    kinds = len(_DEGREES)
     while len(start):
-        limit = np.minimum(stop - start, longest)
-        fits, fails = np.minimum(limit, DEGREE + 1), limit + 1
-        trial = limit.copy()
-        while len(open_ := np.flatnonzero(fails - fits > 1 + fits // 32)):
+        kind, at = np.repeat(np.arange(kinds), len(start)), np.tile(start, kinds)
+        limit = np.tile(np.minimum(stop - start, longest), kinds)
+        fits, fails = np.minimum(limit, _DEGREES[kind] + 1), limit + 1
+        trial = limit
+        while len(open_ := np.flatnonzero(fails - fits > 1 + fits // 16)):
             length = trial[open_]
-            _, residual, allowed = _least_squares(values, tolerance, start[open_], length)
+            _, residual, allowed = _least_squares(values, tolerance, at[open_], length, kind[open_])
             good = (residual <= _FIT_SHARE * allowed).all(axis=1)
             fits[open_[good]], fails[open_[~good]] = length[good], length[~good]
             trial = np.maximum(np.sqrt(fits * fails).astype(np.int64), fits + 1)
-        starts.append(start)
-        lengths.append(fits)
-        unfinished = start + fits < stop
-        start, stop = (start + fits)[unfinished], stop[unfinished]
-    return np.concatenate(starts), np.concatenate(lengths)
+        lengths = fits.reshape(kinds, -1)
+        finishes = lengths == stop - start  # Unused powers are dropped later, so that is cheap.
+        best = np.where(finishes.any(axis=0), finishes.argmax(axis=0), (lengths / _BYTES).argmax(0))
+        length = np.choose(best, lengths)
+        found.append(np.array([start, length, best]))
+        unfinished = start + length < stop
+        start, stop = (start + length)[unfinished], stop[unfinished]
+    start, length, kind = np.concatenate(found, axis=1)
+    return start, length, kind
 
 
 def polynomials(
-    values: Floats, tolerance: Floats, start: Integers, length: Integers, first_tick: Integers
+    values: Floats,
+    tolerance: Floats,
+    start: Integers,
+    length: Integers,
+    kind: Integers,
+    first_tick: Integers,
 ) -> Pieces:
-    chebyshev, residual, allowed = _least_squares(values, tolerance, start, length)
+    chebyshev, residual, allowed = _least_squares(values, tolerance, start, length, kind)
     slack = (allowed - residual).min(axis=1)
     # Powers of plain Time print shortest, but far from tick 0 they cancel beyond float32.
     powers = shorten(chebyshev, slack * (1 - _FLOAT_SHARE), first_tick, length)
@@ -122,13 +136,13 @@ def _fewest_digits(value: Floats, error: Floats) -> Floats:
 
 
 def _least_squares(
-    values: Floats, tolerance: Floats, start: Integers, length: Integers
+    values: Floats, tolerance: Floats, start: Integers, length: Integers, kind: Integers
 ) -> tuple[Floats, Floats, Floats]:
     """Chebyshev coefficients of each span, and its errors and tolerances at the nodes."""
     nodes, basis, inverse = _tables()
     at = start[:, None] + nodes[length]
     samples = values[at]
-    chebyshev = np.einsum("pkn,pn->pk", inverse[length], samples)
+    chebyshev = np.einsum("pkn,pn->pk", inverse[kind, length], samples)
     residual = np.abs(np.einsum("pkn,pk->pn", basis[length], chebyshev) - samples)
     return chebyshev, residual, tolerance[at]
 
@@ -143,7 +157,8 @@ def _tables() -> tuple[Integers, Floats, Floats]:
     nodes = np.round(last * spread).astype(np.int64)
     angle = np.arccos((2 * nodes - last) / np.maximum(last, 1))
     order = np.arange(DEGREE + 1)
-    usable = order <= last
-    basis = np.cos(order[:, None] * angle[:, None]) * usable[..., None]
-    gram = basis @ basis.transpose(0, 2, 1) + np.eye(DEGREE + 1) * ~usable[..., None]
-    return nodes, basis, np.linalg.solve(gram, basis)
+    basis = np.cos(order[:, None] * angle[:, None])
+    usable = (order <= np.minimum(last, _DEGREES[:, None, None]))[..., None]
+    terms = basis * usable
+    gram = terms @ terms.swapaxes(-1, -2) + np.eye(DEGREE + 1) * ~usable
+    return nodes, basis, np.linalg.solve(gram, terms)

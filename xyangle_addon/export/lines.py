@@ -12,7 +12,7 @@ from .pose import PRIORITY, SHIFTS, SIDE
 from .rig import Rig
 
 _BUDGET = MAX_LINE_LENGTH - 3000  # The formulas, and the pieces that span a cut, come on top.
-_COEFFICIENT = 11  # Characters; more than a piece's coefficients have on average.
+_COEFFICIENT = 12  # Characters; more than a piece's coefficients have on average.
 _TICK = 6
 
 

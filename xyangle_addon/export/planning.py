@@ -14,7 +14,8 @@ from ..geometry.euler import Angles
 from ..geometry.tracks import track_angles
 from ..messages import Message, UserError
 from ..mugen.engine import FULL_ALPHA
-from .channels import NEAREST, sprite_curves, turns_at_run_time
+from .channels import sprite_curves, turns_at_run_time
+from .corners import NEAREST
 from .explods import Plan
 from .options import Options
 from .pose import PRIORITY, SHIFTS, SIDE

@@ -10,15 +10,19 @@ from ..geometry.euler import Angles
 from ..mugen.controllers import Parameters
 from ..mugen.engine import FULL_ALPHA
 from ..mugen.expression.build import Formula, assign, binary, call, formula, fvar, nodes
+from ..mugen.expression.tokens import most_tokens
 from ..mugen.expression.tree import Number, Piecewise, Word
-from .channels import ALPHA, NEAREST, POSITION, QUATERNION, SCALE
+from .channels import ALPHA, POSITION, QUATERNION, SCALE
 from .conversion import RADIANS, convert, quaternion_to_xyz, turn, typed_formula
+from .corners import NEAREST
 from .rig import Rig
 
 PRIORITY = "priority"
 SIDE = "side"
 """A curve that only sprites have whose back, which is not drawn, may turn to the eye."""
 _ZERO = Number(0)
+# The most tokens that a curve may have where two, or eight, share an expression.
+_TOKENS_OF_TWO, _TOKENS_OF_EIGHT = 48, 10
 _DEPTH_STEPS = 16  # Per pixel, where the order is worked out in the game.
 
 
@@ -38,6 +42,8 @@ class Pose:
         slot: tuple[int, int],
     ) -> None:
         """`slot` is the sprite's number, and how many there are."""
+        if rig.options.state is None:
+            curves = {name: _compact(curve, _TOKENS_OF_TWO) for name, curve in curves.items()}
         self.sprite, self.curves, self.rig = sprite, curves, rig
         self.scratch = rig.shared.fork()
         self.fades, self.culled = fades, SIDE in curves
@@ -193,10 +199,10 @@ def _dot(row: Sequence[Formula], vector: Sequence[Formula]) -> Formula:
     return sum((a * b for a, b in zip(row, vector, strict=True)), formula(0))
 
 
-def _compact(value: Formula) -> Formula:
+def _compact(value: Formula, tokens: int = _TOKENS_OF_EIGHT) -> Formula:
     """Inside `cond`, a long polynomial counts as one toward MUGEN's limit on an expression."""
     node = value.node
-    if isinstance(node, Piecewise) and len(node.pieces) == 1:
+    if isinstance(node, Piecewise) and len(node.pieces) == 1 and most_tokens(node) > tokens:
         return call("cond", 1, value, 0)
     return value
 

@@ -1,0 +1,63 @@
+"""Where sprites' corners belong, and how far from there some channel values would draw them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..effect.fitting import Samples
+from ..effect.model import Sprite
+from ..geometry import quaternions
+from ..geometry.arrays import Floats, Integers
+from ..geometry.projection import shrink
+from .options import Options
+
+NEAREST = 0.9
+"""The share of the way to the eye past which a sprite is not drawn."""
+
+
+class Corners:
+    """Arrays end in an axis of samples. Errors are for the worst place of the player on screen."""
+
+    def __init__(self, sprites: Sequence[Sprite], samples: Samples, options: Options) -> None:
+        self.eye = eye = options.eye
+        self.position = samples.of([sprite.position for sprite in sprites])
+        self.scale = samples.of([sprite.scale for sprite in sprites])
+        self.axes = samples.of([sprite.rotation[..., :2] for sprite in sprites]).reshape(3, 2, -1)
+        self.art = np.array([sprite.art.corners for sprite in sprites]).T.take(samples.sprite, 2)
+        self.half_size = np.maximum(np.abs(self.art).max(axis=1), 1)
+        self.radius = np.hypot(*(self.half_size * self.scale)) + np.float32(0.5)
+
+        across = np.hypot(*(np.abs(self.position[:2]) + np.array(eye.reach, np.float32)[:, None]))
+        depth = self.position[2]
+        if options.steering.used:  # It may be turned straight toward the eye.
+            depth = -np.linalg.norm(self.position, axis=0)
+            across = across - depth
+        nearest = np.maximum(depth - self.radius, -NEAREST * eye.focal_length)
+        # How far a corner moves on screen, at most, for a pixel sideways, in depth, and any way.
+        self.side_gain = shrink(nearest, eye.focal_length)
+        self.depth_gain = (across + self.radius) * self.side_gain**2 / eye.focal_length
+        self.gain = np.hypot(self.side_gain, self.depth_gain)
+
+    def error(self, placement: Floats, turn: Floats, at: Integers, any_way: bool) -> Floats:
+        """Pixels at the worst corner, for position and scale (5, n) and unit quaternions (4, n).
+
+        `any_way` is for sprites that the game turns further.
+        """
+        axes = np.array(quaternions.matrix_rows(*turn.astype(np.float32)))[:, :2]
+        art = self.art.take(at, axis=2)
+        drawn = _in_space(placement[:3], axes * placement[3:], art)
+        edges = self.axes.take(at, axis=2) * self.scale.take(at, axis=1)
+        true = _in_space(self.position.take(at, axis=1), edges, art)
+        if any_way:
+            return np.asarray(np.linalg.norm(drawn - true, axis=0).max(axis=0) * self.gain[at])
+        k, true_k = (shrink(points[2], self.eye.focal_length) for points in (drawn, true))
+        x, y = (
+            np.abs(drawn[i] * k - true[i] * true_k) + np.abs(k - true_k) * self.eye.reach[i]
+            for i in range(2)
+        )
+        return np.asarray(np.sqrt((x * x + y * y).max(axis=0)))
+
+
+def _in_space(position: Floats, edges: Floats, art: Floats) -> Floats:
+    """(3, 4 corners, n)."""
+    return np.asarray(position[:, None] + edges[:, 0, None] * art[0] + edges[:, 1, None] * art[1])

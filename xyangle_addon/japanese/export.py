@@ -1,0 +1,28 @@
+"""Messages about generated code, and about writing files."""
+
+TEXTS = {
+    'In "{text}": {problem}': "「{text}」: {problem}",
+    "The effect needs more fvars than a helper has. Turn YXY keyframes off.": "ヘルパーの fvar が足りません。YXY キーフレームをオフにしてください。",
+    "fvar({first}) to fvar({last}) do not all exist. Start from 0 to {highest}.": "fvar({first})～fvar({last}) には存在しない番号があります。先頭を 0～{highest} にしてください。",
+    "{one} overlap {other}. Move one of the two ranges.": "{one} と {other} が重なっています。どちらかの範囲をずらしてください。",
+    "An Explod takes XYZ angles only. Convert from or to XYZ.": "Explod に渡せるのは XYZ 角度だけです。変換元か変換先を XYZ にしてください。",
+    "The code would not work in the game, so none was written: {problem}": "ゲームで動かないコードになるため、書き出しませんでした: {problem}",
+    "{ticks} ticks, {explods} Explods, {controllers} controllers, {size} bytes, worst error {error:.3f} px.": "{ticks} tick、Explod {explods} 個、ステコン {controllers} 個、{size} バイト、最大誤差 {error:.3f} px。",
+    "{ticks} ticks, {objects} objects, {size} bytes.": "{ticks} tick、オブジェクト {objects} 個、{size} バイト。",
+    "There is nothing to export: the effect has no sprites or no ticks.": "書き出すものがありません。エフェクトにスプライトか tick がありません。",
+    "Anim, ID, state and start time must be from 0 to {most}.": "アニメ番号、ID、ステート番号、開始時間は 0～{most} にしてください。",
+    "The tolerance must be at least 0.01 px, and decimals from 0 to 6.": "許容誤差は 0.01 px 以上、小数の桁数は 0～6 にしてください。",
+    "Steering and twist need a helper's variables. Export a self-contained effect, or clear them.": "ステアリングとひねりにはヘルパーの変数が必要です。ヘルパー形式で書き出すか、空欄にしてください。",
+    "The effect needs {count} controllers, too many to paste into one state. Export a self-contained effect (--state), which can use several.": "ステコンが {count} 個必要で、1 つのステートには貼り付けられません。複数のステートを使えるヘルパー形式 (--state) で書き出してください。",
+    '"{name}" reaches more than a million pixels from the player. Check its location and scale.': "「{name}」がプレイヤーから 100 万ピクセル以上離れています。位置とスケールを確認してください。",
+    "Nothing would be drawn: every sprite is hidden, or faces away and is culled.": "何も描画されません。すべてのスプライトが非表示か、裏向きで裏面非表示になっています。",
+    "The effect needs {count} Explods at once, and the budget is {budget}. Use fewer sprites, or raise the budget together with ExplodMax in the game's settings.": "同時に Explod が {count} 個必要ですが、上限は {budget} 個です。スプライトを減らすか、ゲーム設定の ExplodMax と一緒に上限を上げてください。",
+    '"{name}" reaches the camera on frames {frames}, and is left out there. Keep it further back.': "「{name}」はフレーム {frames} でカメラに届くため、その間は表示されません。もっと奥に置いてください。",
+    '"{name}" fades on frames {frames}, but a subtracting sprite is only on or off. It is off below half opacity.': "「{name}」はフレーム {frames} でフェードしますが、減算のスプライトは表示か非表示のどちらかです。不透明度が半分未満のときは非表示になります。",
+    "Many more pairs cross, so all sprites are drawn in order of their distance.": "ほかにも多くの組が交差しているため、すべてのスプライトを奥行きの順に描画します。",
+    '"{name}" and "{other}" cross on frames {frames}, by up to {pixels:.1f} px, but one must be drawn wholly on top. Move them apart, or cut one in two.': "「{name}」と「{other}」はフレーム {frames} で最大 {pixels:.1f} px 交差しますが、片方の全体を手前に描くしかありません。離すか、片方を 2 つに分けてください。",
+    "{count} more pairs cross, by less.": "ほかに {count} 組が、より浅く交差しています。",
+    '"{path}" is read-only. Make it writable and try again.': "「{path}」は読み取り専用です。書き込めるようにしてから、やり直してください。",
+    'Cannot write "{path}": {cause}.': "「{path}」に書き込めません: {cause}。",
+    'Line {line}: "{text}" is not three angles. Write degrees, such as 30 -12.5 0.': "{line} 行目: 「{text}」は 3 つの角度ではありません。30 -12.5 0 のように度で書いてください。",
+}
