@@ -97,5 +97,6 @@ TEXTS: dict[str, str] = {
     "The code has another projection than this scene. Set the scene's to match.": "コードの投影方法がこのシーンと異なります。シーンの設定を合わせてください。",
     "The state makes no Explods or helpers. Only the player was imported, as a guide.": "このステートはExplodもヘルパーも出しません。プレイヤーだけをガイドとして読み込みました。",
     'Imported {count} sprites over {ticks} ticks into "{name}".': "{count}個のスプライト（{ticks}tick）を「{name}」にインポートしました。",
+    "{report} To export them all, export that collection.": "{report}すべて出力するには、そのコレクションをエクスポートしてください。",
     "{report} The Info editor lists what may differ.": "{report}異なる可能性のある点は情報エディターに表示されています。",
 }

@@ -52,7 +52,8 @@ def pack(
         left, top, right, bottom = x + 1, y + 1, x + across - 1, y + down - 1
         quad[:] = [(left, top), (right, top), (right, bottom), (left, bottom)]
     flags = np.array([index in unfiltered for index in range(len(images))], bool)
-    return Atlas(pixels, corners / np.array([width, height], np.float32), flags)
+    corners /= np.array([width, height], np.float32)
+    return Atlas(pixels, corners, flags)
 
 
 def _shelves(sizes: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], tuple[int, int]]:

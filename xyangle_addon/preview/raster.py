@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry.arrays import Floats, Pixels
+from ..geometry.arrays import Floats, Integers, Pixels
 from .clip import BACKGROUND, Box, Clip, Colour, corner_depths
 
 Picture = NDArray[np.uint8]
@@ -93,7 +93,8 @@ def _sample(texture: Floats, u: Floats, v: Floats, smooth: bool) -> Floats:
     x, y = u * (width - 2) + 0.5, v * (height - 2) + 0.5
     texels = texture.reshape(-1, 4)
     if not smooth:
-        return texels.take((y + 0.5).astype(np.intp) * width + (x + 0.5).astype(np.intp), axis=0)
+        nearest: Integers = (y + 0.5).astype(np.intp) * width + (x + 0.5).astype(np.intp)
+        return texels.take(nearest, axis=0)
     column, row = np.floor(x), np.floor(y)
     right, down = (x - column)[:, None], (y - row)[:, None]
     first = row.astype(np.intp) * width + column.astype(np.intp)

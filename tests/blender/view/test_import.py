@@ -66,6 +66,12 @@ postype = p1
 pos = 35, -60
 sprpriority = 2
 removetime = 25
+
+[State 0, to the top]
+type = ModifyExplod
+trigger1 = Time = 9
+id = 3
+sprpriority = 4
 """
 AIR = """
 [Begin Action 0]
@@ -167,7 +173,6 @@ def test_export_import_and_export_again_keeps_every_corner(name, self_contained)
         for setup in SETUPS
         for pair in ((before, after), (after, before))
     )
-    print("WORST", name, worst)
     assert worst < 0.5
 
 
@@ -181,8 +186,8 @@ def test_a_characters_state_keeps_its_poses_order_and_blend(character):
     for setup in SETUPS:
         original = pictures(make_content(character=character), setup, 26, 1000)
         for wanted, drawn in zip(original, pictures(again, setup, 26), strict=True):
-            style = [(q.sprite, q.blend, q.alpha, q.priority > 0) for q in wanted]
-            assert [(q.sprite, q.blend, q.alpha, q.priority > 0) for q in drawn] == style
+            style = [(q.sprite, q.blend, q.alpha, q.priority) for q in wanted]
+            assert [(q.sprite, q.blend, q.alpha, q.priority) for q in drawn] == style
             for one, other in zip(wanted, drawn, strict=True):
                 assert np.abs(one.corners - other.corners).max() < 0.5 * LOCAL_PIXEL
 

@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: disable-error-code="valid-type, union-attr"
 """The Angles panel, and its buttons that key XYZ or YXY."""
 
 from typing import Any
@@ -95,6 +95,7 @@ class AnglePanel(Panel):
         row.separator()
 
     def draw(self, context: Context) -> None:
+        assert self.layout is not None
         layout, thing = self.layout, active_thing(context)
         if thing is None:
             paragraph(layout, context, Message("Select an object to see its angles."))

@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: disable-error-code="valid-type, union-attr"
 """The XYZ and YXY fields: they read the active thing's pose, and turn it when edited."""
 
 from dataclasses import dataclass
@@ -73,7 +73,7 @@ def _rotation_on_screen(thing: Thing, quick: bool) -> Floats:
     if quick and not can_deform(thing) and (known := _measured.get(thing.as_pointer())):
         change = axes @ known[0]
         if change.is_orthogonal and not change.is_negative:
-            return np.array(change) @ known[1]
+            return np.asarray(np.array(change) @ known[1])
     rotation = current_pose(thing).rotation
     _measured.clear()
     _measured[thing.as_pointer()] = axes.inverted_safe(), rotation

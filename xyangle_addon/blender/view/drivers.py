@@ -1,3 +1,4 @@
+# mypy: disable-error-code="union-attr"
 """Angles stored as custom properties, which drive an object's or a bone's quaternion.
 
 The drivers are simple expressions, which Blender evaluates by itself: the file animates without
@@ -47,7 +48,7 @@ def rotation_drivers(thing: Thing) -> list[Any]:
 def driving_system(thing: Thing) -> Angles | None:
     """The angles that turn this thing, if any do."""
     for system in Angles:
-        if all(name in thing for name in stored_names(system)):
+        if all(thing.get(name) is not None for name in stored_names(system)):
             first = full_path(thing, stored_paths(system)[0])
             variables = (v for curve in rotation_drivers(thing) for v in curve.driver.variables)
             if any(variable.targets[0].data_path == first for variable in variables):

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="union-attr"
 """The Engine View panel and its buttons."""
 
 from bpy.types import Context
@@ -52,6 +53,7 @@ class EnginePanel(Panel):
     bl_order = 25
 
     def draw(self, context: Context) -> None:
+        assert self.layout is not None
         layout, session = self.layout, current_session()
         if session is None:
             layout.operator(RefreshEngineView.bl_idname, icon="RESTRICT_VIEW_OFF")

@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: disable-error-code="valid-type, union-attr"
 """Import CNS: its operators and its panel."""
 
 from typing import Any
@@ -36,6 +36,7 @@ class _Import(Job):
         state: int | None,
         character: Character | None,
     ) -> Steps:
+        assert context.scene is not None
         limit = view_settings(context).import_ticks
         found = yield from part(recover(content, state, read_options(context.scene), limit), 0, 0.7)
         builder = Builder(context.scene, content, character)
@@ -61,6 +62,8 @@ class _Import(Job):
             ticks=found.ticks,
             name=collection.name,
         )
+        if not builder.is_first:
+            report = Message("{report} To export them all, export that collection.", report=report)
         if notes:
             self.warn(Message("{report} The Info editor lists what may differ.", report=report))
         else:
@@ -142,6 +145,7 @@ class ImportPanel(ClosedPanel):
     bl_order = 45
 
     def draw(self, context: Context) -> None:
+        assert self.layout is not None
         layout, chosen = self.layout, bool(scene_settings(context.scene).character)
         if not chosen:
             paragraph(layout, context, Message("Choose a character to get its states and sprites."))

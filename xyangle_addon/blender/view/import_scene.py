@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Generator
+from typing import Any, Final, cast
 
 import bpy
 import numpy as np
 
+from ...export.build import PASTED_CONTROLLERS
 from ...geometry.arrays import Floats
 from ...geometry.euler import Angles
 from ...geometry.frames import points_to_blender
@@ -25,8 +27,10 @@ from .fcurves import key_track
 
 _TOLERANCE = 0.015
 """Local pixels at a corner, for each channel."""
-_EULER_ORDER = "YZX"
+_EULER_ORDER: Final = "YZX"
 """In this order Blender's X, Z and Y are -xangle, yangle and -angle."""
+_MOST_TO_PASTE = PASTED_CONTROLLERS // 3
+"""Sprites, at a controller each to make, move and remove them."""
 _OWN_DATA = ("objects", "collections", "meshes", "materials", "images", "actions")
 
 
@@ -48,17 +52,17 @@ class Builder:
         before = _own_data()
         # In a longer range the sprites of the last tick need a key that hides them.
         total = found.ticks + (not self.is_first)
+        flat = found.is_flat
         try:
             collection = bpy.data.collections.new(name)
             sprites = [*found.sprites.items(), *found.player.items()]
             for index, (identity, track) in enumerate(sprites):
                 plane = self._plane(identity, track, collection)
-                # Exports go by name, and draw the later of two on top when nothing else decides.
-                number = identity.sprite if identity.kind == "player" else (identity.id,)
-                plane.name = (
-                    f"{index + 1:03} {identity.kind.capitalize()} {','.join(map(str, number))}"
-                )
+                # Exports make Explods in the order of their names, which settles ties.
+                plane.name = f"{index + 1:03} {_label(identity)}"
                 self._animate(plane, track, total, self._reach(identity))
+                if flat:
+                    self._key_priority(plane, track)
                 yield index / len(sprites)
         except BaseException:
             bpy.data.batch_remove(_own_data() - before)
@@ -72,10 +76,10 @@ class Builder:
     ) -> bpy.types.Object:
         key = (identity.kind == "player", identity.anim, identity.sprite, track.blend, track.culled)
         if key in self._models:
-            plane = self._models[key].copy()
-            plane.animation_data_clear()
-            collection.objects.link(plane)
-            return plane
+            twin: Any = self._models[key].copy()
+            twin.animation_data_clear()
+            collection.objects.link(twin)
+            return cast(bpy.types.Object, twin)
         unit, shape = self._settings.pixels_per_unit, self._content.sprites[identity.sprite]
         name = f"Anim {identity.anim}"
         if self._character is None or identity.sprite[0] == STAND_IN_GROUP:
@@ -121,13 +125,7 @@ class Builder:
         xangle, yangle, angle = np.radians(track_angles(track.rotation, Angles.XYZ)).T
         radius = reach * max(1e-3, float(np.abs(track.scale).max()))
         for index, values in enumerate(points_to_blender(track.position / unit).T):
-            # Changes of order are tiny steps in depth.
-            close = (
-                min(_TOLERANCE / unit, np.ptp(values) / 100 + 1e-7)
-                if index == 1
-                else _TOLERANCE / unit
-            )
-            key("location", index, values, close)
+            key("location", index, values, _TOLERANCE / unit)
         for index, values in enumerate((-xangle, -angle, yangle)):
             key("rotation_euler", index, values, _TOLERANCE / radius)
         for index, values in zip((0, 2), track.scale.T, strict=True):
@@ -136,13 +134,21 @@ class Builder:
 
         hidden = np.ones(total)
         hidden[track.ticks.astype(int)] = 0
-        # Between whole frames, rounding must not put a tick just before its own key.
-        early = 0 if self._step == 1 else 0.5
-        every_frame = self._range.frame_start + self._step * (np.arange(total) - early)
         for path in ("hide_viewport", "hide_render"):
             setattr(plane, path, bool(hidden[0]))
-            if hidden.any():
-                key_track(plane, path, -1, every_frame, hidden, None)
+            self._key_steps(plane, path, np.arange(total, dtype=float), hidden)
+
+    def _key_priority(self, plane: bpy.types.Object, track: Track) -> None:
+        settings, priority = sprite_settings(plane), np.clip(track.priority, -1e6, 1e6)
+        settings.use_priority, settings.priority = True, int(priority[0])
+        self._key_steps(plane, "xyangle.priority", track.ticks, priority)
+
+    def _key_steps(self, plane: bpy.types.Object, path: str, ticks: Floats, values: Floats) -> None:
+        # Between whole frames, rounding must not put a tick just before its own key.
+        early = 0 if self._step == 1 else 0.5
+        if np.ptp(values):
+            frames = self._range.frame_start + self._step * (ticks - early)
+            key_track(plane, path, -1, frames, values, None)
 
     def _fit_scene(self, collection: bpy.types.Collection, found: Recovered) -> None:
         last = self._range.frame_start + math.ceil(self._step * (found.ticks - 1))
@@ -151,8 +157,15 @@ class Builder:
             self._scene.render.fps, self._scene.render.fps_base = TICKS_PER_SECOND, 1
         if self.is_first and found.sprites:
             self._settings.loop = found.loops
+            self._settings.self_contained |= len(found.sprites) > _MOST_TO_PASTE
             # Sprites that are hidden on this frame cannot be selected.
             self._settings.source, self._settings.collection = "COLLECTION", collection
+
+
+def _label(identity: Identity) -> str:
+    if identity.kind == "player":
+        return "Player {},{}".format(*identity.sprite)
+    return f"Anim {identity.anim}" + (f" ID {identity.id}" if identity.id > 0 else "")
 
 
 def _own_data() -> set[bpy.types.ID]:

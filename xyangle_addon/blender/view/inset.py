@@ -1,3 +1,4 @@
+# mypy: disable-error-code="union-attr"
 """The engine view: the game's screen in a corner of the viewport, with the curves beside it."""
 
 import bpy

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="union-attr"
 """Moving a thing's animation between Blender's rotation channels, XYZ and YXY."""
 
 import math

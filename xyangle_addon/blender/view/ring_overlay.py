@@ -1,5 +1,7 @@
 """The three rings of the active thing, drawn round it at a fixed size like a gizmo."""
 
+from typing import Any
+
 import bpy
 import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
@@ -9,6 +11,7 @@ from ...geometry.euler import Angles, from_matrix
 from ...geometry.frames import BLENDER_TO_SCREEN
 from ...messages import Message, UserError
 from ...preview.rings import Ring, is_near_lock, rings
+from ..sampling.source import object_of
 from ..translation import translated
 from . import angles, canvas
 from .turning import active_thing, world_matrix
@@ -18,12 +21,12 @@ _LINE_HEIGHT = 17
 
 
 def draw(system: Angles) -> None:
-    context = bpy.context
+    context: Any = bpy.context
     thing = active_thing(context)
-    if thing is None or not context.space_data.overlay.show_overlays:  # type: ignore[attr-defined]
+    if thing is None or not context.space_data.overlay.show_overlays:
         return
     try:
-        reading = angles.read(thing, quick=thing.id_data.mode != "EDIT")
+        reading = angles.read(thing, quick=object_of(thing).mode != "EDIT")
     except UserError:
         return  # The Angles panel says why.
     view = context.region_data
@@ -45,12 +48,14 @@ def draw(system: Angles) -> None:
             canvas.lines(
                 centre + np.outer([-1.15, 1.15], ring.axis @ to_view[:, :2]), canvas.ALERT, 3
             )
-        x, y = ring.sweep[-1] @ to_view[:, :2]
+        # Outside the rings, where the object does not lie behind the text.
+        end = ring.sweep[-1] @ to_view[:, :2]
+        x, y = end * radius / max(1, np.hypot(*end))
         labels.append((y, x, f"{system.names[index]} {values[index]:z.1f}\N{DEGREE SIGN}", ink))
 
     below, line = -np.inf, _LINE_HEIGHT * canvas.ui_scale()
     for y, x, words, ink in sorted(labels):
-        below = max(y + line / 3, below + line)
+        below = max(y + line * (y / radius / 2 - 0.25), below + line)
         canvas.text(centre[0] + x + np.copysign(line / 2, x), centre[1] + below, words, ink, x < 0)
     if locked:
         first, _, third = system.names

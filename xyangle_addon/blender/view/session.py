@@ -42,7 +42,7 @@ class Session:
         self._replay: Iterator[float] = iter(())
         # Blender tells timers apart by identity, and each `self._work` is a new object.
         self._timer = self._work
-        self.watcher = Watcher(context.scene)
+        self.watcher = Watcher(context)
         self.progress: float | None = None
         self.error: Message | None = None
         self.clip: Clip

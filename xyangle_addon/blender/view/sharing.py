@@ -47,6 +47,7 @@ class SaveMovie(FileJob):
     )
 
     def invoke(self, context: Context, event: Event) -> Result:
+        assert context.scene is not None
         self.filepath = self.filepath or bpy.path.clean_name(read_options(context.scene).name)
         self._ending = ""
         self.check(context)

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="union-attr"
 """Turning an object or a bone so that its sprite has a given rotation on screen."""
 
 from dataclasses import dataclass
@@ -77,14 +78,14 @@ def local_rotation(mode: str, values: Any) -> Floats:
         return np.array(Quaternion(values).normalized().to_matrix())
     if mode == "AXIS_ANGLE":
         return np.array(Quaternion(values[1:], values[0]).to_matrix())
-    return np.array(Euler(values, mode).to_matrix())  # type: ignore[arg-type]
+    return np.array(Euler(values, mode).to_matrix())
 
 
 def values_for(mode: str, local: Floats, near: list[float]) -> list[float]:
     """A rotation mode's values for a matrix: of all that give it, those closest to `near`."""
     matrix = Matrix(local.tolist())
     if mode not in ("QUATERNION", "AXIS_ANGLE"):
-        return list(matrix.to_euler(mode, Euler(near, mode)))  # type: ignore[arg-type]
+        return list(matrix.to_euler(mode, Euler(near, mode))[:])  # type: ignore[arg-type]
     turn = matrix.to_quaternion()
     if turn.dot(Quaternion(near) if mode == "QUATERNION" else Quaternion(near[1:], near[0])) < 0:
         turn.negate()

@@ -17,7 +17,7 @@ from ..operator import Steps
 
 
 def write_video(path: Path, movie: Movie) -> Steps:
-    if not bpy.app.ffmpeg.supported:
+    if not bpy.app.ffmpeg.supported:  # type: ignore[attr-defined]
         raise UserError("This Blender cannot write video. Save a GIF or an animated PNG.")
     with replacing(path) as stream, tempfile.TemporaryDirectory() as scratch:
         stills = [Path(scratch, f"{tick:06}.png") for tick in range(movie.ticks)]

@@ -1,6 +1,8 @@
+# mypy: disable-error-code="union-attr"
 """Noticing, at almost no cost, that the scene is no longer what was sampled."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import bpy
 from bpy.types import Depsgraph, Scene
@@ -15,7 +17,8 @@ _DRAWN_DATA = (bpy.types.Action, bpy.types.Material, bpy.types.Image, bpy.types.
 class Watcher:
     """Its handler runs on edits. Playing the timeline does not call it."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, context: bpy.types.Context) -> None:
+        scene: Any = context.scene
         self.scene_id = scene.session_uid
         self.is_stale = False
         self._settings = _fingerprint(scene)
@@ -29,9 +32,9 @@ class Watcher:
         if self._notice in bpy.app.handlers.depsgraph_update_post:
             bpy.app.handlers.depsgraph_update_post.remove(self._notice)
 
-    def compare_settings(self, scene: Scene) -> None:
+    def compare_settings(self, scene: Scene | None) -> None:
         """The panel calls this too, since Blender reports no update when a script sets one."""
-        if not self.is_stale and scene.session_uid == self.scene_id:
+        if not self.is_stale and scene and scene.session_uid == self.scene_id:
             self.is_stale = _fingerprint(scene) != self._settings
 
     def _notice(self, scene: Scene, depsgraph: Depsgraph) -> None:

@@ -1,7 +1,7 @@
 """The sprites that a state draws, each with its pose in 3D on every tick."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,27 +13,29 @@ from ...mugen.player.content import Content
 from ...mugen.player.player import Player
 from ...progress import part
 from ..playback import Stand
-from .sightings import FOCAL, FRONT, PRIORITY, TICK, XANGLE, YANGLE, Identity, Sightings, watch
+from .sightings import FOCAL, TICK, XANGLE, YANGLE, Identity, Sightings, watch
 from .sources import with_first_frames
 from .tracks import Track, recover_track
 
 _PLACES = ((0.3, 0.9), (0.7, 0.6))
 _STILL_TICKS = 60
 """The length given to a loop in which nothing moves."""
-_LAYER_DEPTH = (0.004, 0.02)
-_LAYERS_DEPTH = 0.3
-"""Local pixels: enough to settle the order, too little to see."""
 
 
 @dataclass(frozen=True)
 class Recovered:
     sprites: dict[Identity, Track]
-    """Explods and helpers, lowest first."""
+    """Explods and helpers, oldest first."""
     player: dict[Identity, Track]
     """The character's own sprites during the state."""
     ticks: int
     loops: bool
     notes: list[Message]
+
+    @property
+    def is_flat(self) -> bool:
+        """Then nothing but the priorities in the code says what is on top."""
+        return not any(track.position[:, 2].any() for track in self.sprites.values())
 
 
 def recover(
@@ -73,7 +75,7 @@ def recover(
         )
     notes[:0] = _differences(tracks, here, options.focal_length * screen.pixels_per_local)
     return Recovered(
-        sprites=_layered(tracks, here),
+        sprites=tracks,
         player={
             name: recover_track(rows, None, axes, screen)
             for name, rows in _tables(own, limit).items()
@@ -87,31 +89,6 @@ def recover(
 def _tables(seen: Sightings, ticks: int) -> dict[Identity, Floats]:
     tables = {name: np.array(rows) for name, rows in seen.rows.items() if name.born < ticks}
     return {name: table[table[:, TICK] < ticks] for name, table in tables.items()}
-
-
-def _layered(
-    tracks: dict[Identity, Track], tables: dict[Identity, Floats]
-) -> dict[Identity, Track]:
-    """An export orders sprites by depth, so those that have none get a trace of it.
-
-    Of two with one priority the engines draw the older on top.
-    """
-    layers = {
-        name: [(*row, -age) for row in table[:, [FRONT, PRIORITY]].tolist()]
-        for age, (name, table) in enumerate(tables.items())
-    }
-    flat = [name for name, track in tracks.items() if not track.position[:, 2].any()]
-    order = sorted({layer for name in flat for layer in layers[name]})
-    behind = sum(not layer[0] for layer in order)
-    step = float(np.clip(_LAYERS_DEPTH / max(1, len(order)), *_LAYER_DEPTH))
-    depths = {layer: step * (behind - rank) for rank, layer in enumerate(order)}
-    result = {name: tracks[name] for name in sorted(tracks, key=lambda name: layers[name][0])}
-    for name in flat:
-        depth = [depths[layer] for layer in layers[name]]
-        result[name] = replace(
-            result[name], position=np.column_stack([result[name].position[:, :2], depth])
-        )
-    return result
 
 
 def _differences(

@@ -1,7 +1,7 @@
 """Playing code and noting each sprite's pose on each tick."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,8 +17,8 @@ from ...mugen.sff.layout import Key
 MAX_POSES = 2_000_000
 MAX_SPRITES = 2000
 
-TICK, X, Y, WIDTH, HEIGHT, XANGLE, YANGLE, ANGLE, FOCAL, SOURCE, BEHIND, PRIORITY, FRONT = range(13)
-"""The columns of a sighting. Subtracting is a negative SOURCE. FRONT is of the player."""
+TICK, X, Y, WIDTH, HEIGHT, XANGLE, YANGLE, ANGLE, FOCAL, SOURCE, BEHIND, PRIORITY = range(12)
+"""The columns of a sighting. Subtracting is a negative SOURCE."""
 
 _SAME_PICTURE = 0.05
 
@@ -70,7 +70,7 @@ def watch(player: Player, limit: int, own: bool = False) -> Generator[float, Non
         if not busy and (own or not (world.explods or world.actors[1:])):
             break
         twins: Counter[object] = Counter()
-        rows = np.array([_row(tick, quad, player.root.priority) for quad in quads], np.float64)
+        rows = np.array(list(_rows(tick, quads)), np.float64)
         for quad, row in sorted(
             zip(quads, rows, strict=True), key=lambda pair: abs(pair[0].serial)
         ):
@@ -90,10 +90,13 @@ def watch(player: Player, limit: int, own: bool = False) -> Generator[float, Non
     return seen
 
 
-def _row(tick: int, quad: Quad, player_priority: int) -> tuple[float, ...]:
-    source, behind = quad.alpha if quad.blend else (FULL_ALPHA, 0)
-    source = -source if quad.blend == "sub" else source
-    return (tick, *quad.pose[:8], source, behind, quad.priority, quad.priority > player_priority)
+def _rows(tick: int, quads: list[Quad]) -> Iterator[tuple[float, ...]]:
+    highest = quads[0].priority if quads else 0
+    for quad in quads:
+        # Only `ontop` draws a lower priority later.
+        highest = quad.priority if quad.priority >= highest else highest + 1
+        source, behind = quad.alpha if quad.blend else (FULL_ALPHA, 0)
+        yield (tick, *quad.pose[:8], -source if quad.blend == "sub" else source, behind, highest)
 
 
 def _digest(quads: list[Quad]) -> Floats:

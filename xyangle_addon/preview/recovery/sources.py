@@ -20,7 +20,7 @@ _UNKNOWN = Outline((64, 64), (32, 32))
 _LARGEST_SIDE = 4096
 _EXPORT_COMMENT = re.compile(
     r"anim (\d{1,10}), a ([1-9]\d{0,4})x([1-9]\d{0,4}) sprite "
-    r"with its axis at (-?\d{1,5}),(-?\d{1,5})"
+    r"with its axis at (-?\d{1,5}), ?(-?\d{1,5})"
 )
 
 
@@ -45,7 +45,7 @@ def pasted_content(
     content = make_content(text, character=character) if character else pasted
     outlines = {
         int(anim): Outline((int(width), int(height)), (int(x), int(y)))
-        for anim, width, height, x, y in _EXPORT_COMMENT.findall(text)
+        for anim, width, height, x, y in _EXPORT_COMMENT.findall(" ".join(text.split()))
         if max(int(width), int(height)) <= _LARGEST_SIDE
     }
     actions, sprites = dict(content.actions), dict(content.sprites)

@@ -12,7 +12,7 @@ from ...effect.model import Blend
 from ...geometry.arrays import Flags, Floats
 from ...geometry.euler import Angles, to_matrix
 from ...mugen.engine import FULL_ALPHA, Screen
-from .sightings import ANGLE, BEHIND, FOCAL, HEIGHT, SOURCE, TICK, WIDTH, XANGLE, X, Y
+from .sightings import ANGLE, BEHIND, FOCAL, HEIGHT, PRIORITY, SOURCE, TICK, WIDTH, XANGLE, X, Y
 
 _SAME_SHRINK = 2e-3
 _FLAT = 2e-5
@@ -30,6 +30,7 @@ class Track:
     rotation: Floats
     scale: Floats
     opacity: Floats
+    priority: Floats
     blend: Blend
     blend_is_exact: bool
     culled: bool
@@ -69,6 +70,7 @@ def recover_track(first: Floats, second: Floats | None, axes: Floats, screen: Sc
         rotation=rotation,
         scale=scale,
         opacity=np.minimum(np.abs(first[:, SOURCE]) / FULL_ALPHA, 1),
+        priority=first[:, PRIORITY],
         blend=blend,
         blend_is_exact=exact,
         culled=side != 0,
@@ -81,7 +83,8 @@ def _shrink(first: Floats, second: Floats | None, step: Floats) -> Floats:
         return np.ones(len(first))
     across, down = ((second[:, X : Y + 1] - first[:, X : Y + 1]) / step).T
     has_depth = (np.abs(across - down) < _SAME_SHRINK) & (across > _SMALLEST_SHRINK)
-    return np.where(has_depth & (np.abs(across - 1) > _FLAT), across, 1.0)
+    shrink: Floats = np.where(has_depth & (np.abs(across - 1) > _FLAT), across, 1.0)
+    return shrink
 
 
 def _shown_side(towards: Floats, hidden: Flags, has_height: Flags) -> int:
@@ -98,10 +101,11 @@ def _unculled_widths(widths: Floats, heights: Floats) -> Floats:
     """Where it was never drawn, it is taken to keep its shape."""
     seen = np.where(widths[0] == 0, widths[1], widths[0])
     known = np.flatnonzero((seen != 0) & (heights != 0))
-    if not len(known):
-        return np.where(seen == 0, np.abs(heights), seen)
-    shape = np.interp(np.arange(len(seen)), known, seen[known] / heights[known])
-    return np.where(seen == 0, shape * heights, seen)
+    shape = np.sign(heights)
+    if len(known):
+        shape = np.interp(np.arange(len(seen)), known, seen[known] / heights[known])
+    filled: Floats = np.where(seen == 0, shape * heights, seen)
+    return filled
 
 
 def _blend(source: Floats, behind: Floats) -> tuple[Blend, bool]:
