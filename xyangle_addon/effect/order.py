@@ -1,18 +1,16 @@
-"""The `sprpriority` of every sprite on every tick. The engines have no depth buffer."""
+"""Stacking sprites so that each hides the right ones. The engines have no depth buffer."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
 from ..geometry.arrays import Floats, Integers
 from .layers import Layers, Rule
+from .priorities import Order, OwnHeight, numbered
 from .rules import EVERYWHERE, PLACE_BITS, PLACES_ACROSS, VISIBLE_FAULT, Geometry
 
-CLEAR_OF_PLAYERS = 6
-"""Characters keep their own priority within -5 to 5."""
 TANGLE = 8
 """With this many pairs crossing on an average tick, an exact order of the rest is not sought."""
 
@@ -24,20 +22,8 @@ _TICKS_TRIED = 8
 _FORESIGHT = 20  # Ticks. A sprite that has to move takes the height that it will soon want.
 
 
-_OwnHeight = tuple[int, int, int, float]
-"""A sprite, a tick, a place, and the height that it has there."""
-
-
 class _TooManyRings(Exception):
     pass
-
-
-@dataclass
-class Order:
-    priority: Integers
-    """(sprites, ticks), from the usual place."""
-    shifts: dict[int, dict[int, Integers]] = field(default_factory=dict)
-    """By sprite and place (across first), what to add on each tick, where the order differs."""
 
 
 def worst_of_tangle(geometry: Geometry, count: int) -> list[Rule]:
@@ -61,7 +47,7 @@ def draw_order(geometry: Geometry, axis_depth: Floats) -> Order:
             sorter.settle(ticks, rules, patience=rules.shape[1] // _RULES_WORTH_A_RING)
         except _TooManyRings:  # They come of rules between sprites that only nearly overlap.
             sorter.settle(ticks, geometry.proven(rules), patience=math.inf)
-    return sorter.numbered()
+    return numbered(sorter.heights, sorter.in_front, sorter.exceptions)
 
 
 class _Sorter:
@@ -76,7 +62,7 @@ class _Sorter:
         sprites = np.arange(len(self.shown))
         self.now = sprites * 1e-4 - geometry.depth[sprites, self.shown.argmax(axis=1)].round(3)
         self.given_up = np.zeros((len(PLACE_BITS), len(sprites), len(sprites)), bool)
-        self.exceptions: list[_OwnHeight] = []
+        self.exceptions: list[OwnHeight] = []
         self.patience = math.inf
 
     def spans(self) -> Iterator[slice]:
@@ -129,7 +115,7 @@ class _Sorter:
                 self._mend(heights, wished, own, _USUAL_PLACE)
             self.heights[:, tick] = heights
 
-    def _other_places(self, rules: Integers) -> list[_OwnHeight]:
+    def _other_places(self, rules: Integers) -> list[OwnHeight]:
         exceptions = []
         broken = self.heights[rules[1], rules[0]] <= self.heights[rules[2], rules[0]]
         suspects = rules[:, broken & (rules[3] != EVERYWHERE)]
@@ -184,27 +170,3 @@ class _Sorter:
         layers.mend(list(zip(over[broken].tolist(), under[broken].tolist(), strict=True)), weakest)
         for sprite in layers.moved:
             heights[sprite] = layers.heights[sprite]
-
-    def numbered(self) -> Order:
-        """Ranks every height that was ever used, so equal heights of two sprites do not tie."""
-        changes = np.ones(self.shown.shape, bool)
-        changes[:, 1:] = (np.diff(self.heights) != 0) | np.diff(self.in_front)
-        sprite, tick = np.nonzero(changes)
-        usual = len(sprite)
-        extra = np.array(self.exceptions).reshape(-1, 4).T
-        height = np.concatenate([self.heights[sprite, tick], extra[3]])
-        sprite, tick = np.concatenate([[sprite, tick], extra[:2].astype(np.int64)], axis=1)
-        front = self.in_front[sprite, tick]
-        ranking = np.lexsort((sprite, height, front))
-        keys = np.array([sprite, height, front])[:, ranking]
-        rank = np.empty(len(ranking), np.int32)
-        rank[ranking] = np.cumsum((np.diff(keys, prepend=np.nan) != 0).any(axis=0))
-        rank -= rank[~front].max(initial=0)
-        rank += np.where(front, CLEAR_OF_PLAYERS - 1, -CLEAR_OF_PLAYERS).astype(np.int32)
-        order = Order(rank[np.cumsum(changes) - 1].reshape(changes.shape))
-        for (owner, when, place, _), value in zip(self.exceptions, rank[usual:], strict=True):
-            shifts = order.shifts.setdefault(owner, {})
-            if place not in shifts:
-                shifts[place] = np.zeros_like(order.priority[owner])
-            shifts[place][when] = value - order.priority[owner, when]
-        return order

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..effect.fitting import Curve, Samples, steps
 from ..effect.model import Art, Blend, Effect, Sprite, frame_range
-from ..effect.order import CLEAR_OF_PLAYERS, Order, draw_order, worst_of_tangle
+from ..effect.order import draw_order, worst_of_tangle
+from ..effect.priorities import CLEAR_OF_PLAYERS, Order
 from ..effect.rules import Geometry, rectangles
 from ..geometry.arrays import Flags, Floats, Integers
 from ..geometry.euler import Angles

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..effect.model import Blend, Sprite
-from ..effect.order import CLEAR_OF_PLAYERS
+from ..effect.priorities import CLEAR_OF_PLAYERS
 from ..effect.rules import PLACES_ACROSS, PLACES_DOWN
 from ..geometry import quaternions
 from ..geometry.euler import Angles
