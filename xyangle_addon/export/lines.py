@@ -11,7 +11,7 @@ from .channels import ALPHA, POSITION, SCALE, Curves
 from .pose import PRIORITY, SHIFTS, SIDE
 from .rig import Rig
 
-_BUDGET = MAX_LINE_LENGTH - 3000  # The formulas, and the pieces that span a cut, come on top.
+_BUDGET = MAX_LINE_LENGTH - 3600  # The formulas, and the pieces that span a cut, come on top.
 _COEFFICIENT = 12  # Characters; more than a piece's coefficients have on average.
 _TICK = 6
 
