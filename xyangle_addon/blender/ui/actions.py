@@ -50,7 +50,7 @@ class ActionChooser(bpy.types.PropertyGroup):
 
     @property
     def anim(self) -> int | None:
-        return self.rows[self.index].anim if 0 <= self.index < len(self.rows) else None
+        return int(self.rows[self.index].anim) if 0 <= self.index < len(self.rows) else None
 
 
 def _chooser(context: Any) -> ActionChooser:

@@ -147,7 +147,7 @@ class XYANGLE_OT_export_collection(FileExporter):
         self.layout.prop(self, "number")
 
     def steps(self, context: Context) -> Steps:
-        collection = bpy.data.collections.get(self.collection)
+        collection: bpy.types.Collection | None = bpy.data.collections.get(self.collection)
         if collection is None or not self.filepath:
             raise UserError("The exporter needs a collection and a file path.")
         path = self.destination(context)

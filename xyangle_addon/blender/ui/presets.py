@@ -90,7 +90,7 @@ class XYANGLE_OT_save_preset(AddPresetBase, bpy.types.Operator):
     preset_values = [f"bpy.context.scene.xyangle.{name}" for name in KEPT]
 
 
-class XYANGLE_PT_presets(PresetPanel, bpy.types.Panel):  # type: ignore[misc]
+class XYANGLE_PT_presets(PresetPanel, bpy.types.Panel):
     bl_label = "Presets"
 
     preset_subdir = FOLDER

@@ -62,7 +62,8 @@ class XYANGLE_OT_set_up_scene(Operator):
             scene.frame_end = TICKS_PER_SECOND
         scene.render.fps, scene.render.fps_base = TICKS_PER_SECOND, 1
         scene.sync_mode = "FRAME_DROP"
-        scene.view_settings.view_transform = "Standard"  # The others dull a sprite's colours.
+        # The other transforms dull a sprite's colours.
+        scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
         guides.set_up(scene)
         if context.area and context.area.type == "VIEW_3D":
             _look_through_camera(context.area, scene)

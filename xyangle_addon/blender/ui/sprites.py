@@ -38,9 +38,10 @@ def effect_collection(context: Context) -> Collection:
     scene, settings = context.scene, scene_settings(context.scene)
     if settings.collection is None and not has_animation(scene):
         export_collection(context, bpy.data.collections.new("Effect"))
-    if settings.source != "COLLECTION" or settings.collection is None:
-        return context.collection
-    collection: Collection = settings.collection
+    is_chosen = settings.source == "COLLECTION" and settings.collection
+    collection: Collection = settings.collection if is_chosen else context.collection
+    if collection == scene.collection or collection.library or collection.override_library:
+        return scene.collection
     if collection not in scene.collection.children_recursive:
         scene.collection.children.link(collection)
     return collection
@@ -49,7 +50,7 @@ def effect_collection(context: Context) -> Collection:
 def export_collection(context: Context, collection: Collection) -> None:
     settings = scene_settings(context.scene)
     settings.source, settings.collection = "COLLECTION", collection
-    cube = context.view_layer.objects.get("Cube")
+    cube: Object | None = context.view_layer.objects.get("Cube")
     if cube and _is_start_up_cube(cube):
         cube.hide_set(True)  # It would cover whatever is at the player's axis.
 
