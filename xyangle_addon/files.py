@@ -10,26 +10,24 @@ from typing import BinaryIO
 
 from .messages import UserError
 
+DRAFTS = ".xyangle-????????.tmp"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose contents take the place of `path` once the block ends without an error."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".xyangle-{secrets.token_hex(4)}.tmp"
+    draft = target.parent / DRAFTS.replace("?" * 8, secrets.token_hex(4))
     try:
-        if target.is_file() and is_read_only(target):
-            raise UserError('"{path}" is read-only. Make it writable and try again.', path=path)
-        with open(draft, "xb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
-    except OSError as error:
-        raise UserError(
-            'Cannot write "{path}": {cause}.', path=path, cause=error.strerror or error
-        ) from error
+        with writing(path):
+            refuse_read_only(path)
+            with open(draft, "xb") as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -40,6 +38,17 @@ def write_file(path: Path, data: bytes) -> None:
         stream.write(data)
 
 
-def is_read_only(path: Path) -> bool:
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(
+            'Cannot write "{path}": {cause}.', path=path, cause=error.strerror or error
+        ) from error
+
+
+def refuse_read_only(path: Path) -> None:
     """A rename would go through a read-only flag, so it has to be asked for."""
-    return not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK)
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise UserError('"{path}" is read-only. Make it writable and try again.', path=path)

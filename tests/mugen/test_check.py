@@ -38,7 +38,15 @@ def test_triggers_that_load(trigger):
         *("Time ! = 3", "Time > = 3", "Time = 0,", "Time = 0, 1", 'name = "a', "Time = 0)", ""),
         *("Time 3", "Time = 3 +", "+5", "pos z", "root,parent,time", "(time = 0", "time == 0"),
         *("time = 0\u3000", "sysvar(0):=1", "1=[0,2]&&1", "1+var(12):=3", "1e-05", "atan2(1,2)"),
-        *("7.5%2", "fvar(2)%2", "fvar(2)&2", "var(10):=2.7", ones(65), f"cond(1,{ones(65)},0)"),
+        *(
+            "~5",
+            "7.5%2",
+            "fvar(2)%2",
+            "fvar(2)&2",
+            "var(10):=2.7",
+            ones(65),
+            f"cond(1,{ones(65)},0)",
+        ),
     ],
     ids=lambda text: text[:30],
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..effect.model import Effect
 from ..export.options import Options
+from ..files import writing
 from ..messages import Message
 from ..mugen.paths import reading
 from ..mugen.sff.writer import NewSprite
@@ -14,7 +15,7 @@ from .plan import Installed, build_states, options_for, refuse_unloadable, versi
 from .residents import effect_name, find_resident
 from .slots import file_stem
 from .states import used_states
-from .transaction import Change, commit, stamp, writing
+from .transaction import Change, commit, stamp
 from .workspace import Workspace, real
 
 

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from ..files import is_read_only, replacing
+from ..files import DRAFTS, refuse_read_only, replacing, writing
 from ..messages import UserError
 
 BACKUP_FOLDER = "xyangle-backups"
@@ -48,10 +48,7 @@ def commit(changes: Sequence[Change], home: Path) -> Path | None:
     """
     for change in changes:
         _sweep_drafts(change.path.parent)
-        if change.was and stamp(change.path) and is_read_only(change.path):
-            raise UserError(
-                '"{path}" is read-only. Make it writable and try again.', path=change.path
-            )
+        refuse_read_only(change.path)
     backups = _Backups(home)
     begun: list[Change] = []
     try:
@@ -148,19 +145,9 @@ class _Backups:
                 return folder
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(
-            'Cannot write "{path}": {cause}.', path=path, cause=error.strerror or error
-        ) from error
-
-
 def _sweep_drafts(folder: Path) -> None:
     """Those of a process that was killed, which may be as large as the SFF."""
     with suppress(OSError):
-        for draft in folder.glob(".xyangle-????????.tmp"):
+        for draft in folder.glob(DRAFTS):
             if time.time() - draft.stat().st_mtime > _STALE_SECONDS:
                 draft.unlink()

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from ..effect.model import Effect
 from ..export.options import Options
+from ..files import writing
 from ..messages import Message, UserError
 from .plan import Installed
-from .transaction import writing
 from .trial_copy import DEF_NAME, make_trial_copy
 
 _PREFIX = "xyangle-try-"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..effect.model import Effect
 from ..export.options import Ending, Options
-from ..files import write_file
+from ..files import write_file, writing
 from ..mugen.character import Character
 from ..mugen.definition import first_section, read_definition
 from ..mugen.sff.upgrade import upgraded
@@ -17,7 +17,6 @@ from .installer import install
 from .plan import Installed
 from .slots import is_ours
 from .splicing import appended, inserted, line_spans, replaced
-from .transaction import writing
 
 DEF_NAME = "trial.def"
 _COPIED_KEY = re.compile(r"cmd|cns|st[0-9]*|stcommon|sprite|anim|sound|ai|pal[0-9]+")

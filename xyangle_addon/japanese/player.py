@@ -1,6 +1,7 @@
 """Reading and checking CNS, and the player."""
 
-TEXTS: dict[str, str] = {
+TEXTS = {
+    'MUGEN 1.1 stops the match at "~". Write -1-x in place of ~x.': "MUGEN 1.1 は「~」で試合を停止します。~x の代わりに -1-x と書いてください。",
     "{message}": "{message}",
     "{place}: {message}": "{place}: {message}",
     "Line {line}: {message}": "{line}行目: {message}",

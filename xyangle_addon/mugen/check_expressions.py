@@ -31,6 +31,8 @@ def _fault(node: Expression, mugen_version: float) -> Message | None:
         return _call_fault(node, mugen_version)
     if isinstance(node, Redirect) and isinstance(node.trigger, Redirect):
         return Message("MUGEN does not redirect twice in a row. Use PlayerID.")
+    if isinstance(node, Unary) and node.operator == "~":
+        return Message('MUGEN 1.1 stops the match at "~". Write -1-x in place of ~x.')
     if not isinstance(node, Binary):
         return None
     if node.operator in _FOR_INTEGERS and (_is_float(node.left) or _is_float(node.right)):
