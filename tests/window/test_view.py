@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PIL import Image
 
 SCENE = """
@@ -70,6 +71,23 @@ def test_turning_round_replays_by_itself(window):
     left = engine_view(window)
     window.run("view.facing = 'RIGHT'")
     assert np.abs(left[:, ::-1] - right).mean() < 0.2 < np.abs(left - right).mean()
+
+
+def test_keying_angles_keeps_every_unkeyed_pose(window):
+    window.run(SCENE)
+    window.run("""
+        other = bpy.data.objects["Card"]
+        card.keyframe_insert("location")
+        hooks = len(bpy.app.handlers.frame_change_pre)
+    """)
+    window.run("card.location.x = other.rotation_euler.x = 3")
+    window.run("bpy.ops.xyangle.key_angles(system='YXY')")
+    for _ in range(20):
+        if window.run("len(bpy.app.handlers.frame_change_pre) == hooks"):
+            break
+    else:
+        pytest.fail("a handler is left")
+    assert window.run("card.matrix_world[0][3], other.rotation_euler.x") == [3, 3]
 
 
 def test_the_rings_mark_gimbal_lock(window):

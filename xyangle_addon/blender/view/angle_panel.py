@@ -10,12 +10,12 @@ from ...geometry.euler import Angles, from_matrix
 from ...messages import Message, UserError
 from ..layout import Panel, paragraph
 from ..operator import Operator, Result
-from ..sampling.animation import UnkeyedEdits
 from ..sampling.source import Thing
 from ..translation import translated
 from . import angles, drivers, keying
 from .settings import SYSTEMS, view_settings
 from .turning import active_thing, is_editable
+from .unkeyed import keep_unkeyed_edits
 
 
 class _ChangeSystem(Operator):
@@ -50,10 +50,8 @@ class _ChangeSystem(Operator):
             self.tell(note)
         for path in drivers.stored_paths(target) if target else ():
             thing.keyframe_insert(path)
-        # A changed action is played anew, which would overwrite an unkeyed location or scale.
-        edits = UnkeyedEdits([thing.id_data])
-        context.view_layer.update()
-        edits.restore()
+        if reading.driver is not target:
+            keep_unkeyed_edits(context)
 
 
 class KeyAngles(_ChangeSystem):

@@ -1,0 +1,42 @@
+"""Keeping unkeyed poses through the replays of the frame that editing animation sets off."""
+
+from typing import Any
+
+import bpy
+
+from ..sampling.animation import UnkeyedEdits
+
+
+def keep_unkeyed_edits(context: Any) -> None:
+    """Call it after changing an action or a driver, before anything is evaluated.
+
+    A changed action is played at the next update. For a new driver a window also plays the whole
+    frame again, once the operator has returned.
+    """
+    scene, frame = context.scene, context.scene.frame_current_final
+    edits = [UnkeyedEdits(scene.objects)]
+    context.view_layer.update()
+    edits.pop().restore()
+    if bpy.app.background:
+        return
+
+    def before(played: Any, *_depsgraph: object) -> None:
+        if played == scene and played.frame_current_final == frame:
+            edits.append(UnkeyedEdits(played.objects))
+
+    def after(*_scene: object) -> None:
+        if edits:
+            edits.pop().restore()
+
+    handlers: Any = bpy.app.handlers
+    hooks = ((handlers.frame_change_pre, before), (handlers.frame_change_post, after))
+
+    def unhook() -> None:
+        for listed, hook in hooks:
+            if hook in listed:
+                listed.remove(hook)
+
+    for listed, hook in hooks:
+        listed.append(hook)
+    # Timers run just before that replay, so it takes a second one to come after it.
+    bpy.app.timers.register(lambda: bpy.app.timers.register(unhook, first_interval=0.05))
