@@ -148,5 +148,5 @@ def test_an_effect_without_steering_pays_nothing_for_it():
     "text", ["Time*", "1e-05", "Tmie", "1\r\n[State 1]", "+".join(["Time"] * 80)]
 )
 def test_steering_that_would_not_load_is_refused(text):
-    with pytest.raises(UserError, match='^In "'):
+    with pytest.raises(UserError, match=r'^In "'):
         build(SPIN, replace(HELPER, steering=Steering(yaw=text)))

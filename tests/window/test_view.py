@@ -106,3 +106,16 @@ def test_the_rings_mark_gimbal_lock(window):
     assert orange() > 300
     window.run("view.show_rings = False")
     assert orange() < 10
+
+
+def test_pressing_play_is_no_edit_but_moving_a_sprite_is(window):
+    window.run(SCENE)
+    window.run("sprite = bpy.context.selected_objects[0]; sprite.keyframe_insert('color')")
+    window.run("bpy.ops.xyangle.engine_view()")
+    engine_view(window)
+    for _ in ("play", "stop"):
+        window.run("bpy.ops.screen.animation_play()")
+        window.run("None")
+    assert not window.run("current_session().watcher.is_stale")
+    window.run("sprite.delta_location.x += 1")
+    assert window.run("current_session().watcher.is_stale")

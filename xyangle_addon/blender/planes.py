@@ -11,7 +11,8 @@ from ..effect.model import Blend
 from ..geometry.arrays import Pixels
 from ..geometry.frames import points_to_blender
 from ..messages import UserError
-from .settings import NO_ANIM, sprite_settings
+from .settings import sprite_settings
+from .settings.sprite import NO_ANIM
 from .shading import build_nodes
 
 Pair = tuple[int, int]

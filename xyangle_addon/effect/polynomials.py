@@ -132,7 +132,8 @@ def _fewest_digits(value: Floats, error: Floats) -> Floats:
     decimals = np.clip(np.ceil(-np.log10(2 * error)), 0, 22)
     fine, coarse = 10**decimals, 10 ** np.maximum(decimals - 1, 0)
     shorter = np.round(value * coarse) / coarse
-    return np.where(np.abs(shorter - value) <= error, shorter, np.round(value * fine) / fine)
+    rounded: Floats = np.round(value * fine) / fine
+    return np.where(np.abs(shorter - value) <= error, shorter, rounded)
 
 
 def _least_squares(

@@ -152,7 +152,7 @@ class Geometry:
 
     def _at(self, values: Floats, sprite: Integers, tick: Integers) -> Floats:
         flat = values.reshape(*values.shape[:-2], -1)
-        return flat.take(sprite * self.shown.shape[1] + tick, axis=-1)
+        return np.asarray(flat.take(sprite * self.shown.shape[1] + tick, axis=-1))
 
     def _boxes(self, pairs: Integers) -> tuple[Floats, Floats]:
         return self._at(self.boxes, pairs[1], pairs[0]), self._at(self.boxes, pairs[2], pairs[0])
@@ -163,7 +163,8 @@ class Geometry:
     def _close(self, tick: Integers, a: Integers, b: Integers) -> Flags:
         """Whether their ranges of depth meet. If not, the nearer is on top for every eye."""
         ahead = self._at(self.depth, b, tick) - self._at(self.depth, a, tick)
-        return ahead <= self._at(self.extent, a, tick) + self._at(self.extent, b, tick) + 0.002
+        reach = self._at(self.extent, a, tick) + self._at(self.extent, b, tick)
+        return np.asarray(ahead <= reach + 0.002)
 
     def _close_rules(self, pairs: Integers) -> list[Integers]:
         """Rules that go with depth can form no ring, so only the others are worth proving."""

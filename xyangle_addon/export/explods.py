@@ -81,7 +81,7 @@ def sprite_controllers(plan: Plan, rig: Rig, end: int, each_change: bool) -> lis
     controllers = _removers(plan, rig, end) + _makers(plan, rig, fixed)
     if plan.lasts and rig.options.state is None:
         controllers.append(_lease(plan, rig, poses[0].parameters))
-    if moving or each_change and len(poses) > 1:
+    if moving or (each_change and len(poses) > 1):
         controllers += [
             _modifier(plan, rig, pose, span, moving, each_change)
             for pose, span in zip(poses, spans, strict=True)
@@ -140,7 +140,7 @@ def _makers(plan: Plan, rig: Rig, fixed: Parameters) -> list[Controller]:
     parameters |= {
         key: values
         for key, values in fixed.items()
-        if values != defaults.get(key) or options.rotation_only and key != "scale"
+        if values != defaults.get(key) or (options.rotation_only and key != "scale")
     }
     if plan.lasts:
         missing = negation(call("NumExplod", plan.explod_id))

@@ -88,7 +88,7 @@ class Planner:
                 name=sprites[int(far_out.any(axis=1).argmax())].name,
             )
         too_near = shown & (boxes[0, 2] - extent[2] < -NEAREST * eye.focal_length)
-        for index in np.flatnonzero(too_near.any(axis=1))[:_NOTED_PAIRS]:
+        for index in np.flatnonzero(too_near.any(axis=1))[:_NOTED_PAIRS].tolist():
             self.notes.append(
                 Message(
                     '"{name}" reaches the camera on frames {frames}, and is left out there. Keep '
@@ -108,7 +108,7 @@ class Planner:
             raise UserError(
                 "Nothing would be drawn: every sprite is hidden, or faces away and is culled."
             )
-        self.sprites = [sprites[index] for index in kept]
+        self.sprites = [sprites[index] for index in kept.tolist()]
         self.boxes = boxes if len(kept) == len(sprites) else boxes[:, :, kept]
         self.shown, self.facing = shown[kept], facing[kept]
         self.explods = int(self.shown.sum(axis=0).max())
@@ -144,7 +144,7 @@ class Planner:
             + np.abs(normal[:, :2]) @ eye.reach
         )
         certain = np.abs(normal[:, 2]) > sway / eye.focal_length
-        return (np.sign(normal[:, 2]) * certain).astype(np.int8)
+        return np.asarray(np.sign(normal[:, 2]) * certain, np.int8)
 
     def _runs(self, shown: Flags) -> list[tuple[int, int]]:
         edges = (

@@ -9,7 +9,6 @@ from ..mugen.engine import Engine
 from ..mugen.printing import print_cns, print_zss
 from .options import Format, Options
 
-
 OLDEST_VERSION = 1.0
 """Code must load in characters with this `mugenversion`, as most have."""
 

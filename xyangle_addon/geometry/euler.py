@@ -52,7 +52,8 @@ _PHASOR_BASES: dict[Angles, Floats] = {
 
 def wrap(degrees: Floats) -> Floats:
     """Into (-180, 180], with rounding noise at the cut going to 180."""
-    return degrees - 360 * np.ceil((degrees - 180.00001) / 360)
+    turns: Floats = np.ceil((degrees - 180.00001) / 360)
+    return degrees - 360 * turns
 
 
 def to_quaternion(angles: ArrayLike, system: Angles) -> Floats:
@@ -68,7 +69,8 @@ def to_quaternion(angles: ArrayLike, system: Angles) -> Floats:
             sin * np.sin(difference),
         ]
     )
-    return np.moveaxis(np.einsum("ij,i...->j...", system.phasor_basis, phasors), 0, -1)
+    parts: Floats = np.einsum("ij,i...->j...", system.phasor_basis, phasors)
+    return np.moveaxis(parts, 0, -1)
 
 
 def solve(quaternion: Floats, system: Angles, lock: float | Floats = LOCK) -> tuple[Floats, Flags]:

@@ -23,7 +23,8 @@ def from_matrix(matrix: Floats) -> Floats:
     )
     longest = np.argmax(np.array([xx + yy + zz, xx, yy, zz]), axis=0)
     parts = np.take_along_axis(rows, longest[None, None], axis=0)[0]
-    return np.moveaxis(parts / np.sqrt((parts * parts).sum(axis=0)), 0, -1)
+    unit: Floats = parts / np.sqrt((parts * parts).sum(axis=0))
+    return np.moveaxis(unit, 0, -1)
 
 
 def matrix_rows(w: Any, x: Any, y: Any, z: Any) -> list[list[Any]]:

@@ -12,7 +12,7 @@ TEXTS = {
     "There is nothing to export: the effect has no sprites or no ticks.": "書き出すものがありません。エフェクトにスプライトか tick がありません。",
     "Anim, ID, state and start time must be from 0 to {most}.": "アニメ番号、ID、ステート番号、開始時間は 0～{most} にしてください。",
     "The tolerance must be at least 0.01 px, and decimals from 0 to 6.": "許容誤差は 0.01 px 以上、小数の桁数は 0～6 にしてください。",
-    "Steering and twist need a helper's variables. Export a self-contained effect, or clear them.": "ステアリングとひねりにはヘルパーの変数が必要です。ヘルパー形式で書き出すか、空欄にしてください。",
+    "Steering and twist need a helper's variables. Export a self-contained effect, or clear them.": "ゲーム内での操作とひねりにはヘルパーの変数が必要です。ヘルパー形式で書き出すか、空欄にしてください。",
     "The effect needs {count} controllers, too many to paste into one state. Export a self-contained effect (--state), which can use several.": "ステコンが {count} 個必要で、1 つのステートには貼り付けられません。複数のステートを使えるヘルパー形式 (--state) で書き出してください。",
     '"{name}" reaches more than a million pixels from the player. Check its location and scale.': "「{name}」がプレイヤーから 100 万ピクセル以上離れています。位置とスケールを確認してください。",
     "Nothing would be drawn: every sprite is hidden, or faces away and is culled.": "何も描画されません。すべてのスプライトが非表示か、裏向きで裏面非表示になっています。",

@@ -2,7 +2,7 @@ import addon_utils
 import bpy
 
 from tools.inside import enable_addon
-from xyangle_addon.blender.settings import screen_listeners
+from xyangle_addon.blender.settings.scene import screen_listeners
 from xyangle_addon.japanese import all_texts
 
 from ...test_japanese import needs_japanese

@@ -11,7 +11,7 @@ from ...geometry.arrays import Floats
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ..planes import Pair, flipped_axis
-from ..settings import NO_ANIM, SpriteSettings
+from ..settings.sprite import NO_ANIM, SpriteSettings
 from .patches import Patch
 from .pictures import Picture, image_picture, plain_picture
 

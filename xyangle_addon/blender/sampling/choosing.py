@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import bpy
 
 from ...messages import Message
-from ..settings import NO_ANIM, sprite_settings
+from ..settings import sprite_settings
+from ..settings.sprite import NO_ANIM
 from .animation import animated_paths
 from .dependencies import repeats_children
 from .shapes import is_image_empty

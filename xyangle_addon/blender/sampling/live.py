@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...geometry.decompose import length
 from ...geometry.frames import rotation_to_blender
-from ..settings import PIXELS_PER_UNIT
+from ..settings.scene import PIXELS_PER_UNIT
 from .animation import Watches
 from .looks import Looks
 from .placing import place

@@ -11,7 +11,8 @@ from bpy.types import Context
 
 from ...messages import UserError
 from ..operator import Operator, browsed_path
-from ..settings import SceneSettings, scene_settings
+from ..settings import scene_settings
+from ..settings.scene import SceneSettings
 
 FOLDER = "xyangle"
 OF_ONE_EFFECT = {

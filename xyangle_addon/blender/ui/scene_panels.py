@@ -6,7 +6,8 @@ from bpy.types import Context
 from ...messages import Message
 from ..layout import ClosedPanel, Panel, labelled, pair, paragraph
 from ..planes import OPACITY
-from ..settings import GUIDE, NO_ANIM, scene_settings, sprite_settings
+from ..settings import GUIDE, scene_settings, sprite_settings
+from ..settings.sprite import NO_ANIM
 from . import guides
 from .paths import file_name
 

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..settings import screen_listeners
+from ..settings.scene import screen_listeners
 from . import (
     actions,
     character,

@@ -22,15 +22,32 @@ class Watcher:
         self.scene_id = scene.session_uid
         self.is_stale = False
         self._settings = _fingerprint(scene)
+        self._played_from: int | None = None
 
     def start(self) -> None:
         # What sampling put back is still to be evaluated, and is no edit.
         bpy.context.view_layer.update()
-        bpy.app.handlers.depsgraph_update_post.append(self._notice)
+        for handlers, hook in self._hooks():
+            handlers.append(hook)
 
     def stop(self) -> None:
-        if self._notice in bpy.app.handlers.depsgraph_update_post:
-            bpy.app.handlers.depsgraph_update_post.remove(self._notice)
+        for handlers, hook in self._hooks():
+            if hook in handlers:
+                handlers.remove(hook)
+
+    def _hooks(self) -> list[tuple[Any, Any]]:
+        handlers = bpy.app.handlers
+        return [
+            (handlers.depsgraph_update_post, self._notice),
+            (handlers.animation_playback_pre, self._playback_starts),
+            (handlers.animation_playback_post, self._playback_stops),
+        ]
+
+    def _playback_starts(self, scene: Scene, *_depsgraph: object) -> None:
+        self._played_from = scene.frame_current
+
+    def _playback_stops(self, *_scene: object) -> None:
+        self._played_from = None
 
     def compare_settings(self, scene: Scene | None) -> None:
         """The panel calls this too, since Blender reports no update when a script sets one."""
@@ -39,6 +56,10 @@ class Watcher:
 
     def _notice(self, scene: Scene, depsgraph: Depsgraph) -> None:
         if self.is_stale or is_sampling() or scene.session_uid != self.scene_id:
+            return
+        # Pressing Play evaluates the animation once more, which looks just like an edit.
+        played_from, self._played_from = self._played_from, None
+        if played_from is not None and abs(scene.frame_current - played_from) <= 1:
             return
         self.is_stale = any(map(_is_edit, depsgraph.updates))
         self.compare_settings(scene)

@@ -1,8 +1,8 @@
 # mypy: disable-error-code="valid-type"
-"""What a .blend stores for XYangle. Names and enum numbers are in users' files: keep them."""
+"""The settings of a whole effect."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import bpy
 from bpy.props import (
@@ -16,20 +16,15 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..effect.model import Blend
-from ..export.options import Options
-from ..mugen.engine import FVAR_COUNT, IKEMEN_FOCAL_LENGTH
-from .operator import RELATIVE_PATH
-from .shading import show_blend
+from ...export.options import Options
+from ...mugen.engine import FVAR_COUNT, IKEMEN_FOCAL_LENGTH
+from ..operator import RELATIVE_PATH
 
-GUIDE = "xyangle_guide"
-"""An object with this custom property is there to look at, and is never exported."""
-NO_ANIM = -1
 PIXELS_PER_UNIT = 50.0
 LAST_FRAME = 1_048_574
 
 _DEFAULT = Options()
-_FIXED: set[Any] = set()
+FIXED: set[Any] = set()
 """Without ANIMATABLE, since a key on such a setting would mean nothing."""
 
 screen_listeners: list[Callable[[Any], None]] = []
@@ -46,7 +41,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         name="Name",
         description="Names the effect in its code and in the character. Exporting to a character "
         "again replaces the effect of this name. Empty uses the .blend file's name",
-        options=_FIXED,
+        options=FIXED,
     )
     path: StringProperty(
         name="File",
@@ -68,7 +63,7 @@ class SceneSettings(bpy.types.PropertyGroup):
             ("SELECTED", "Selected", "The selected objects, or in Pose Mode the selected bones", 0),
             ("COLLECTION", "Collection", "Every object in one collection", 1),
         ],
-        options=_FIXED,
+        options=FIXED,
     )
     collection: PointerProperty(
         name="Collection",
@@ -79,7 +74,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         name="Scene Range",
         description="Export the frames from the timeline's Start to its End",
         default=True,
-        options=_FIXED,
+        options=FIXED,
     )
     frame_start: IntProperty(
         name="First Frame",
@@ -87,7 +82,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=1,
         min=-LAST_FRAME,
         max=LAST_FRAME,
-        options=_FIXED,
+        options=FIXED,
     )
     frame_end: IntProperty(
         name="Last Frame",
@@ -95,13 +90,13 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=60,
         min=-LAST_FRAME,
         max=LAST_FRAME,
-        options=_FIXED,
+        options=FIXED,
     )
     frame_is_tick: BoolProperty(
         name="Frame = Tick",
         description="Make each frame one tick, whatever the frame rate. Otherwise the animation "
         "keeps its speed at 60 ticks a second",
-        options=_FIXED,
+        options=FIXED,
     )
     pixels_per_unit: FloatProperty(
         name="Pixels/Unit",
@@ -113,7 +108,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         soft_max=1000,
         step=100,
         update=_screen_changed,
-        options=_FIXED,
+        options=FIXED,
     )
 
     format: EnumProperty(
@@ -125,7 +120,7 @@ class SceneSettings(bpy.types.PropertyGroup):
             ("CSV", "CSV", "A table of the XYZ and YXY angles on each tick", 2),
         ],
         update=_screen_changed,
-        options=_FIXED,
+        options=FIXED,
     )
     engine: EnumProperty(
         name="Engine",
@@ -135,7 +130,7 @@ class SceneSettings(bpy.types.PropertyGroup):
             ("IKEMEN", "Ikemen GO", "Adds a choice of projection", 1),
         ],
         update=_screen_changed,
-        options=_FIXED,
+        options=FIXED,
     )
     game_size: IntVectorProperty(
         name="Game Size",
@@ -145,7 +140,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         min=1,
         max=32_768,
         update=_screen_changed,
-        options=_FIXED,
+        options=FIXED,
     )
     localcoord: IntProperty(
         name="Localcoord",
@@ -154,7 +149,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         min=1,
         max=32_768,
         update=_screen_changed,
-        options=_FIXED,
+        options=FIXED,
     )
     projection: EnumProperty(
         name="Projection",
@@ -165,7 +160,7 @@ class SceneSettings(bpy.types.PropertyGroup):
             ("ORTHOGRAPHIC", "Orthographic", "No perspective: far things are no smaller", 2),
         ],
         update=_screen_changed,
-        options=_FIXED,
+        options=FIXED,
     )
     focal_length: FloatProperty(
         name="Focal Length",
@@ -176,13 +171,13 @@ class SceneSettings(bpy.types.PropertyGroup):
         step=1000,
         precision=0,
         update=_screen_changed,
-        options=_FIXED,
+        options=FIXED,
     )
 
     rotation_only: BoolProperty(
         name="Rotation Only",
         description="Write only xangle, yangle and angle, with one Explod for each object or bone",
-        options=_FIXED,
+        options=FIXED,
     )
     offset: FloatVectorProperty(
         name="Pos",
@@ -191,7 +186,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         min=-100_000,
         max=100_000,
         step=100,
-        options=_FIXED,
+        options=FIXED,
     )
     first_anim: IntProperty(
         name="First Anim",
@@ -199,7 +194,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=_DEFAULT.first_anim,
         min=0,
         max=2_000_000_000,
-        options=_FIXED,
+        options=FIXED,
     )
     first_id: IntProperty(
         name="First ID",
@@ -207,26 +202,26 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=_DEFAULT.first_id,
         min=0,
         max=2_000_000_000,
-        options=_FIXED,
+        options=FIXED,
     )
     start_time: IntProperty(
         name="Start Time",
         description="The state's Time at which the effect starts",
         min=0,
         max=1_000_000,
-        options=_FIXED,
+        options=FIXED,
     )
     loop: BoolProperty(
         name="Loop",
         description="Repeat the range. Key the first pose again one frame after the last frame",
-        options=_FIXED,
+        options=FIXED,
     )
 
     keyframes: BoolProperty(
         name="Keyframes",
         description="Write a value for each tick in place of fitted curves. Easier to edit by "
         "hand, and much longer",
-        options=_FIXED,
+        options=FIXED,
     )
     decimals: IntProperty(
         name="Decimals",
@@ -234,7 +229,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=_DEFAULT.decimals,
         min=0,
         max=6,
-        options=_FIXED,
+        options=FIXED,
     )
     tolerance: FloatProperty(
         name="Tolerance",
@@ -244,13 +239,13 @@ class SceneSettings(bpy.types.PropertyGroup):
         min=0.01,
         max=100,
         soft_max=4,
-        options=_FIXED,
+        options=FIXED,
     )
     use_yxy: BoolProperty(
         name="YXY in fvars",
         description="Write y1, x2 and y3 to fvars and convert them in the game, so that your own "
         "code can add to them",
-        options=_FIXED,
+        options=FIXED,
     )
     yxy_fvar: IntProperty(
         name="First fvar",
@@ -258,14 +253,14 @@ class SceneSettings(bpy.types.PropertyGroup):
         "in the next three",
         min=0,
         max=FVAR_COUNT - 6,
-        options=_FIXED,
+        options=FIXED,
     )
 
     self_contained: BoolProperty(
         name="Own Helper",
         description="Write a Statedef that one Helper controller starts. Otherwise write "
         "controllers to paste into a state of yours",
-        options=_FIXED,
+        options=FIXED,
     )
     state: IntProperty(
         name="State",
@@ -273,19 +268,19 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=7000,
         min=0,
         max=2_000_000_000,
-        options=_FIXED,
+        options=FIXED,
     )
     find_free_state: BoolProperty(
         name="Find Free State",
         description="Export to Character picks a state number that the character does not use",
         default=True,
-        options=_FIXED,
+        options=FIXED,
     )
     follow: BoolProperty(
         name="Follow Player",
         description="Move with the player. Otherwise the effect stays where it started",
         default=_DEFAULT.follow,
-        options=_FIXED,
+        options=FIXED,
     )
     ending: EnumProperty(
         name="Stop Early",
@@ -296,25 +291,25 @@ class SceneSettings(bpy.types.PropertyGroup):
             ("HIT", "When Hit", "When the player is hit", 2),
             ("NEVER", "Never", "Only the end of the round stops it", 3),
         ],
-        options=_FIXED,
+        options=FIXED,
     )
     freeze_in_hit_pause: BoolProperty(
         name="Hit Pause",
         description="Hold still while the player is in hit pause",
         default=_DEFAULT.freeze_in_hit_pause,
-        options=_FIXED,
+        options=FIXED,
     )
     freeze_in_pause: BoolProperty(
         name="Pause",
         description="Hold still during a Pause",
         default=_DEFAULT.freeze_in_pause,
-        options=_FIXED,
+        options=FIXED,
     )
     freeze_in_super_pause: BoolProperty(
         name="SuperPause",
         description="Hold still during a SuperPause",
         default=_DEFAULT.freeze_in_super_pause,
-        options=_FIXED,
+        options=FIXED,
     )
     explod_budget: IntProperty(
         name="Explod Budget",
@@ -323,29 +318,29 @@ class SceneSettings(bpy.types.PropertyGroup):
         default=_DEFAULT.explod_budget,
         min=1,
         max=4096,
-        options=_FIXED,
+        options=FIXED,
     )
 
     steer_yaw: StringProperty(
         name="Yaw",
         description="A CNS expression, such as Time*3 or parent,fvar(0): degrees to turn the whole "
         "effect about the screen's vertical axis",
-        options=_FIXED,
+        options=FIXED,
     )
     steer_pitch: StringProperty(
         name="Pitch",
         description="A CNS expression: degrees to tip the whole effect, as xangle does",
-        options=_FIXED,
+        options=FIXED,
     )
     steer_roll: StringProperty(
         name="Roll",
         description="A CNS expression: degrees to turn the whole effect, as angle does",
-        options=_FIXED,
+        options=FIXED,
     )
     steer_scale: StringProperty(
         name="Scale",
         description="A CNS expression: a factor for the size of the whole effect",
-        options=_FIXED,
+        options=FIXED,
     )
     steer_pivot: FloatVectorProperty(
         name="Pivot",
@@ -355,117 +350,5 @@ class SceneSettings(bpy.types.PropertyGroup):
         min=-100_000,
         max=100_000,
         step=100,
-        options=_FIXED,
+        options=FIXED,
     )
-
-
-def _blend_changed(settings: "SpriteSettings", _context: bpy.types.Context) -> None:
-    if isinstance(settings.id_data, bpy.types.Material):
-        show_blend(settings.id_data, Blend.__members__.get(settings.blend, Blend.NORMAL))
-
-
-class SpriteSettings(bpy.types.PropertyGroup):
-    """Of a material, an object or a pose bone. An object's come before its materials'."""
-
-    anim: IntProperty(
-        name="Anim",
-        description="The character's action that this sprite shows. With -1 the export picks a "
-        "number, and Export to Character adds the image",
-        default=NO_ANIM,
-        min=NO_ANIM,
-        options=_FIXED,
-    )
-    blend: EnumProperty(
-        name="Blend",
-        description="The Explod's trans",
-        items=[
-            ("AUTO", "Automatic", "As the material's nodes do", 0),
-            ("NORMAL", "Normal", "Covers what is behind it", 1),
-            ("ADD", "Add", "Brightens what is behind it: trans = add", 2),
-            ("SUBTRACT", "Subtract", "Darkens what is behind it: trans = sub", 3),
-        ],
-        update=_blend_changed,
-    )
-    use_size: BoolProperty(
-        name="Fixed Sprite",
-        description="The sprite is in an SFF already, with this size and axis. Otherwise they "
-        "come from the image and the object's origin",
-        options=_FIXED,
-    )
-    size: IntVectorProperty(
-        name="Size",
-        description="The sprite's width and height in the SFF",
-        size=2,
-        default=(100, 100),
-        min=1,
-        max=65_535,
-        options=_FIXED,
-    )
-    axis: IntVectorProperty(
-        name="Axis",
-        description="The sprite's axis in the SFF, from its top left corner",
-        size=2,
-        default=(50, 50),
-        min=-32_768,
-        max=32_767,
-        options=_FIXED,
-    )
-    offset: IntVectorProperty(
-        name="AIR Offset",
-        description="The x and y in the action's first line, which the engine adds to pos",
-        size=2,
-        min=-32_768,
-        max=32_767,
-        options=_FIXED,
-    )
-    use_priority: BoolProperty(
-        name="Own Priority",
-        description="Write this sprpriority. Otherwise depth decides what is drawn on top",
-        options=_FIXED,
-    )
-    priority: IntProperty(
-        name="Priority",
-        description="The Explod's sprpriority. Higher is on top, and players are usually 0 to 2",
-        min=-1_000_000,
-        max=1_000_000,
-        soft_min=-10,
-        soft_max=10,
-    )
-    twist: StringProperty(
-        name="Twist",
-        description="A CNS expression, such as Time*20: degrees to add to y3 in the game, which "
-        "turns the sprite about its own vertical axis",
-        options=_FIXED,
-    )
-
-
-SpriteOwner = bpy.types.Object | bpy.types.Material | bpy.types.PoseBone
-
-_OWNERS: dict[Any, type[bpy.types.PropertyGroup]] = {
-    bpy.types.Scene: SceneSettings,
-    bpy.types.Object: SpriteSettings,
-    bpy.types.Material: SpriteSettings,
-    bpy.types.PoseBone: SpriteSettings,
-}
-
-
-def scene_settings(scene: bpy.types.Scene | None) -> SceneSettings:
-    return cast(SceneSettings, cast(Any, scene).xyangle)
-
-
-def sprite_settings(owner: SpriteOwner) -> SpriteSettings:
-    return cast(SpriteSettings, cast(Any, owner).xyangle)
-
-
-def register() -> None:
-    bpy.utils.register_class(SceneSettings)
-    bpy.utils.register_class(SpriteSettings)
-    for owner, settings in _OWNERS.items():
-        owner.xyangle = PointerProperty(type=settings)
-
-
-def unregister() -> None:
-    for owner in _OWNERS:
-        del owner.xyangle
-    bpy.utils.unregister_class(SpriteSettings)
-    bpy.utils.unregister_class(SceneSettings)
