@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from xyangle_addon.blender.planes import new_plane
-from xyangle_addon.blender.settings import PIXELS_PER_UNIT
+from xyangle_addon.blender.settings.scene import PIXELS_PER_UNIT
 
 from ..inside import start_scene
 
