@@ -150,3 +150,15 @@ def test_an_effect_without_steering_pays_nothing_for_it():
 def test_steering_that_would_not_load_is_refused(text):
     with pytest.raises(UserError, match=r'^In "'):
         build(SPIN, replace(HELPER, steering=Steering(yaw=text)))
+
+
+def test_steering_by_the_helpers_own_variable_is_refused():
+    with pytest.raises(UserError, match=r"write parent,fvar\(3\)"):
+        build(SPIN, replace(HELPER, steering=Steering(yaw="10+fvar(3)")))
+
+
+def test_everything_at_once_fits_a_helpers_variables():
+    more = {"shown_side": np.ones(20, np.int8), "opacity": np.linspace(1, 0, 20), "twist": "Time"}
+    scene = effect(*(replace(item, **more) for item in keyed(2, 20, seed=1).sprites))
+    steering = Steering("Time", "Time*2", "Time*3", "1+Time/99.0", pivot=(5, -9))
+    assert not check_text(build(scene, replace(HELPER, steering=steering, loop=True)).text)

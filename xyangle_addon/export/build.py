@@ -166,7 +166,7 @@ def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:
         f"For {engine}, at {screen.size[0]}x{screen.size[1]} with a localcoord width of "
         f"{screen.local_width:g}.",
     ]
-    if options.yxy_fvar is not None:
+    if options.yxy_fvar is not None and not options.steering.used:
         y1, xangle = options.yxy_fvar, options.yxy_fvar + 3
         lines.append(
             f"y1, x2, y3 go in fvar({y1}) to fvar({y1 + 2}), and become XYZ in fvar({xangle}) to "

@@ -11,7 +11,9 @@ from ..messages import Message, UserError
 from ..mugen.check import check_expression
 from ..mugen.expression.build import Formula, assign, binary, call, formula
 from ..mugen.expression.parser import parse_expression
-from ..mugen.expression.tree import Binary
+from ..mugen.expression.printer import print_expression
+from ..mugen.expression.tokens import children
+from ..mugen.expression.tree import Binary, Call, Redirect
 from .text import OLDEST_VERSION
 
 RADIANS = float(f"{math.radians(1):.8g}")
@@ -31,6 +33,23 @@ def typed_formula(text: str) -> Formula:
     if problems:
         raise UserError('In "{text}": {problem}', text=text[:80], problem=problems[0])
     return formula(node)
+
+
+def steering_formula(text: str) -> Formula:
+    """One that a helper reads. Its own variables hold our working values, not the author's."""
+    value = typed_formula(text)
+    waiting = [value.node]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Call) and node.name.lower() in ("var", "fvar"):
+            raise UserError(
+                "\"{text}\" reads a variable of the effect's helper. For the character's, write "
+                "parent,{variable}.",
+                text=text[:80],
+                variable=print_expression(node),
+            )
+        waiting += () if isinstance(node, Redirect) else children(node)
+    return value
 
 
 def turn(axis: str, degrees: Formula) -> list[Formula]:

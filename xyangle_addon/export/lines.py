@@ -13,13 +13,14 @@ from .rig import Rig
 
 _BUDGET = MAX_LINE_LENGTH - 3600  # The formulas, and the pieces that span a cut, come on top.
 _COEFFICIENT = 12  # Characters; more than a piece's coefficients have on average.
-_TICK = 6
 
 
 def line_cuts(curves: Curves, rig: Rig) -> list[int]:
     """The ticks on which a new controller starts."""
-    clock = len(print_expression(rig.clock.node)) + _TICK
-    per_piece, per_term = clock + len("cond(<,,)") + _COEFFICIENT, clock + 7 + _COEFFICIENT
+    last_tick = max(curve.starts[-1] for curve in curves.values())
+    clock = len(print_expression(rig.clock.node)) + len(str(last_tick + 512))
+    value = rig.options.decimals + 7 if rig.options.keyframes else _COEFFICIENT
+    per_piece, per_term = clock + len("cond(<,,)") + value, clock + 7 + _COEFFICIENT
     filling = []
     for line in _lines(curves, inline=rig.options.state is None):
         terms = sum(sum(map(len, curve.pieces)) - 2 * len(curve.pieces) for curve in line)

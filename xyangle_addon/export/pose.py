@@ -13,7 +13,7 @@ from ..mugen.expression.build import Formula, assign, binary, call, formula, fva
 from ..mugen.expression.tokens import most_tokens
 from ..mugen.expression.tree import Number, Piecewise, Word
 from .channels import ALPHA, POSITION, QUATERNION, SCALE
-from .conversion import RADIANS, convert, quaternion_to_xyz, turn, typed_formula
+from .conversion import RADIANS, convert, quaternion_to_xyz, steering_formula, turn
 from .corners import NEAREST
 from .rig import Rig
 
@@ -77,7 +77,7 @@ class Pose:
             work = self.scratch.fork()
             own = [work.keep(self.curves[name]) for name in QUATERNION]
             if self.sprite.twist.strip():
-                twist = turn("y", work.keep(typed_formula(self.sprite.twist)))
+                twist = turn("y", work.keep(steering_formula(self.sprite.twist)))
                 own = [
                     work.keep(part) for part in quaternions.product(own, [*map(work.keep, twist)])
                 ]

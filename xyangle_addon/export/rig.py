@@ -7,7 +7,7 @@ from ..messages import UserError
 from ..mugen.engine import FVAR_COUNT, Engine
 from ..mugen.expression.build import Formula, assign, call, formula, fvar
 from ..mugen.expression.tree import Binary, Call, Number, Unary
-from .conversion import turn, typed_formula
+from .conversion import steering_formula, turn
 from .options import Options
 
 
@@ -68,14 +68,14 @@ class Rig:
 
     def _steer(self) -> None:
         steering, keep = self.options.steering, self.shared.keep
-        self.size = keep(typed_formula(steering.scale)) if steering.scale.strip() else formula(1)
+        self.size = keep(steering_formula(steering.scale)) if steering.scale.strip() else formula(1)
         turns = {"y": steering.yaw, "x": steering.pitch, "z": steering.roll}
         # The angles and their sines are spent once the product is made, so their fvars come back.
         work = Scratch(None if self.shared.free is None else self.shared.free[4:])
         product = [formula(part) for part in (1, 0, 0, 0)]
         for axis, text in turns.items():
             if text.strip():
-                parts = turn(axis, work.keep(typed_formula(text)))
+                parts = turn(axis, work.keep(steering_formula(text)))
                 product = quaternions.product(product, [work.keep(part) for part in parts])
         self.shared.assignments += work.assignments
         self.turn = [

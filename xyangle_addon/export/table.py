@@ -9,7 +9,7 @@ from ..geometry.euler import Angles
 from ..geometry.tracks import angle_channels
 
 _HEADER = ",".join(("object", "tick", "frame", *Angles.XYZ.names, *Angles.YXY.names))
-_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE = 40_000
 _FRAME_DECIMALS = 4
 
 

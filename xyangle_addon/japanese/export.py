@@ -1,6 +1,7 @@
 """Messages about generated code, and about writing files."""
 
 TEXTS = {
+    "\"{text}\" reads a variable of the effect's helper. For the character's, write parent,{variable}.": "「{text}」はエフェクトのヘルパー自身の変数を読んでいます。キャラの変数なら parent,{variable} と書いてください。",
     'In "{text}": {problem}': "「{text}」: {problem}",
     "The effect needs more fvars than a helper has. Turn YXY keyframes off.": "ヘルパーの fvar が足りません。YXY キーフレームをオフにしてください。",
     "fvar({first}) to fvar({last}) do not all exist. Start from 0 to {highest}.": "fvar({first})～fvar({last}) には存在しない番号があります。先頭を 0～{highest} にしてください。",
