@@ -20,7 +20,8 @@ def test_arguments(words, capsys):
 
 
 @pytest.mark.parametrize(
-    "line", ["30 40 50\n", "\ufeff30,40,50\r\n\r\n", " 30\t40, 50", "３０　４０　５０\n"]
+    "line",
+    ["30 40 50\n", "\ufeff30,40,50\r\n\r\n", " 30\t40, 50", "\r30 40 50\r", "３０　４０　５０\n"],
 )
 def test_lines_as_people_type_them(line, monkeypatch, capsys):
     feed(monkeypatch, line.encode())

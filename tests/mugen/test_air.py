@@ -33,7 +33,17 @@ def test_blends(tail, blend, alpha):
 
 def test_timing():
     looping = action("0,0,0,0,2", "Loopstart", "0,1,0,0,1", "0,2,0,0,0", "0,3,0,0,2")
-    assert [looping.frame_at(tick).number for tick in range(9)] == [0, 0, 1, 3, 3, 1, 3, 3, 1]
+    assert [looping.frames[looping.frame_index(tick)].number for tick in range(9)] == [
+        0,
+        0,
+        1,
+        3,
+        3,
+        1,
+        3,
+        3,
+        1,
+    ]
     held = action("0,0,0,0,1", "0,1,0,0,-1", "0,2,0,0,1")
     assert [held.frame_index(tick) for tick in (0, 1, 999)] == [0, 1, 1]
     assert (looping.ticks, held.ticks) == (5, -1)
@@ -68,4 +78,4 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS), max_size=40), st.integers(-5, 500))
 def test_any_text_gives_playable_actions(words, tick):
     for found in parse_air("[Begin Action 0]\n" + "".join(words)).values():
-        assert found.frame_at(tick) in (found.frames or [None])
+        assert 0 <= found.frame_index(tick) < max(len(found.frames), 1)

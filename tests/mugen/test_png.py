@@ -11,12 +11,17 @@ from hypothesis.extra.numpy import arrays
 from PIL import Image
 
 from xyangle_addon.messages import UserError
-from xyangle_addon.mugen.png import SIGNATURE, png_chunk, read_png, write_png
+from xyangle_addon.mugen.png import SIGNATURE, decode_png, png_chunk, write_png
 
 sides = st.integers(1, 12)
 ADAM7 = ("0088", "4088", "0448", "2044", "0224", "1022", "0112")
 KINDS = [(0, 1, depth) for depth in (1, 2, 4, 8)] + [(3, 1, depth) for depth in (1, 2, 4, 8)]
 KINDS += [(colour, n, depth) for colour, n in ((2, 3), (4, 2), (6, 4)) for depth in (8, 16)]
+
+
+def read_png(data):
+    picture = decode_png(data)
+    return picture.samples if picture.palette is None else picture.palette[picture.samples]
 
 
 def pillow(data):

@@ -5,8 +5,9 @@ import math
 import re
 import sys
 import unicodedata
+from io import TextIOWrapper
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from ..messages import UserError
 
@@ -39,9 +40,11 @@ def run(args: argparse.Namespace) -> int:
     if args.angles and len(args.angles) != 3:
         args.usage_error("give three angles, or none to read standard input")
     if args.angles:
-        lines = enumerate([" ".join(args.angles).encode()], 1)
+        lines = enumerate([" ".join(args.angles)], 1)
     else:
-        lines = enumerate(iter(lambda: sys.stdin.buffer.readline(_MAX_LINE + 1), b""), 1)
+        stream = cast(TextIOWrapper, sys.stdin)
+        stream.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+        lines = enumerate(iter(lambda: stream.readline(_MAX_LINE + 1), ""), 1)
     while block := list(islice(lines, _LINES_AT_ONCE)):
         numbers = [value for number, line in block for value in _triple(line, number)]
         angles = convert(np.reshape(numbers, (-1, 3)), Angles(args.source), Angles(args.target))
@@ -50,9 +53,9 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _triple(line: bytes, number: int) -> list[float]:
+def _triple(line: str, number: int) -> list[float]:
     """Three numbers, or none on a blank line. Full-width digits count, as a Japanese IME types."""
-    text = unicodedata.normalize("NFKC", line.decode("utf-8-sig", "replace")).replace("−", "-")
+    text = unicodedata.normalize("NFKC", line).replace("−", "-")
     words = text.replace(",", " ").split()
     try:
         values = [float(word) for word in words]

@@ -78,9 +78,6 @@ class Action:
                 tick = loop + (tick - loop) % (self.ticks - loop)
         return max(0, min(bisect_right(self.starts, tick), len(self.frames)) - 1)
 
-    def frame_at(self, tick: int) -> Frame | None:
-        return self.frames[self.frame_index(tick)] if self.frames else None
-
 
 def read_air(path: Path) -> dict[int, Action]:
     return parse_air(read_text(path))

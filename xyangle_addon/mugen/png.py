@@ -51,11 +51,6 @@ def check_size(width: int, height: int, name: str | Message) -> None:
         )
 
 
-def read_png(data: bytes, name: str | Message = "PNG") -> Pixels:
-    picture = decode_png(data, name)
-    return picture.samples if picture.palette is None else picture.palette[picture.samples]
-
-
 def decode_png(data: bytes, name: str | Message = "PNG") -> Picture:
     try:
         return _decode(data, name)
