@@ -2,6 +2,7 @@
 """Noticing, at almost no cost, that the scene is no longer what was sampled."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -78,7 +79,7 @@ def _fingerprint(scene: Scene) -> Hashable:
     ranged = scene if settings.use_scene_range else settings
     collection = settings.collection
     return (
-        read_options(scene),
+        replace(read_options(scene), name=""),
         (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
         (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
         collection and (collection.session_uid, len(collection.all_objects)),
