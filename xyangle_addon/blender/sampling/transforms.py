@@ -62,6 +62,7 @@ class Transforms:
             self._parents.update(reversed(chain.items()))
         self._columns: list[_Column] = []
         self._recorded: dict[tuple[Thing, str], Any] = {}
+        self._worlds: dict[Thing, Floats] = {}
         self._signs: dict[Thing, Floats] = {}
         self._rotations: dict[Thing, Floats] = {}
 
@@ -100,7 +101,9 @@ class Transforms:
 
     def matrix(self, thing: Thing) -> Floats:
         """(4, 3, ticks): three axes, then the origin."""
-        world = columns(self.channel(object_of(thing), "matrix_world"))
+        owner = object_of(thing)
+        if (world := self._worlds.get(owner)) is None:
+            world = self._worlds[owner] = columns(self.channel(owner, "matrix_world"))
         if isinstance(thing, bpy.types.Object):
             return world
         pose = columns(self.channel(thing, "matrix"))
