@@ -9,7 +9,7 @@ from ..messages import Message, UserError
 from ..mugen.air import parse_air
 from .actions import Actions
 from .loose import write_folder
-from .plan import Installed, build_states, options_for, refuse_unloadable, version_notes
+from .plan import Installed, build_states, options_for, version_notes
 from .residents import effect_name, find_resident, refuse_if_edited, resident_names
 from .slots import file_stem
 from .states import place_states, take_out_states, used_states
@@ -41,7 +41,6 @@ def install(
     former = resident.states.number("state") if resident.states else None
     used = used_states(workspace, resident)
     state, export = build_states(effect, options, artwork.anims, used, former)
-    refuse_unloadable(export, options, workspace.definition)
 
     notes = version_notes(workspace.definition, options, bool(artwork.pictures))
     if former not in (None, state):

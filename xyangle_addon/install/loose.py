@@ -11,7 +11,7 @@ from ..mugen.paths import reading
 from ..mugen.sff.writer import NewSprite
 from .actions import Actions
 from .artwork import effect_arts, free_group, free_keys, gather_artwork
-from .plan import Installed, build_states, options_for, refuse_unloadable, version_notes
+from .plan import Installed, build_states, options_for, version_notes
 from .residents import effect_name, find_resident
 from .slots import file_stem
 from .states import used_states
@@ -36,7 +36,6 @@ def write_folder(
         given = {art.anim for art in effect_arts(effect) if art.anim is not None}
         artwork, group, used = gather_artwork(effect, first, given), free_group(first, ()), {}
     state, export = build_states(effect, options, artwork.anims, used)
-    refuse_unloadable(export, options, definition)
 
     # The prefix keeps these apart from a character's own files, should `folder` be theirs.
     stem = f"xyangle_{file_stem(name)}"

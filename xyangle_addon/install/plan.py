@@ -8,10 +8,7 @@ from ..effect.model import Art, Effect
 from ..export.build import Export, build
 from ..export.options import Format, Options
 from ..messages import Message, UserError
-from ..mugen.check import check_states
 from ..mugen.definition import Definition
-from ..mugen.engine import Engine
-from ..mugen.expression.vocabulary import NEED_VERSION_1_1
 from .states import build_in_free_states
 
 
@@ -47,21 +44,6 @@ def build_states(
         return build(effect, replace(options, state=state), anims)
 
     return build_in_free_states(at, options.state, former, used)
-
-
-def refuse_unloadable(export: Export, options: Options, definition: Definition | None) -> None:
-    """MUGEN keeps some triggers from a character with an older mugenversion, and steering is the
-    author's own text. The export has passed every other check, so most need no second one."""
-    if definition is None or options.target is not Engine.MUGEN:
-        return
-    text = export.text.lower()
-    if any(name in text for name in NEED_VERSION_1_1):
-        for problem in check_states(export.states, Engine.MUGEN, definition.mugen_version):
-            if problem.fatal:
-                raise UserError(
-                    "The code would not work in the game, so none was written: {problem}",
-                    problem=problem.message,
-                )
 
 
 def version_notes(
