@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import re
 import sys
 import unicodedata
 from io import TextIOWrapper
@@ -10,6 +9,7 @@ from itertools import islice
 from typing import Any, cast
 
 from ..messages import UserError
+from . import accept_negative_numbers
 
 _LINES_AT_ONCE = 65_536
 _MAX_LINE = 1000
@@ -27,8 +27,7 @@ def add_parser(commands: Any) -> None:
     parser.add_argument(
         "angles", nargs="*", metavar="A B C", help="degrees; without them, a triple a line on stdin"
     )
-    # argparse takes -1e-05 and -30. for options.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    accept_negative_numbers(parser)
     parser.set_defaults(run=run, usage_error=parser.error)
 
 

@@ -3,7 +3,6 @@
 import argparse
 import importlib.util
 import math
-import re
 import sys
 from collections.abc import Callable
 from dataclasses import fields, replace
@@ -11,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..messages import UserError
+from ..mugen.engine import MAX_NUMBER, TICKS_PER_SECOND, Engine
+from . import accept_negative_numbers
 
 if TYPE_CHECKING:
     from ..blender.jobs import ExportJob
@@ -25,10 +26,10 @@ def add_parser(commands: Any) -> None:
         help="export a .blend's effect",
         description="Settings that are not given come from the .blend.",
     )
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    accept_negative_numbers(parser)
     parser.set_defaults(run=run)
     switch = argparse.BooleanOptionalAction
-    count, positive = _number(int, 0, 2_000_000_000), _number(float, 0.001, 100_000)
+    count, positive = _number(int, 0, MAX_NUMBER), _number(float, 0.001, 100_000)
     side, place = _number(int, 1, 32_768), _number(float, -100_000, 100_000)
     frame = _number(int, -_LAST_FRAME, _LAST_FRAME)
 
@@ -114,8 +115,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
-    from ..mugen.engine import TICKS_PER_SECOND
-
     first, last = args.frames or (None, None)
     return job.with_source(
         **_given(
@@ -131,7 +130,6 @@ def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
 def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
     from ..blender.exporting import format_of
     from ..export.options import Ending, Format
-    from ..mugen.engine import Engine
 
     old = job.options
     changes = {field.name: getattr(args, field.name, None) for field in fields(old)}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Flags, Floats, Integers
+from ..geometry.decompose import cross
 from ..geometry.projection import project, shrink
 
 _BLOCK = 8
@@ -94,9 +95,7 @@ def separate(a: Floats, b: Floats, backs: Integers) -> Separation:
     """`backs` (2, n) is 1 or -1 for a culled side along the edges' cross product, else 0."""
     edges = np.array([a[1], a[2], b[1], b[2]])
     u, v = edges[[0, 2, 0, 0, 1, 1]], edges[[1, 3, 2, 3, 2, 3]]
-    normals = np.empty_like(u)
-    for i, j, k in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
-        normals[:, i] = u[:, j] * v[:, k] - u[:, k] * v[:, j]
+    normals = cross(u.swapaxes(0, 1), v.swapaxes(0, 1)).swapaxes(0, 1)
     size = np.einsum("acn,acn->an", normals, normals)
     lengths = np.einsum("acn,acn->an", edges, edges)
     real = size > 1e-6 * lengths[[0, 2, 0, 0, 1, 1]] * lengths[[1, 3, 2, 3, 2, 3]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..effect.model import Art, Effect, anim_numbers
 from ..messages import Message, UserError
 from ..mugen.controllers import Controller, State
-from ..mugen.engine import MAX_CONTROLLERS, Engine
+from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
 from ..mugen.printing import plain_text
 from .channels import POSITION, turns_at_run_time
@@ -22,8 +22,6 @@ from .text import checked_text
 
 PASTED_CONTROLLERS = MAX_CONTROLLERS - 112
 """The rest of the state is left for the author's own."""
-
-_MAX_NUMBER = 2_000_000_000
 
 
 @dataclass(frozen=True)
@@ -103,10 +101,8 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
     if not effect.sprites or not len(effect.frames):
         raise UserError("There is nothing to export: the effect has no sprites or no ticks.")
     numbers = (options.first_anim, options.first_id, options.start_time, options.state or 0)
-    if not all(0 <= number <= _MAX_NUMBER for number in numbers):
-        raise UserError(
-            "Anim, ID, state and start time must be from 0 to {most}.", most=_MAX_NUMBER
-        )
+    if not all(0 <= number <= MAX_NUMBER for number in numbers):
+        raise UserError("Anim, ID, state and start time must be from 0 to {most}.", most=MAX_NUMBER)
     if not options.tolerance >= 0.01 or not 0 <= options.decimals <= 6:
         raise UserError("The tolerance must be at least 0.01 px, and decimals from 0 to 6.")
     if options.yxy_fvar is not None:

@@ -9,7 +9,7 @@ from ..geometry.arrays import Floats
 from ..geometry.euler import Angles
 from ..messages import Message, UserError
 from ..mugen.check import check_expression
-from ..mugen.expression.build import Formula, assign, binary, call, formula
+from ..mugen.expression.build import Formula, assign, binary, call, dot, formula
 from ..mugen.expression.parser import parse_expression
 from ..mugen.expression.printer import print_expression
 from ..mugen.expression.tokens import children
@@ -82,10 +82,7 @@ def quaternion_to_xyz(quaternion: Sequence[Formula], into: Sequence[Formula]) ->
 def _mixed(basis: Floats, parts: Sequence[Formula]) -> list[Formula]:
     """Up to a common factor, which the angles do not depend on."""
     signs = np.sign(basis.round(6)).astype(int).tolist()
-    return [
-        sum((part * sign for part, sign in zip(parts, row, strict=True)), formula(0))
-        for row in signs
-    ]
+    return [dot(parts, row) for row in signs]
 
 
 def _solve(phasors: Sequence[Formula], system: Angles, into: Sequence[Formula]) -> list[Binary]:

@@ -9,7 +9,7 @@ from ..geometry import quaternions
 from ..geometry.euler import Angles
 from ..mugen.controllers import Parameters
 from ..mugen.engine import FULL_ALPHA
-from ..mugen.expression.build import Formula, assign, binary, call, formula, fvar, nodes
+from ..mugen.expression.build import Formula, assign, binary, call, dot, formula, fvar, nodes
 from ..mugen.expression.tokens import most_tokens
 from ..mugen.expression.tree import Number, Piecewise, Word
 from .channels import ALPHA, POSITION, QUATERNION, SCALE
@@ -98,7 +98,7 @@ class Pose:
         pivot = (*rig.options.steering.pivot, 0)
         arm = [keep(self.curves[name] - part) for name, part in zip(POSITION, pivot, strict=True)]
         return [
-            keep(_dot(row, arm) * rig.size + part)
+            keep(dot(row, arm) * rig.size + part)
             for row, part in zip(rig.matrix, pivot, strict=True)
         ]
 
@@ -172,7 +172,7 @@ class Pose:
                 keep(scale * offset) for scale, offset in zip(self.scale, off_centre, strict=True)
             ]
             rows = quaternions.matrix_rows(*self.turn)
-            middle = [keep(p + _dot(row[:2], arm)) for p, row in zip(middle, rows, strict=True)]
+            middle = [keep(p + dot(row[:2], arm)) for p, row in zip(middle, rows, strict=True)]
         x, y, z = middle
         if not rig.perspective:
             return z
@@ -193,10 +193,6 @@ class Pose:
             alpha = call("floor", alpha + 0.5)
         behind = FULL_ALPHA - alpha if blend is Blend.NORMAL else FULL_ALPHA
         return {"trans": (Word("addalpha"),), "alpha": nodes(alpha, behind)}
-
-
-def _dot(row: Sequence[Formula], vector: Sequence[Formula]) -> Formula:
-    return sum((a * b for a, b in zip(row, vector, strict=True)), formula(0))
 
 
 def _compact(value: Formula, tokens: int = _TOKENS_OF_EIGHT) -> Formula:

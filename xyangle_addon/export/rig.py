@@ -31,8 +31,9 @@ class Scratch:
         match value.node:
             case Number() | Call("fvar") | Unary("-", Call("fvar")):
                 return value
-        if self.free is None:
-            return value
+        return value if self.free is None else self.store(value)
+
+    def store(self, value: Formula) -> Formula:
         variable = self.take()
         self.assignments.append(assign(variable, value))
         return variable
@@ -79,14 +80,9 @@ class Rig:
                 product = quaternions.product(product, [work.keep(part) for part in parts])
         self.shared.assignments += work.assignments
         self.turn = [
-            part if isinstance(part.node, Number) else self._store(part) for part in product
+            part if isinstance(part.node, Number) else self.shared.store(part) for part in product
         ]
         self.matrix = [[keep(cell) for cell in row] for row in quaternions.matrix_rows(*self.turn)]
-
-    def _store(self, value: Formula) -> Formula:
-        variable = self.shared.take()
-        self.shared.assignments.append(assign(variable, value))
-        return variable
 
 
 def focal_length(options: Options) -> Formula:

@@ -13,6 +13,7 @@ MAX_TOKENS = 128
 MAX_LINE_LENGTH = 16_383
 MAX_EXPLODS = 256
 MAX_HELPERS = 56
+MAX_NUMBER = 2_000_000_000  # For states, anims and IDs: an int, with room to count on from it.
 VAR_COUNT = 60
 FVAR_COUNT = 40
 

@@ -17,7 +17,7 @@ from bpy.props import (
 )
 
 from ...export.options import Options
-from ...mugen.engine import FVAR_COUNT, IKEMEN_FOCAL_LENGTH
+from ...mugen.engine import FVAR_COUNT, IKEMEN_FOCAL_LENGTH, MAX_NUMBER
 from ..operator import RELATIVE_PATH
 
 PIXELS_PER_UNIT = 50.0
@@ -193,7 +193,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         description="Sprites without an anim of their own get action numbers from this one up",
         default=_DEFAULT.first_anim,
         min=0,
-        max=2_000_000_000,
+        max=MAX_NUMBER,
         options=FIXED,
     )
     first_id: IntProperty(
@@ -201,7 +201,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         description="The Explods get IDs from this one up",
         default=_DEFAULT.first_id,
         min=0,
-        max=2_000_000_000,
+        max=MAX_NUMBER,
         options=FIXED,
     )
     start_time: IntProperty(
@@ -267,7 +267,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         description="The helper's Statedef number. A long effect also takes the next ones",
         default=7000,
         min=0,
-        max=2_000_000_000,
+        max=MAX_NUMBER,
         options=FIXED,
     )
     find_free_state: BoolProperty(

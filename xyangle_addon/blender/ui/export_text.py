@@ -11,6 +11,7 @@ from bpy.types import Context, Event
 from ...export.build import Export
 from ...export.options import Format
 from ...messages import Message, UserError
+from ...mugen.engine import MAX_NUMBER
 from ...mugen.paths import reading
 from ..exporting import export_steps, format_of
 from ..jobs import ExportJob, read_job, read_options, resolve_path
@@ -140,7 +141,7 @@ class XYANGLE_OT_export_collection(FileExporter):
         description="The state, first anim and first ID of this collection's effect, so that it "
         "does not clash with the others. 0 uses those of the XYangle tab",
         min=0,
-        max=2_000_000_000,
+        max=MAX_NUMBER,
     )
 
     def draw(self, context: Context) -> None:

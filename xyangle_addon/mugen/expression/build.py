@@ -1,5 +1,6 @@
 """Writing expression trees with Python's operators."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .tree import Binary, Call, Expression, Interval, Number, Redirect, Unary
@@ -85,6 +86,10 @@ def call(name: str, *arguments: Value) -> Formula:
 
 def binary(operator: str, left: Value, right: Value) -> Formula:
     return Formula(Binary(operator, node_of(left), node_of(right)))
+
+
+def dot(left: Sequence[Formula], right: Sequence[Value]) -> Formula:
+    return sum((a * b for a, b in zip(left, right, strict=True)), formula(0))
 
 
 def negation(value: Value) -> Formula:
