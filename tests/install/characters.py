@@ -42,7 +42,7 @@ def picture(seed):
 
 def art(seed, axis=(4, 3), cels=1, anim=None):
     frames = [Cel(picture(seed + 100 * n), 3 if cels > 1 else -1) for n in range(cels)]
-    return Art(f"絵 {seed}", (8, 6), axis, anim, (lambda: frames) if cels else None)
+    return Art(f"絵 {seed}", (8, 6), axis, anim, frames if cels else ())
 
 
 def effect(*arts, ticks=4):

@@ -29,7 +29,7 @@ def colours(art, blend=Blend.NORMAL, opacity=1.0):
 
 
 def art_of(*cels):
-    return Art("Card", (4, 4), (2, 2), load_cels=lambda: cels)
+    return Art("Card", (4, 4), (2, 2), cels=cels)
 
 
 def test_cels_show_for_their_ticks():

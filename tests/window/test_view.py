@@ -5,8 +5,8 @@ from PIL import Image
 SCENE = """
     import numpy as np
     from xyangle_addon.blender.planes import new_plane
-    from xyangle_addon.blender.view.inset import inset
-    from xyangle_addon.blender.view.session import current_session
+    from xyangle_addon.blender.engine_view.inset import inset
+    from xyangle_addon.blender.engine_view.session import current_session
     from xyangle_addon.effect.model import Blend
 
     scene, view = bpy.context.scene, bpy.context.window_manager.xyangle_view

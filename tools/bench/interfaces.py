@@ -12,8 +12,8 @@ from typing import Any
 import bpy
 import numpy as np
 
+from xyangle_addon.blender.engine_view.settings import view_settings
 from xyangle_addon.blender.ui.thumbnails import Thumbnails
-from xyangle_addon.blender.view.settings import view_settings
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.check import check_text
 from xyangle_addon.mugen.player.content import make_content

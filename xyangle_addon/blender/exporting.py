@@ -18,7 +18,7 @@ from ..messages import UserError
 from ..progress import Steps, part
 from ..progress import finish as finish
 from .jobs import ExportJob
-from .sampling.arts import Arts
+from .pictures.arts import Arts
 from .sampling.sample import sample
 from .sampling.stage import is_sampling as is_sampling
 
@@ -30,8 +30,10 @@ def format_of(path: Path) -> Format | None:
     return Format.__members__.get(path.suffix[1:].upper())
 
 
-def sample_steps(context: bpy.types.Context, job: ExportJob) -> Steps[Effect]:
-    arts = Arts(job.source.pixels_per_unit, job.source.character)
+def sample_steps(
+    context: bpy.types.Context, job: ExportJob, with_pictures: bool = True
+) -> Steps[Effect]:
+    arts = Arts(job.source.pixels_per_unit, job.source.character, with_pictures=with_pictures)
     return sample(context, job.source, job.options, arts)
 
 
@@ -44,7 +46,7 @@ def export_steps(
             "the character.",
             path=path,
         )
-    effect = yield from part(sample_steps(context, job), 0, _SAMPLING_SHARE)
+    effect = yield from part(sample_steps(context, job, with_pictures=False), 0, _SAMPLING_SHARE)
     export = build(effect, job.options)
     if path is not None:
         yield 0.99  # The last chance to cancel.

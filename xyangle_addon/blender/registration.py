@@ -5,10 +5,10 @@ from contextlib import ExitStack
 import bpy
 
 from ..cli import main
-from . import settings, translation, view
+from . import engine_view, settings, translation
 from .ui import sidebar
 
-PARTS = (translation, settings, sidebar, view)
+PARTS = (translation, settings, sidebar, engine_view)
 
 _registered = ExitStack()
 

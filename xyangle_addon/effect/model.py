@@ -1,6 +1,6 @@
 """An effect, tick by tick, in local pixels and the screen frame (x right, y down, z away)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -24,6 +24,8 @@ class Cel:
 
     pixels: Pixels
     ticks: int = -1
+    offset: tuple[int, int] = (0, 0)
+    """Where its top left pixel lies in its Art's rectangle, which a trimmed cel does not fill."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +37,11 @@ class Art:
     axis: tuple[int, int]
     anim: int | None = None
     """An action that the character has already. Without it, the export picks a number."""
-    load_cels: Callable[[], Sequence[Cel]] | None = None
-    """Reads the pixels, which most exports never need. None when there is no picture."""
+    cels: Sequence[Cel] = ()
+    """Empty when it has no picture, or the export carries none."""
+    outline: Floats | None = None
+    """(points, 2) from the axis: a convex polygon round all that it shows, clockwise on screen.
+    None is its whole rectangle."""
 
     @property
     def corners(self) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..effect.fitting import Curve, Samples, fit, steps
+from ..effect.curves.fitting import Curve, Samples, fit, steps
 from ..effect.model import Sprite
 from ..effect.seams import joined_at_edges
 from ..geometry import euler, quaternions

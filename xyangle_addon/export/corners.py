@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..effect.fitting import Samples
+from ..effect.curves.fitting import Samples
 from ..effect.model import Sprite
 from ..geometry import quaternions
 from ..geometry.arrays import Floats, Integers

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..effect.fitting import Curve
+from ..effect.curves.fitting import Curve
 from ..effect.model import Sprite
 from ..geometry.arrays import Floats
 from ..geometry.euler import Angles

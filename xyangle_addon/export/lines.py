@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from ..effect.fitting import Curve
+from ..effect.curves.fitting import Curve
 from ..geometry.euler import Angles
 from ..mugen.engine import MAX_LINE_LENGTH
 from ..mugen.expression.printer import print_expression

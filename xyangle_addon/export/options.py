@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from ..effect.occlusion import Eye
+from ..effect.ordering.occlusion import Eye
 from ..geometry.projection import ORTHOGRAPHIC
 from ..mugen.engine import Engine, Screen
 

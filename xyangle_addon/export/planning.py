@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..effect.fitting import Curve, Samples, steps
+from ..effect.curves.fitting import Curve, Samples, steps
 from ..effect.model import Art, Blend, Effect, Sprite, frame_range
-from ..effect.order import draw_order, worst_of_tangle
-from ..effect.priorities import CLEAR_OF_PLAYERS, Order
-from ..effect.rules import Geometry, rectangles
+from ..effect.ordering.order import draw_order, worst_of_tangle
+from ..effect.ordering.priorities import CLEAR_OF_PLAYERS, Order
+from ..effect.ordering.rules import Geometry, rectangles
 from ..geometry.arrays import Flags, Floats, Integers
 from ..geometry.euler import Angles
 from ..geometry.tracks import track_angles

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..effect.model import Blend, Sprite
-from ..effect.priorities import CLEAR_OF_PLAYERS
-from ..effect.rules import PLACES_ACROSS, PLACES_DOWN
+from ..effect.ordering.priorities import CLEAR_OF_PLAYERS
+from ..effect.ordering.rules import PLACES_ACROSS, PLACES_DOWN
 from ..geometry import quaternions
 from ..geometry.euler import Angles
 from ..mugen.controllers import Parameters

@@ -123,13 +123,13 @@ class Actions:
 
     def _is_another_picture(self, art: Art, anim: int) -> bool:
         """By size alone: the colours of a character's own sprite vary with its palette."""
-        if anim not in self._their_actions or not art.load_cels:
+        if anim not in self._their_actions or not art.cels:
             return False
         sprites = map(
             self._workspace.sff.sprites.get, (f.key for f in self._their_actions[anim].frames)
         )
         sizes = {sprite.size for sprite in sprites if sprite}
-        return not any(cel.pixels.shape[1::-1] in sizes for cel in art.load_cels())
+        return not any(cel.pixels.shape[1::-1] in sizes for cel in art.cels)
 
     def _is_intact(self, key: Key, digest: str) -> bool:
         """Going by the pixels, which stay the same when a sprite editor saves the file anew."""

@@ -106,7 +106,7 @@ def free_keys(group: int, used: Collection[Key]) -> Iterator[Key]:
 
 
 def _pictures(art: Art) -> Iterator[tuple[Picture, int]]:
-    cels = art.load_cels() if art.load_cels else ()
+    cels = art.cels
     if not cels and art.anim is not None:
         raise UserError(
             '"{name}" shows anim {anim}, which the character does not have, and has no image to '

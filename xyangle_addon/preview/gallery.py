@@ -29,7 +29,7 @@ class Gallery:
     unfiltered: set[int] = field(default_factory=set)
 
     def add_art(self, anim: int, art: Art) -> None:
-        cels = art.load_cels() if art.load_cels else [Cel(placeholder())]
+        cels = art.cels or [Cel(placeholder())]
         frames = [
             Frame(_OWN_GROUPS + anim, index, ticks=cel.ticks) for index, cel in enumerate(cels)
         ]

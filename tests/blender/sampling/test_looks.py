@@ -64,7 +64,7 @@ def fade(socket, start=1, end=0):
 
 
 def pixels_of(thing):
-    (cel,) = only(thing).art.load_cels()
+    (cel,) = only(thing).art.cels
     return cel.pixels
 
 
@@ -215,7 +215,7 @@ def test_a_plain_colour():
     nodes = Nodes()
     nodes.principled.inputs["Base Color"].default_value = (1, 0.21586, 0, 1)
     assert_array_equal(pixels_of(nodes.plane), np.tile([255, 128, 0, 255], (100, 100, 1)))
-    assert only(standing_plane()).art.load_cels is None
+    assert only(standing_plane()).art.cels == ()
 
 
 def test_uvs_crop_and_repeat():
@@ -236,7 +236,7 @@ def test_a_mapping_node_crops():
     mapping.inputs["Scale"].default_value = (0.5, 0.5, 1)
     texture = nodes.add("TexImage", mapping.outputs[0], image=new_image("Picture", art()))
     found = nodes.show(nodes.add("Emission", texture.outputs[0]))
-    assert_array_equal(found.art.load_cels()[0].pixels, art()[10:, 20:])
+    assert_array_equal(found.art.cels[0].pixels, art()[10:, 20:])
 
 
 def test_a_disc_keeps_its_outline():
@@ -254,7 +254,7 @@ def test_a_missing_image_is_named(tmp_path):
     with pytest.raises(UserError, match=r'cannot read the image "Gone" from .*gone\.png'):
         sampled(thing)
     with pytest.raises(UserError, match="Gone"):
-        only(thing, rotation_only=True).art.load_cels()
+        only(thing, rotation_only=True)
     thing.xyangle.anim = 5
     assert only(thing).art.size == (40, 20)
 
@@ -270,7 +270,7 @@ def sequence_plane(folder):
 
 def cels(found):
     numbers = {art(seed=number).tobytes(): number for number in (1, 2, 3)}
-    return [(numbers[cel.pixels.tobytes()], cel.ticks) for cel in found.art.load_cels()]
+    return [(numbers[cel.pixels.tobytes()], cel.ticks) for cel in found.art.cels]
 
 
 def test_a_sequence_is_an_action(tmp_path):

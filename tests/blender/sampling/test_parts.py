@@ -108,7 +108,7 @@ def test_a_triangulated_plane_is_one_sprite():
     thing.modifiers.new("Triangulate", "TRIANGULATE")
     found = only(thing)
     assert_allclose(corners(found), expected, atol=2e-3)
-    assert (found.art.load_cels()[0].pixels == art()).all()
+    assert (found.art.cels[0].pixels == art()).all()
 
 
 def test_too_many_faces_are_refused():
@@ -262,4 +262,4 @@ def test_geometry_nodes(realize, as_instance):
     effect = sampled(host)
     assert_follows(host, effect) if realize else assert_instances_match(effect, 4)
     (shared,) = {found.art for found in effect.sprites}
-    assert (shared.load_cels()[0].pixels == art()).all()
+    assert (shared.cels[0].pixels == art()).all()

@@ -265,7 +265,7 @@ def test_linked_objects(tmp_path):
     bpy.context.scene.collection.objects.link(linked)
     found = only(linked)
     assert_allclose(xyz(found)[:, 2], np.linspace(0, 50, 11), atol=1e-3)
-    assert (found.art.load_cels()[0].pixels == art()).all()
+    assert (found.art.cels[0].pixels == art()).all()
     assert linked.hide_viewport
 
 

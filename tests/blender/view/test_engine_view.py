@@ -4,10 +4,10 @@ import pytest
 from PIL import Image
 
 import xyangle_addon
+from xyangle_addon.blender.engine_view.inset import inset
+from xyangle_addon.blender.engine_view.session import current_session
+from xyangle_addon.blender.engine_view.settings import rings
 from xyangle_addon.blender.planes import new_plane
-from xyangle_addon.blender.view.inset import inset
-from xyangle_addon.blender.view.session import current_session
-from xyangle_addon.blender.view.settings import rings
 from xyangle_addon.progress import finish
 
 

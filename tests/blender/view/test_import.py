@@ -5,17 +5,17 @@ import pytest
 from tools.inside import open_example, start_empty_file
 from xyangle_addon.blender.examples import EXAMPLES
 from xyangle_addon.blender.exporting import export_steps
+from xyangle_addon.blender.importing.scene import Builder
 from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.blender.settings import GUIDE
-from xyangle_addon.blender.view.import_scene import Builder
 from xyangle_addon.export.options import Options
+from xyangle_addon.importing.recover import recover
+from xyangle_addon.importing.sources import pasted_content
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.player.content import make_content, still_content
 from xyangle_addon.mugen.player.player import Player
 from xyangle_addon.mugen.player.setup import Setup
 from xyangle_addon.mugen.sff.writer import NewSprite, new_sff
-from xyangle_addon.preview.recovery.recover import recover
-from xyangle_addon.preview.recovery.sources import pasted_content
 from xyangle_addon.progress import finish
 
 LOCAL_PIXEL = 4

@@ -10,8 +10,8 @@ from ...effect.model import Blend
 from ...geometry.arrays import Pixels
 from ...mugen.engine import Screen
 from ..planes import new_plane
+from ..posing.fcurves import curves_of
 from ..settings import scene_settings
-from ..view.fcurves import curves_of
 
 DETAIL = 3
 """Art pixels for each local pixel, so that the art stays sharp in a large window."""

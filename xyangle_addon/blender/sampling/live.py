@@ -9,9 +9,9 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...geometry.decompose import length
 from ...geometry.frames import rotation_to_blender
+from ..pictures.looks import Looks
 from ..settings.scene import PIXELS_PER_UNIT
 from .animation import Watches
-from .looks import Looks
 from .placing import place
 from .recording import deformed, motion_of
 from .shapes import Shapes

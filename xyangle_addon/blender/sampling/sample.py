@@ -8,7 +8,7 @@ from ...export.options import Format, Options
 from ...geometry.arrays import Floats
 from ...messages import Message, UserError
 from ...progress import Steps
-from .arts import Arts
+from ..pictures.arts import Arts
 from .choosing import choose, has_anim, listed, makes_instances
 from .recording import Recording, Track
 from .source import Source, object_of

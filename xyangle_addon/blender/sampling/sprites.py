@@ -10,10 +10,10 @@ from ...effect.model import Art, Blend, Sprite
 from ...geometry.arrays import Flags, Floats, Integers
 from ...geometry.decompose import cross, determinant, length
 from ...geometry.tracks import last_known
+from ..pictures.arts import Arts
+from ..pictures.sources import cels_of, sequence_numbers
 from ..settings import SpriteOwner, sprite_settings
-from .arts import Arts
 from .patches import Patch
-from .pictures import cels_of, sequence_numbers
 from .placing import Motion, Placement, place, require_finite
 from .recording import BLEND_NAMES, Recording, Track, motion_of, motion_of_instance
 from .shapes import Layout

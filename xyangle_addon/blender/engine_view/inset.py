@@ -1,0 +1,104 @@
+# mypy: disable-error-code="union-attr"
+"""The engine view: the game's screen in a corner of the viewport, with the curves beside it."""
+
+import bpy
+import numpy as np
+
+from ...geometry.euler import Angles
+from ...messages import Message
+from ...preview.clip import Box, widen
+from .. import canvas
+from ..translation import translated
+from .curves import CurveGraph
+from .screen import GpuScreen
+from .session import Session, current_session, set_session
+from .settings import view_settings
+
+_CAPTION_HEIGHT = 22
+_GRAPH_HEIGHT = 150
+_SMALLEST = 16
+_EDGE: canvas.Ink = (0.6, 0.6, 0.6, 1)
+
+
+class Inset:
+    def __init__(self) -> None:
+        self.overlay = canvas.Overlay(self._draw)
+        self._screen: GpuScreen | None = None
+        self._graph = CurveGraph()
+
+    def open(self, session: Session) -> None:
+        set_session(session)
+        self.overlay.show(True)
+
+    def close(self) -> None:
+        set_session(None)
+        self.overlay.show(False)
+        self._screen, self._graph = None, CurveGraph()
+
+    def place(self, context: bpy.types.Context, session: Session) -> tuple[int, int, int, int]:
+        """The picture's x, y, width and height in the viewport."""
+        left, bottom, right, top = canvas.free_box(context)
+        settings = view_settings(context)
+        top -= canvas.ui_scale() * (_CAPTION_HEIGHT + settings.show_curves * _GRAPH_HEIGHT)
+        across, down = session.options.screen.size
+        width = min((right - left) * settings.size, (top - bottom) * across / down)
+        return round(left), round(bottom), round(width), round(width * down / across)
+
+    def _draw(self) -> None:
+        context, session = bpy.context, current_session()
+        if session is None or context.scene.session_uid != session.watcher.scene_id:
+            return
+        x, y, width, height = place = self.place(context, session)
+        if min(width, height) < _SMALLEST:
+            return
+        settings, scale = view_settings(context), canvas.ui_scale()
+        tick = session.tick_at(context.scene.frame_current_final)
+        clip = session.clip
+        window = widen(session.bounds, height / width) if settings.close_up else clip.window
+        self._screen = self._screen or GpuScreen()
+        self._screen.draw(clip, tick, window, settings.background_levels(), place)
+
+        right, top = x + width, y + height
+        stale = session.watcher.is_stale
+        _draw_edge((x, y, right, top), clip.axis, window, canvas.ALERT if stale else _EDGE)
+        canvas.text(
+            x,
+            top + 6 * scale,
+            translated(_caption(session, tick)),
+            canvas.ALERT if stale else canvas.WHITE,
+        )
+        if settings.show_curves:
+            low = top + _CAPTION_HEIGHT * scale
+            box = (x, low, right, low + _GRAPH_HEIGHT * scale)
+            self._graph.draw(context, session.effect, Angles[settings.system], tick, box)
+
+
+def _caption(session: Session, tick: int) -> Message:
+    if session.watcher.is_stale:
+        return Message("Tick {tick}. Out of date: press Refresh", tick=tick)
+    if session.progress is not None:
+        return Message(
+            "Tick {tick}. Updating, {percent}%", tick=tick, percent=round(100 * session.progress)
+        )
+    return Message("Tick {tick}", tick=tick)
+
+
+def _draw_edge(box: Box, axis: tuple[float, float], window: Box, ink: canvas.Ink) -> None:
+    """With a notch on each side that is in line with the player's axis."""
+    left, bottom, right, top = box[0] - 1, box[1] - 1, box[2] + 1, box[3] + 1
+    x = float(np.interp(axis[0], window[::2], (left, right)))
+    y = float(np.interp(axis[1], window[1::2], (top, bottom)))
+    notch = 6 * canvas.ui_scale()
+    segments = [
+        (left, bottom, right, bottom),
+        (right, bottom, right, top),
+        (right, top, left, top),
+        (left, top, left, bottom),
+        (x, bottom, x, bottom - notch),
+        (left, y, left - notch, y),
+        (right, y, right + notch, y),
+    ]
+    canvas.lines(np.array(segments).reshape(-1, 2), ink, kind="LINES")
+
+
+inset = Inset()

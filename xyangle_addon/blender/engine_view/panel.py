@@ -1,0 +1,113 @@
+# mypy: disable-error-code="union-attr"
+"""The Engine View panel and its buttons."""
+
+from bpy.types import Context
+
+from ...preview.playback import SLIDERS
+from ...progress import part
+from ..exporting import sample_steps
+from ..jobs import read_job
+from ..layout import ClosedPanel, Panel, paragraph
+from ..operator import Job, Operator, Steps, redraw
+from .inset import inset
+from .movies import SaveMovie
+from .session import Session, current_session
+from .settings import view_settings
+
+
+class RefreshEngineView(Job):
+    bl_idname = "xyangle.engine_view"
+    bl_label = "Show Engine View"
+    bl_description = (
+        "Export the effect without writing it, and show what the game will draw as the timeline "
+        "plays"
+    )
+    bl_options = set()  # It changes nothing that could be undone.
+
+    def steps(self, context: Context) -> Steps:
+        job, settings, former = read_job(context), view_settings(context), current_session()
+        if former is None or former.options.target is not job.options.target:
+            settings.engine = job.options.target.name
+        session = Session(context, job, (yield from part(sample_steps(context, job), 0, 0.9)))
+        playback = session.play(settings.controls())
+        next(playback)  # This exports, and so raises whatever Export would.
+        inset.open(session)
+        session.finish_later(playback)
+        redraw(context)
+
+
+class CloseEngineView(Operator):
+    bl_idname = "xyangle.close_engine_view"
+    bl_label = "Close Engine View"
+    bl_description = "Hide the engine view and free its memory"
+    bl_options = set()
+
+    def run(self, context: Context) -> None:
+        inset.close()
+        redraw(context)
+
+
+class EnginePanel(Panel):
+    bl_idname = "XYANGLE_PT_engine_view"
+    bl_label = "Engine View"
+    bl_order = 25
+
+    def draw(self, context: Context) -> None:
+        assert self.layout is not None
+        layout, session = self.layout, current_session()
+        if session is None:
+            layout.operator(RefreshEngineView.bl_idname, icon="RESTRICT_VIEW_OFF")
+            return
+        session.watcher.compare_settings(context.scene)
+        stale = session.watcher.is_stale or session.watcher.scene_id != context.scene.session_uid
+        row = layout.row(align=True)
+        button = row.row(align=True)
+        button.alert = stale
+        button.operator(RefreshEngineView.bl_idname, text="Refresh", icon="FILE_REFRESH")
+        row.operator(CloseEngineView.bl_idname, text="", icon="X")
+        if session.error:
+            paragraph(layout, context, session.error, "ERROR")
+
+
+class _WhileOpen(ClosedPanel):
+    bl_parent_id = EnginePanel.bl_idname
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return current_session() is not None
+
+
+class DisplayPanel(_WhileOpen):
+    bl_idname = "XYANGLE_PT_engine_display"
+    bl_label = "Display"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.layout, view_settings(context)
+        column = layout.column(align=True)
+        for name in ("engine", "facing"):
+            column.row(align=True).prop(settings, name, expand=True)
+        column = layout.column(align=True)
+        for name in ("place_x", "place_y"):
+            column.prop(settings, name)
+        layout.prop(settings, "size")
+        layout.row().prop(settings, "background")
+        layout.prop(settings, "close_up")
+        layout.prop(settings, "show_curves")
+        if settings.show_curves:
+            layout.row().prop(settings, "system", expand=True)
+        layout.operator(SaveMovie.bl_idname, icon="FILE_MOVIE")
+
+
+class SteeringPanel(_WhileOpen):
+    bl_idname = "XYANGLE_PT_engine_steering"
+    bl_label = "Try Steering"
+
+    def draw_header(self, context: Context) -> None:
+        self.layout.prop(view_settings(context), "steer", text="")
+
+    def draw(self, context: Context) -> None:
+        settings = view_settings(context)
+        column = self.layout.column(align=True)
+        column.enabled = settings.steer
+        for name in SLIDERS:
+            column.prop(settings, name, slider=True)

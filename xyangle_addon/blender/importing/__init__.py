@@ -1,0 +1,1 @@
+"""Importing Explods into the scene."""

@@ -1,0 +1,157 @@
+# mypy: disable-error-code="valid-type, union-attr"
+"""Import CNS: its operators and its panel."""
+
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, Event
+
+from ...importing.recover import recover
+from ...importing.sources import drawing_controllers, pasted_content, state_content
+from ...messages import Message, UserError
+from ...mugen.character import Character
+from ...mugen.player.content import Content, make_content
+from ...progress import part
+from ..engine_view.settings import view_settings
+from ..jobs import read_options, resolve_path
+from ..layout import ClosedPanel, paragraph
+from ..operator import Job, Operator, Result, Steps
+from ..settings import scene_settings
+from ..translation import translated
+from .scene import Builder
+
+_MOST_NOTES = 8
+
+_state_items: list[tuple[str, str, str]] = []
+"""Blender needs the strings of a dynamic enum kept alive."""
+
+
+class _Import(Job):
+    def add(
+        self,
+        context: Context,
+        name: str,
+        content: Content,
+        state: int | None,
+        character: Character | None,
+    ) -> Steps:
+        assert context.scene is not None
+        limit = view_settings(context).import_ticks
+        found = yield from part(recover(content, state, read_options(context.scene), limit), 0, 0.7)
+        builder = Builder(context.scene, content, character)
+        collection = yield from part(builder.build(name, found), 0.7, 1)
+        context.view_layer.update()
+        for thing in context.view_layer.objects:
+            thing.select_set(collection in thing.users_collection)
+        context.view_layer.objects.active = next(iter(context.view_layer.objects.selected), None)
+        notes = found.notes[:_MOST_NOTES]
+        for note in notes:
+            self.warn(note)
+        if not found.sprites:
+            self.warn(
+                Message(
+                    "The state makes no Explods or helpers. "
+                    "Only the player was imported, as a guide."
+                )
+            )
+            return
+        report = Message(
+            'Imported {count} sprites over {ticks} ticks into "{name}".',
+            count=len(found.sprites),
+            ticks=found.ticks,
+            name=collection.name,
+        )
+        if not builder.is_first:
+            report = Message("{report} To export them all, export that collection.", report=report)
+        if notes:
+            self.warn(Message("{report} The Info editor lists what may differ.", report=report))
+        else:
+            self.tell(report)
+
+
+class ImportState(_Import):
+    bl_idname = "xyangle.import_state"
+    bl_label = "Import State"
+    bl_description = (
+        "Play a state of the character, and add its Explods and helpers as keyed planes"
+    )
+
+    state: IntProperty(name="State")
+
+    def steps(self, context: Context) -> Steps:
+        character = Character(resolve_path(scene_settings(context.scene).character))
+        content = state_content(character, self.state)
+        yield from self.add(context, f"State {self.state}", content, self.state, character)
+
+
+class PickState(Operator):
+    bl_idname = "xyangle.pick_state"
+    bl_label = "Import State"
+    bl_description = ImportState.bl_description
+    bl_options = {"INTERNAL"}
+    bl_property = "state"
+
+    state: EnumProperty(name="State", items=lambda _operator, _context: _state_items)
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        try:
+            states = make_content(
+                character=Character(resolve_path(scene_settings(context.scene).character))
+            ).states
+        except UserError as error:
+            return self.refuse(error)
+        counts = {n: drawing_controllers(s) for n, s in states.items() if n is not None and n >= 0}
+        if not counts:
+            return self.refuse(
+                UserError("The character has no states. Check the files in its DEF.")
+            )
+        _state_items.clear()
+        for number in sorted(counts, key=lambda number: (not counts[number], number)):
+            label = Message("{number}  (effects: {count})", number=number, count=counts[number])
+            _state_items.append(
+                (str(number), translated(label) if counts[number] else str(number), "")
+            )
+        context.window_manager.invoke_search_popup(self)
+        return {"FINISHED"}
+
+    def run(self, context: Context) -> None:
+        operators: Any = bpy.ops
+        operators.xyangle.import_state("INVOKE_DEFAULT", True, state=int(self.state))
+
+
+class ImportCode(_Import):
+    bl_idname = "xyangle.import_code"
+    bl_label = "Paste Code"
+    bl_description = "Play the CNS code on the clipboard, and add its Explods as keyed planes"
+
+    code: StringProperty(name="Code", options={"HIDDEN", "SKIP_SAVE"})
+
+    def steps(self, context: Context) -> Steps:
+        settings = scene_settings(context.scene)
+        character = (
+            Character(resolve_path(scene_settings(context.scene).character))
+            if settings.character
+            else None
+        )
+        text = self.code or context.window_manager.clipboard
+        content, state = pasted_content(text, character, settings.localcoord)
+        yield from self.add(context, "Pasted", content, state, character)
+
+
+class ImportPanel(ClosedPanel):
+    bl_idname = "XYANGLE_PT_import"
+    bl_label = "Import CNS"
+    bl_order = 45
+
+    def draw(self, context: Context) -> None:
+        assert self.layout is not None
+        layout, chosen = self.layout, bool(scene_settings(context.scene).character)
+        if not chosen:
+            paragraph(layout, context, Message("Choose a character to get its states and sprites."))
+            layout.operator("xyangle.choose_character", icon="FILE_FOLDER")
+        row = layout.row()
+        row.enabled = chosen
+        row.operator(PickState.bl_idname, icon="VIEWZOOM")
+        layout.operator(ImportCode.bl_idname, icon="PASTEDOWN")
+        layout.prop(view_settings(context), "import_ticks")

@@ -1,0 +1,172 @@
+"""Recovered sprites as keyed planes in the scene."""
+
+import math
+from collections.abc import Generator
+from typing import Any, Final, cast
+
+import bpy
+import numpy as np
+
+from ...export.build import PASTED_CONTROLLERS
+from ...geometry.arrays import Floats
+from ...geometry.euler import Angles
+from ...geometry.frames import points_to_blender
+from ...geometry.tracks import track_angles
+from ...importing.recover import Recovered
+from ...importing.sightings import Identity
+from ...importing.sources import STAND_IN_GROUP
+from ...importing.tracks import Track
+from ...mugen.character import Character
+from ...mugen.engine import TICKS_PER_SECOND
+from ...mugen.player.content import Content
+from ...preview.placeholder import placeholder
+from ..action_planes import action_plane
+from ..planes import OPACITY, new_plane
+from ..posing.fcurves import key_track
+from ..settings import GUIDE, scene_settings, sprite_settings
+
+_TOLERANCE = 0.015
+"""Local pixels at a corner, for each channel."""
+_EULER_ORDER: Final = "YZX"
+"""In this order Blender's X, Z and Y are -xangle, yangle and -angle."""
+_MOST_TO_PASTE = PASTED_CONTROLLERS // 3
+"""Sprites, at a controller each to make, move and remove them."""
+_OWN_DATA = ("objects", "collections", "meshes", "materials", "images", "actions")
+
+
+class Builder:
+    def __init__(
+        self, scene: bpy.types.Scene, content: Content, character: Character | None
+    ) -> None:
+        self._scene, self._content, self._character = scene, content, character
+        self._settings = scene_settings(scene)
+        self._models: dict[object, bpy.types.Object] = {}
+        self.is_first = not any(o.animation_data and not o.get(GUIDE) for o in scene.objects)
+        """Then the frame rate, the range and what is exported may follow the import."""
+        as_ticks = self.is_first or self._settings.frame_is_tick
+        self._step = 1 if as_ticks else scene.render.fps / scene.render.fps_base / TICKS_PER_SECOND
+        self._range = scene if self._settings.use_scene_range else self._settings
+
+    def build(self, name: str, found: Recovered) -> Generator[float, None, bpy.types.Collection]:
+        """Cancelling or failing leaves nothing behind."""
+        before = _own_data()
+        # In a longer range the sprites of the last tick need a key that hides them.
+        total = found.ticks + (not self.is_first)
+        flat = found.is_flat
+        try:
+            collection = bpy.data.collections.new(name)
+            sprites = [*found.sprites.items(), *found.player.items()]
+            for index, (identity, track) in enumerate(sprites):
+                plane = self._plane(identity, track, collection)
+                # Exports make Explods in the order of their names, which settles ties.
+                plane.name = f"{index + 1:03} {_label(identity)}"
+                self._animate(plane, track, total, self._reach(identity))
+                if flat:
+                    self._key_priority(plane, track)
+                yield index / len(sprites)
+        except BaseException:
+            bpy.data.batch_remove(_own_data() - before)
+            raise
+        self._scene.collection.children.link(collection)
+        self._fit_scene(collection, found)
+        return collection
+
+    def _plane(
+        self, identity: Identity, track: Track, collection: bpy.types.Collection
+    ) -> bpy.types.Object:
+        key = (identity.kind == "player", identity.anim, identity.sprite, track.blend, track.culled)
+        if key in self._models:
+            twin: Any = self._models[key].copy()
+            twin.animation_data_clear()
+            collection.objects.link(twin)
+            return cast(bpy.types.Object, twin)
+        unit, shape = self._settings.pixels_per_unit, self._content.sprites[identity.sprite]
+        name = f"Anim {identity.anim}"
+        if self._character is None or identity.sprite[0] == STAND_IN_GROUP:
+            plane = new_plane(
+                name, placeholder(shape.size), collection, unit, axis=shape.axis, anim=identity.anim
+            )
+        elif identity.kind == "player":
+            plane = new_plane(
+                name, self._character.pixels(identity.sprite), collection, unit, axis=shape.axis
+            )
+            plane[GUIDE] = True
+        else:
+            plane = action_plane(self._character, identity.anim, collection, unit)
+        material = plane.active_material
+        assert material is not None
+        sprite_settings(material).blend = track.blend.name
+        material.use_backface_culling = track.culled
+        plane.rotation_mode = _EULER_ORDER
+        self._models[key] = plane
+        return plane
+
+    def _reach(self, identity: Identity) -> float:
+        """No corner is farther than this from the axis."""
+        shape = self._content.sprites[identity.sprite]
+        sides = (
+            max(abs(axis), abs(size - axis))
+            for size, axis in zip(shape.size, shape.axis, strict=True)
+        )
+        return max(1, math.hypot(*sides))
+
+    def _animate(self, plane: bpy.types.Object, track: Track, total: int, reach: float) -> None:
+        ticks = np.arange(track.ticks[0], track.ticks[-1] + 1)
+        frames = self._range.frame_start + self._step * ticks
+
+        def key(path: str, index: int, values: Floats, tolerance: float) -> None:
+            getattr(plane, path)[index] = values[0] + 0.0  # Not -0.
+            if np.ptp(values) > tolerance:
+                key_track(
+                    plane, path, index, frames, np.interp(ticks, track.ticks, values), tolerance
+                )
+
+        unit = self._settings.pixels_per_unit
+        xangle, yangle, angle = np.radians(track_angles(track.rotation, Angles.XYZ)).T
+        radius = reach * max(1e-3, float(np.abs(track.scale).max()))
+        for index, values in enumerate(points_to_blender(track.position / unit).T):
+            key("location", index, values, _TOLERANCE / unit)
+        for index, values in enumerate((-xangle, -angle, yangle)):
+            key("rotation_euler", index, values, _TOLERANCE / radius)
+        for index, values in zip((0, 2), track.scale.T, strict=True):
+            key("scale", index, values, _TOLERANCE / reach)
+        key(*OPACITY, track.opacity, 0.002)
+
+        hidden = np.ones(total)
+        hidden[track.ticks.astype(int)] = 0
+        for path in ("hide_viewport", "hide_render"):
+            setattr(plane, path, bool(hidden[0]))
+            self._key_steps(plane, path, np.arange(total, dtype=float), hidden)
+
+    def _key_priority(self, plane: bpy.types.Object, track: Track) -> None:
+        settings, priority = sprite_settings(plane), np.clip(track.priority, -1e6, 1e6)
+        settings.use_priority, settings.priority = True, int(priority[0])
+        self._key_steps(plane, "xyangle.priority", track.ticks, priority)
+
+    def _key_steps(self, plane: bpy.types.Object, path: str, ticks: Floats, values: Floats) -> None:
+        # Between whole frames, rounding must not put a tick just before its own key.
+        early = 0 if self._step == 1 else 0.5
+        if np.ptp(values):
+            frames = self._range.frame_start + self._step * (ticks - early)
+            key_track(plane, path, -1, frames, values, None)
+
+    def _fit_scene(self, collection: bpy.types.Collection, found: Recovered) -> None:
+        last = self._range.frame_start + math.ceil(self._step * (found.ticks - 1))
+        self._range.frame_end = last if self.is_first else max(last, self._range.frame_end)
+        if self.is_first:
+            self._scene.render.fps, self._scene.render.fps_base = TICKS_PER_SECOND, 1
+        if self.is_first and found.sprites:
+            self._settings.loop = found.loops
+            self._settings.self_contained |= len(found.sprites) > _MOST_TO_PASTE
+            # Sprites that are hidden on this frame cannot be selected.
+            self._settings.source, self._settings.collection = "COLLECTION", collection
+
+
+def _label(identity: Identity) -> str:
+    if identity.kind == "player":
+        return "Player {},{}".format(*identity.sprite)
+    return f"Anim {identity.anim}" + (f" ID {identity.id}" if identity.id > 0 else "")
+
+
+def _own_data() -> set[bpy.types.ID]:
+    return {block for kind in _OWN_DATA for block in getattr(bpy.data, kind)}

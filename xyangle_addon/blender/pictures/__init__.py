@@ -1,0 +1,1 @@
+"""The pictures of sprites: where each comes from, and its pixels."""

@@ -1,0 +1,1 @@
+"""Posing objects and bones by XYZ or YXY angles."""

@@ -1,0 +1,160 @@
+# mypy: disable-error-code="valid-type, union-attr"
+"""The XYZ and YXY fields: they read the active thing's pose, and turn it when edited."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.props import FloatProperty
+from mathutils import Matrix
+
+from ...geometry.arrays import Floats
+from ...geometry.euler import Angles, solve, to_matrix
+from ...geometry.frames import BLENDER_TO_SCREEN
+from ...geometry.nearest import is_same_pose, nearest_angles
+from ...messages import UserError
+from ..sampling.live import current_pose
+from ..sampling.source import Thing, can_deform
+from . import drivers, turning
+
+_TO_SCREEN = Matrix(BLENDER_TO_SCREEN.tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The angles in the fields. With drivers they are the stored ones, from the parent."""
+
+    angles: dict[Angles, Floats]
+    driver: Angles | None
+    on_screen: Floats
+    is_on_screen: bool
+    """False once a parent or a constraint has turned a driven thing further."""
+
+
+_typed: dict[Angles, tuple[int, Floats]] = {}
+"""A pose has many names. While it is unchanged the fields keep the one that was typed, or else
+dragging yangle past 90 would make all three jump."""
+_latest: dict[object, Reading] = {}
+_measured: dict[int, tuple[Matrix, Floats]] = {}
+"""The last thing whose mesh and UVs were looked at, with its inverse axes and rotation then."""
+
+
+def read(thing: Thing, quick: bool = False) -> Reading:
+    """`quick` is for when only time or the view has moved, and not the mesh or its UVs."""
+    if quick and not can_deform(thing) and (known := _latest.get(_fingerprint(thing))):
+        return known
+    on_screen = _rotation_on_screen(thing, quick)
+    driver = drivers.driving_system(thing)
+    rotation = to_matrix(drivers.stored_angles(thing, driver), driver) if driver else on_screen
+    quaternion = np.array(Matrix(rotation.tolist()).to_quaternion())
+    angles = {}
+    for system in Angles:
+        owner, typed = _typed.get(system, (0, None))
+        if system is driver:
+            angles[system] = drivers.stored_angles(thing, system)
+        elif (
+            typed is not None
+            and owner == thing.as_pointer()
+            and is_same_pose(rotation, typed, system)
+        ):
+            angles[system] = typed
+        else:
+            angles[system] = solve(quaternion, system)[0].round(3) + 0.0
+    reading = Reading(angles, driver, on_screen, bool(abs(rotation - on_screen).max() < 1e-3))
+    _latest.clear()
+    _latest[_fingerprint(thing)] = reading
+    return reading
+
+
+def _rotation_on_screen(thing: Thing, quick: bool) -> Floats:
+    """A sprite that has only been turned since it was measured has turned by just as much."""
+    axes = _TO_SCREEN @ turning.world_matrix(thing).to_3x3()
+    if quick and not can_deform(thing) and (known := _measured.get(thing.as_pointer())):
+        change = axes @ known[0]
+        if change.is_orthogonal and not change.is_negative:
+            return np.asarray(np.array(change) @ known[1])
+    rotation = current_pose(thing).rotation
+    _measured.clear()
+    _measured[thing.as_pointer()] = axes.inverted_safe(), rotation
+    return rotation
+
+
+def turn(thing: Thing, system: Angles, angles: Floats) -> None:
+    rotation = to_matrix(angles, system)
+    if driver := drivers.driving_system(thing):
+        near = angles if driver is system else drivers.stored_angles(thing, driver)
+        drivers.store_angles(thing, driver, nearest_angles(rotation, near, driver))
+        paths = drivers.stored_paths(driver)
+    else:
+        turning.set_local_rotation(thing, turning.mount_of(thing).to_local(rotation))
+        paths = [turning.rotation_path(thing.rotation_mode)]
+    _typed[system] = thing.as_pointer(), angles
+    _latest.clear()
+    if bpy.context.scene.tool_settings.use_keyframe_insert_auto:
+        for path in paths:
+            thing.keyframe_insert(path)
+    bpy.context.view_layer.update()
+
+
+def _fingerprint(thing: Thing) -> object:
+    stored = (thing.get(name) for system in Angles for name in drivers.stored_names(system))
+    return thing.as_pointer(), turning.world_matrix(thing).copy().freeze(), tuple(stored)
+
+
+def _shown(thing: Thing | None, system: Angles) -> Floats | None:
+    """Blender asks each field several times in a redraw, just after the panel has read the pose."""
+    try:
+        return (
+            None
+            if thing is None
+            else (_latest.get(_fingerprint(thing)) or read(thing)).angles[system]
+        )
+    except UserError:
+        return None  # The panel says why.
+
+
+def _accessors(name: str) -> dict[str, Any]:
+    system = next(system for system in Angles if name in system.names)
+    index = system.names.index(name)
+
+    def get(_fields: object) -> float:
+        angles = _shown(turning.active_thing(bpy.context), system)
+        return 0.0 if angles is None else float(angles[index])
+
+    def put(_fields: object, value: float) -> None:
+        thing = turning.active_thing(bpy.context)
+        angles = _shown(thing, system)
+        if thing and angles is not None and turning.is_editable(thing) and np.isfinite(value):
+            turn(thing, system, np.where(np.arange(3) == index, value, angles))
+
+    limits = {"min": -1e6, "max": 1e6, "step": 100, "precision": 1}
+    return {"name": name, "get": get, "set": put, "options": set(), **limits}
+
+
+class AngleFields(bpy.types.PropertyGroup):
+    """Stores nothing. It hangs on the scene because only edits of such data can be undone."""
+
+    xangle: FloatProperty(
+        description="Tumbles the sprite about the screen's horizontal axis. Positive tips the top "
+        "away",
+        **_accessors("xangle"),
+    )
+    yangle: FloatProperty(
+        description="Turns the sprite after angle and before xangle. Positive moves the right "
+        "edge away",
+        **_accessors("yangle"),
+    )
+    angle: FloatProperty(
+        description="Spins the sprite in its own plane. Positive is anticlockwise",
+        **_accessors("angle"),
+    )
+    y1: FloatProperty(
+        description="Turns the sprite about the screen's vertical axis", **_accessors("y1")
+    )
+    x2: FloatProperty(
+        description="Tips the sprite's own vertical axis away from the screen's", **_accessors("x2")
+    )
+    y3: FloatProperty(
+        description="Twists the sprite about its own vertical axis", **_accessors("y3")
+    )

@@ -1,0 +1,154 @@
+# mypy: disable-error-code="union-attr"
+"""Moving a thing's animation between Blender's rotation channels, XYZ and YXY."""
+
+import math
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...geometry.euler import Angles, to_matrix
+from ...geometry.nearest import nearest_angles
+from ...geometry.tracks import track_angles
+from ...messages import Message, UserError
+from ...mugen.engine import TICKS_PER_SECOND
+from ..sampling.animation import curves_in
+from ..sampling.source import Thing, object_of
+from . import drivers, turning
+from .fcurves import curves_of, full_path, key_track, work_on_copy
+
+_TOLERANCE = 0.02
+"""Degrees in each channel."""
+_DECIMALS = 3
+"""Or else a field shows the noise of single precision, such as 0.000002."""
+
+
+def keys_to_convert(thing: Thing, target: Angles | None) -> list[bpy.types.FCurve]:
+    """The curves that turn it now, and would stop doing so under the `target` angles."""
+    system = drivers.driving_system(thing)
+    curves = [] if system is target else curves_of(thing, *_paths(thing, system))
+    return [curve for curve in curves if curve.keyframe_points or curve.modifiers]
+
+
+def change_system(thing: Thing, target: Angles | None, angles: Floats | None) -> Message | None:
+    """Turns it by `target` from now on, starting at `angles`. None is Blender's own rotation.
+
+    Keys are converted in a copy of the action, and the message says so.
+    """
+    system = drivers.driving_system(thing)
+    _refuse_what_cannot_move(thing, system)
+    mount = turning.mount_of(thing)
+    local = turning.local_rotation(thing.rotation_mode, turning.rotation_values(thing))
+    curves = keys_to_convert(thing, target)
+    if system:
+        # Its angles are from the parent as that stood when the drivers were made.
+        posed = to_matrix(drivers.stored_angles(thing, system), system)
+        mount = turning.Mount(local @ mount.after.T @ posed.T, mount.after)
+    if curves:
+        frames = _frames(curves)
+        motion = _motion(thing, system, mount, curves, frames)
+
+    paths = _paths(thing, system)
+    if target:
+        paths += drivers.stored_paths(target)
+    if system:
+        paths += turning.ROTATION_PATHS
+    original = work_on_copy(object_of(thing)) if curves_of(thing, *paths) else None
+    for curve in curves_of(thing, *paths):
+        curves_in(object_of(thing).animation_data).remove(curve)
+    if system:
+        drivers.remove_drivers(thing, system)
+    turning.set_local_rotation(thing, local)
+    if target and angles is not None:
+        drivers.add_drivers(thing, target, mount, angles)
+    if curves and target:
+        _key_angles(thing, target, frames, motion)
+    elif curves:
+        _key_rotation(thing, frames, mount.to_local(motion))
+    if original is None:
+        return None
+    return Message(
+        'Converted the rotation keys. The action "{name}" keeps the old ones.', name=original
+    )
+
+
+def _paths(thing: Thing, system: Angles | None) -> list[str]:
+    return drivers.stored_paths(system) if system else [turning.rotation_path(thing.rotation_mode)]
+
+
+def _refuse_what_cannot_move(thing: Thing, system: Angles | None) -> None:
+    if system is None and drivers.rotation_drivers(thing):
+        raise UserError(
+            'The rotation of "{name}" has drivers of its own. Remove them first.', name=thing.name
+        )
+    animation = object_of(thing).animation_data
+    paths = {full_path(thing, path) for path in _paths(thing, system)}
+    strips: list[Any] = (
+        [s for track in animation.nla_tracks if not track.mute for s in track.strips]
+        if animation
+        else []
+    )
+    for strip in strips:
+        strips += strip.strips
+        if any(curve.data_path in paths for curve in curves_in(strip)):
+            raise UserError(
+                'The NLA strip "{strip}" turns "{name}". Bake it to an action first.',
+                strip=strip.name,
+                name=thing.name,
+            )
+
+
+def _frames(curves: list[bpy.types.FCurve]) -> Floats:
+    """At least once a tick, wherever the curves move."""
+    scene = bpy.context.scene
+    ends = [frame for curve in curves for frame in curve.range()[:]]
+    if any(curve.modifiers or curve.extrapolation != "CONSTANT" for curve in curves):
+        ends += [scene.frame_start, scene.frame_end + 1]
+    parts = math.ceil(TICKS_PER_SECOND / scene.render.fps)
+    return np.arange(math.floor(min(ends)) * parts, math.ceil(max(ends)) * parts + 1) / parts
+
+
+def _motion(
+    thing: Thing,
+    system: Angles | None,
+    mount: turning.Mount,
+    curves: list[bpy.types.FCurve],
+    frames: Floats,
+) -> Floats:
+    """Screen rotations, read from the curves: stepping the timeline would lose unkeyed poses."""
+    now = drivers.stored_angles(thing, system) if system else turning.rotation_values(thing)
+    values = np.tile(now, (len(frames), 1))
+    paths = [full_path(thing, path) for path in _paths(thing, system)]
+    for curve in curves:
+        if not curve.mute:
+            column = paths.index(curve.data_path) + curve.array_index
+            values[:, column] = [curve.evaluate(frame) for frame in frames.tolist()]
+    if system:
+        return to_matrix(values, system)
+    return mount.to_screen(
+        np.array([turning.local_rotation(thing.rotation_mode, row) for row in values])
+    )
+
+
+def _key_angles(thing: Thing, system: Angles, frames: Floats, motion: Floats) -> None:
+    """Leaves the present pose stored, on the same turn and branch as the keys round it."""
+    track = track_angles(motion, system).round(_DECIMALS)
+    nearest = np.abs(frames - bpy.context.scene.frame_current_final).argmin()
+    now = nearest_angles(
+        to_matrix(drivers.stored_angles(thing, system), system), track[nearest], system
+    )
+    for path, values in zip(drivers.stored_paths(system), track.T, strict=True):
+        key_track(thing, path, -1, frames, values, _TOLERANCE)
+    drivers.store_angles(thing, system, now.round(_DECIMALS))
+
+
+def _key_rotation(thing: Thing, frames: Floats, motion: Floats) -> None:
+    if thing.rotation_mode == "AXIS_ANGLE":
+        thing.rotation_mode = "QUATERNION"  # An axis jumps about whenever its angle passes 0.
+    track = [turning.rotation_values(thing)]
+    for local in motion:
+        track.append(turning.values_for(thing.rotation_mode, local, track[-1]))
+    path = turning.rotation_path(thing.rotation_mode)
+    for index, values in enumerate(np.array(track[1:]).T):
+        key_track(thing, path, index, frames, values, math.radians(_TOLERANCE) / 2)

@@ -1,0 +1,135 @@
+# mypy: disable-error-code="valid-type, union-attr"
+"""The Angles panel, and its buttons that key XYZ or YXY."""
+
+from typing import Any
+
+from bpy.props import EnumProperty
+from bpy.types import Context, Event, UILayout
+
+from ...geometry.euler import Angles, from_matrix
+from ...messages import Message, UserError
+from ..engine_view.settings import SYSTEMS, view_settings
+from ..layout import Panel, paragraph
+from ..operator import Operator, Result
+from ..sampling.source import Thing
+from ..translation import translated
+from . import angles, drivers, keying
+from .turning import active_thing, is_editable
+from .unkeyed import keep_unkeyed_edits
+
+
+class _ChangeSystem(Operator):
+    """Asks first if there are keys to convert."""
+
+    @property
+    def target(self) -> Angles | None:
+        return None
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        thing = active_thing(context)
+        return thing is not None and is_editable(thing)
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        thing = active_thing(context)
+        if thing is None or not keying.keys_to_convert(thing, self.target):
+            return self.execute(context)
+        question = Message("Convert the rotation keys? A copy of the old action is kept.")
+        return context.window_manager.invoke_confirm(
+            self, event, message=translated(question), icon="QUESTION"
+        )
+
+    def run(self, context: Context) -> None:
+        thing, target = active_thing(context), self.target
+        assert thing is not None
+        context.view_layer.update()
+        reading = angles.read(thing)
+        if reading.driver is not target and (
+            note := keying.change_system(thing, target, target and reading.angles[target])
+        ):
+            self.tell(note)
+        for path in drivers.stored_paths(target) if target else ():
+            thing.keyframe_insert(path)
+        if reading.driver is not target:
+            keep_unkeyed_edits(context)
+
+
+class KeyAngles(_ChangeSystem):
+    bl_idname = "xyangle.key_angles"
+    bl_label = "Key Angles"
+    bl_description = (
+        "Insert a keyframe on these three angles. From then on they turn the object, and a key at "
+        "0 and one at 720 spin it twice"
+    )
+
+    system: EnumProperty(name="Angles", items=SYSTEMS)
+
+    @property
+    def target(self) -> Angles:
+        return Angles[self.system]
+
+
+class ReleaseAngles(_ChangeSystem):
+    bl_idname = "xyangle.release_angles"
+    bl_label = "Release Angles"
+    bl_description = (
+        "Go back to Blender's own rotation, which R and the gizmo change. The motion is kept"
+    )
+
+
+class AnglePanel(Panel):
+    bl_idname = "XYANGLE_PT_angles"
+    bl_label = "Angles"
+    bl_order = 0
+
+    def draw_header_preset(self, context: Context) -> None:
+        settings = view_settings(context)
+        row = self.layout.row(align=True)
+        if settings.show_rings:
+            choice = row.row(align=True)
+            choice.ui_units_x = 3.6
+            choice.prop(settings, "system", expand=True)
+        row.prop(settings, "show_rings", text="", icon="ORIENTATION_GIMBAL")
+        row.separator()
+
+    def draw(self, context: Context) -> None:
+        assert self.layout is not None
+        layout, thing = self.layout, active_thing(context)
+        if thing is None:
+            paragraph(layout, context, Message("Select an object to see its angles."))
+            return
+        try:
+            reading = angles.read(thing, quick=context.screen.is_animation_playing)
+        except UserError as error:
+            paragraph(layout, context, error.message, "ERROR")
+            return
+        row = layout.row()
+        row.enabled = is_editable(thing)
+        split = row.split(factor=0.57)
+        for system in Angles:
+            _draw_fields(split.column(align=True), context, thing, system, reading.driver is system)
+        if not reading.is_on_screen:
+            xyz, yxy = (
+                ", ".join(f"{angle:z.1f}" for angle in from_matrix(reading.on_screen, system))
+                for system in Angles
+            )
+            message = Message(
+                "With parents and constraints:\nXYZ {xyz}\nYXY {yxy}", xyz=xyz, yxy=yxy
+            )
+            paragraph(layout, context, message)
+
+
+def _draw_fields(
+    column: UILayout, context: Context, thing: Thing, system: Angles, driving: bool
+) -> None:
+    scene: Any = context.scene
+    header = column.row(align=True)
+    key = header.operator(
+        KeyAngles.bl_idname, text=system.name, icon="KEY_HLT", depress=driving, translate=False
+    )
+    key.system = system.name
+    if driving:
+        header.operator(ReleaseAngles.bl_idname, text="", icon="X")
+    for name, path in zip(system.names, drivers.stored_paths(system), strict=True):
+        owner, field = (thing, path) if driving else (scene.xyangle_angles, name)
+        column.prop(owner, field, text=name, translate=False)

@@ -1,0 +1,78 @@
+"""The three rings of the active thing, drawn round it at a fixed size like a gizmo."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+from ...geometry.arrays import Floats
+from ...geometry.euler import Angles, from_matrix
+from ...geometry.frames import BLENDER_TO_SCREEN
+from ...geometry.rings import Ring, is_near_lock, rings
+from ...messages import Message, UserError
+from .. import canvas
+from ..sampling.source import object_of
+from ..translation import translated
+from . import angles
+from .turning import active_thing, world_matrix
+
+_RADIUS = 110
+_LINE_HEIGHT = 17
+
+
+def draw(system: Angles) -> None:
+    context: Any = bpy.context
+    thing = active_thing(context)
+    if thing is None or not context.space_data.overlay.show_overlays:
+        return
+    try:
+        reading = angles.read(thing, quick=object_of(thing).mode != "EDIT")
+    except UserError:
+        return  # The Angles panel says why.
+    view = context.region_data
+    found = location_3d_to_region_2d(context.region, view, world_matrix(thing).translation)
+    if found is None:
+        return
+    values = (
+        reading.angles[system] if reading.is_on_screen else from_matrix(reading.on_screen, system)
+    )
+    centre, radius = np.array(found), _RADIUS * canvas.ui_scale()
+    to_view = radius * BLENDER_TO_SCREEN @ np.array(view.view_rotation.to_matrix())
+    locked = is_near_lock(values, system)
+
+    labels = []
+    for index, ring in enumerate(rings(values, system)):
+        ink = canvas.ANGLE_INKS[index]
+        _draw_ring(ring, centre, to_view, ink)
+        if locked and index != 1:
+            canvas.lines(
+                centre + np.outer([-1.15, 1.15], ring.axis @ to_view[:, :2]), canvas.ALERT, 3
+            )
+        # Outside the rings, where the object does not lie behind the text.
+        end = ring.sweep[-1] @ to_view[:, :2]
+        x, y = end * radius / max(1, np.hypot(*end))
+        labels.append((y, x, f"{system.names[index]} {values[index]:z.1f}\N{DEGREE SIGN}", ink))
+
+    below, line = -np.inf, _LINE_HEIGHT * canvas.ui_scale()
+    for y, x, words, ink in sorted(labels):
+        below = max(y + line * (y / radius / 2 - 0.25), below + line)
+        canvas.text(centre[0] + x + np.copysign(line / 2, x), centre[1] + below, words, ink, x < 0)
+    if locked:
+        first, _, third = system.names
+        warning = Message(
+            "Near gimbal lock: {first} and {third} turn alike", first=first, third=third
+        )
+        canvas.text(centre[0], centre[1] - 1.35 * radius, translated(warning), canvas.ALERT, 0.5)
+
+
+def _draw_ring(ring: Ring, centre: Floats, to_view: Floats, ink: canvas.Ink) -> None:
+    circle, sweep = ring.circle @ to_view, centre + ring.sweep @ to_view[:, :2]
+    wedge = np.empty((len(sweep) - 1, 3, 2))
+    wedge[:, 0], wedge[:, 1], wedge[:, 2] = centre, sweep[:-1], sweep[1:]
+    canvas.fill(wedge, canvas.faint(ink, 0.1))
+    # The far half is dim, and the sweep is a thick line with a spoke at its end.
+    inks = np.full((len(circle), 4), ink, np.float32)
+    inks[circle[:, 2] < -1, 3] = 0.35
+    canvas.lines(centre + circle[:, :2], inks, 2)
+    canvas.lines(np.vstack([sweep, centre]), ink, 3)

@@ -1,0 +1,1 @@
+"""Values on every tick as few polynomials."""

@@ -1,0 +1,1 @@
+"""Which sprite is drawn over which."""

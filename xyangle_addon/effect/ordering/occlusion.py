@@ -1,0 +1,130 @@
+"""Which of two flat rectangles hides the other.
+
+The eye faces the middle of the screen, so seen from the player it moves as the player does.
+Rectangles are arrays (3, 3, n): centre and two half-edges, by x, y and z, for n of them.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.arrays import Flags, Floats, Integers
+from ...geometry.decompose import cross
+from ...geometry.projection import project, shrink
+
+_BLOCK = 8
+TOUCHING = 0.02  # Pixels. Faces of a solid share edges, but for rounding.
+_COPLANAR = 0.002
+_SHALLOW = 2.0  # Planes that cross by fewer pixels still have a clearly better order.
+FAR = 1e6
+_ACROSS, _DOWN = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]], np.float32)[..., None, None]
+
+
+@dataclass(frozen=True)
+class Eye:
+    focal_length: float
+    reach: tuple[float, float]
+    """How far it can be from the player's axis, across and down."""
+
+
+class Separation(NamedTuple):
+    """Six planes for each of n pairs. If the two do not cross, one of these lies between them."""
+
+    separating: Flags
+    normal: Floats
+    """(6, 3, n), from the second rectangle toward the first."""
+    level: Floats
+    """Along the normal, where the second ends."""
+    gap: Floats
+    clearance: Floats
+    """(n,): the widest gap, negative where they cut into each other."""
+    culled: Flags
+    """(2, n): whether the first could hide the second only with one's back to the eye, and the
+    reverse."""
+
+    def of(self, pairs: Integers) -> "Separation":
+        return Separation(*(part.take(pairs, axis=-1) for part in self))  # type: ignore[arg-type]
+
+    def hiding(self, eye: Eye, places: Floats) -> Flags:
+        """(2, places, n): whether the first can hide the second, and the reverse.
+
+        One hides another only from its own side of every plane between them.
+        """
+        x, y, z = (self.normal[:, axis, None] for axis in range(3))
+        height = x * places[:, :1] + y * places[:, 1:]
+        height -= z * min(eye.focal_length, FAR) + self.level[:, None]
+        spread = np.abs(x) * eye.reach[0] + np.abs(y) * eye.reach[1]
+        barred = np.array([height <= self.gap[:, None] - spread, height >= spread])
+        possible = ~(barred & self.separating[:, None]).any(axis=1) & self.separating.any(axis=0)
+        return np.asarray(possible & ~self.culled[:, None])
+
+
+def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integers, Integers]:
+    """Tick, first and second of the pairs that may overlap, for boxes (3, 3, sprites, ticks)."""
+    centre, extent = boxes[0], np.abs(boxes[1]) + np.abs(boxes[2])
+    k = shrink(centre[2], eye.focal_length)
+    nearest = shrink(centre[2] - extent[2], eye.focal_length)
+    reach = np.array(eye.reach, np.float32)[:, None, None]
+    radius = extent[:2] * nearest + (np.abs(centre[:2]) + reach) * (nearest - k)
+    spots = np.concatenate([centre[:2] * k, k[None], np.where(shown, radius, -FAR)])
+    spots = np.pad(spots, ((0, 0), (0, 0), (0, -shown.shape[1] % _BLOCK)), mode="edge")
+    spots = spots.astype(np.float32).reshape(5, len(shown), -1, _BLOCK)
+
+    def near(a: Floats, b: Floats) -> Flags:
+        parallax = np.abs(a[2] - b[2])
+        across = np.abs(a[0] - b[0]) < a[3] + b[3] + eye.reach[0] * parallax
+        down = np.abs(a[1] - b[1]) < a[4] + b[4] + eye.reach[1] * parallax
+        return np.asarray(across & down)
+
+    # A coarse pass over blocks of ticks leaves few pairs for the fine one.
+    coarse = spots[..., _BLOCK // 2].copy()
+    drift = np.abs(spots[:3] - coarse[:3, ..., None])
+    coarse[3:] = (spots[3:] + drift[:2] + reach[..., None] * drift[2]).max(axis=-1)
+    coarse = coarse.transpose(0, 2, 1).copy()
+    block, first, second = np.nonzero(np.triu(near(coarse[..., None], coarse[:, :, None]), 1))
+    rows = spots.reshape(5, -1, _BLOCK)
+    one, other = (rows.take(side * spots.shape[2] + block, axis=1) for side in (first, second))
+    pair, step = np.nonzero(near(one, other))
+    tick = block[pair] * _BLOCK + step
+    real = tick < shown.shape[1]
+    return tick[real], first[pair[real]], second[pair[real]]
+
+
+def separate(a: Floats, b: Floats, backs: Integers) -> Separation:
+    """`backs` (2, n) is 1 or -1 for a culled side along the edges' cross product, else 0."""
+    edges = np.array([a[1], a[2], b[1], b[2]])
+    u, v = edges[[0, 2, 0, 0, 1, 1]], edges[[1, 3, 2, 3, 2, 3]]
+    normals = cross(u.swapaxes(0, 1), v.swapaxes(0, 1)).swapaxes(0, 1)
+    size = np.einsum("acn,acn->an", normals, normals)
+    lengths = np.einsum("acn,acn->an", edges, edges)
+    real = size > 1e-6 * lengths[[0, 2, 0, 0, 1, 1]] * lengths[[1, 3, 2, 3, 2, 3]]
+    normals /= np.sqrt(size + np.float32(1e-30))[:, None]
+
+    def along(vector: Floats) -> Floats:
+        product: Floats = np.einsum("acn,cn->an", normals, vector)
+        return product
+
+    apart = along(a[0] - b[0])
+    half_a, half_b = (np.abs(along(box[1])) + np.abs(along(box[2])) for box in (a, b))
+    gap = np.where(real, np.abs(apart) - half_a - half_b, np.float32(-FAR))
+    clearance = gap.max(axis=0) * real.any(axis=0)
+    separating = (gap >= np.minimum(clearance, 0) - TOUCHING) & (np.abs(apart) > _COPLANAR)
+    separating &= clearance > -_SHALLOW
+    normals *= np.sign(apart)[:, None]
+    toward_back = separating[:2] * apart[:2] * backs
+    culled = np.array([toward_back.max(axis=0) > 0, toward_back.min(axis=0) < 0])
+    return Separation(separating, normals, along(b[0]) + half_b, gap, clearance, culled)
+
+
+def overlap(a: Floats, b: Floats, focal_length: float, places: Floats) -> Floats:
+    """How many pixels deep they overlap on screen from places (n, 2); negative when apart."""
+    both = np.array([a, b])[:, None]
+    corners = both[:, :, 0] + _ACROSS * both[:, :, 1] + _DOWN * both[:, :, 2]
+    seen = project(corners.swapaxes(2, 3), places, focal_length)
+    x, y = seen[..., 0].copy(), seen[..., 1].copy()
+    dx, dy = ((part[:, [1, 2, 3, 0]] - part).reshape(8, 1, 1, -1) for part in (x, y))
+    shadow = dx * y - dy * x
+    common = shadow.max(axis=2).min(axis=1) - shadow.min(axis=2).max(axis=1)
+    depth: Floats = (common / (np.sqrt(dx * dx + dy * dy)[:, 0, 0] + np.float32(1e-12))).min(axis=0)
+    return depth

@@ -1,0 +1,87 @@
+"""What to play for an import: a character's state, or pasted code."""
+
+import re
+from dataclasses import replace
+
+from ..messages import UserError
+from ..mugen.air import Action, Frame
+from ..mugen.character import Character
+from ..mugen.controllers import State
+from ..mugen.expression.tree import Number
+from ..mugen.player.content import Content, Outline, make_content
+
+FIRST_OWN_STATE = 200
+"""Lower ones are standing, walking and the like, and those that run on every tick."""
+STAND_IN_GROUP = 1 << 16
+"""For the sprites of actions that nobody has. It is past every group that an SFF can hold."""
+
+_DRAWING = ("explod", "helper", "angledraw")
+_UNKNOWN = Outline((64, 64), (32, 32))
+_LARGEST_SIDE = 4096
+_EXPORT_COMMENT = re.compile(
+    r"anim (\d{1,10}), a ([1-9]\d{0,4})x([1-9]\d{0,4}) sprite "
+    r"with its axis at (-?\d{1,5}), ?(-?\d{1,5})"
+)
+
+
+def drawing_controllers(state: State) -> int:
+    return sum(controller.kind.lower() in _DRAWING for controller in state.controllers)
+
+
+def state_content(character: Character, state: int) -> Content:
+    return _only_moves(make_content(character=character), {state})
+
+
+def pasted_content(
+    text: str, character: Character | None, local_width: float
+) -> tuple[Content, int | None]:
+    """With the state to start in: none for loose controllers, or else the first."""
+    pasted = make_content(text, local_width=local_width)
+    if not any(state.controllers for state in pasted.states.values()):
+        raise UserError(
+            "The text has no CNS controllers. Copy whole ones, from the [State] line on. "
+            "ZSS cannot be imported."
+        )
+    content = make_content(text, character=character) if character else pasted
+    outlines = {
+        int(anim): Outline((int(width), int(height)), (int(x), int(y)))
+        for anim, width, height, x, y in _EXPORT_COMMENT.findall(" ".join(text.split()))
+        if max(int(width), int(height)) <= _LARGEST_SIDE
+    }
+    actions, sprites = dict(content.actions), dict(content.sprites)
+    for state in pasted.states.values():
+        for controller in state.controllers:
+            match controller.parameters.get("anim"):
+                case (Number(int(anim)),) if anim not in actions and anim >= 0:
+                    actions[anim] = Action(anim, (Frame(STAND_IN_GROUP, anim),))
+                    sprites[STAND_IN_GROUP, anim] = outlines.get(anim, _UNKNOWN)
+    content = _only_moves(replace(content, actions=actions, sprites=sprites), set(pasted.states))
+    numbers = [number for number, state in pasted.states.items() if state.controllers]
+    return content, None if None in numbers else numbers[0]
+
+
+def _only_moves(content: Content, wanted: set[int | None]) -> Content:
+    """Without the common states, whose gauges and auras are no part of what was asked for."""
+    states = {
+        number: state
+        for number, state in content.states.items()
+        if number in wanted or (number is not None and number >= FIRST_OWN_STATE)
+    }
+    return replace(content, states=states)
+
+
+def with_first_frames(content: Content) -> Content:
+    """Every action keeps its timing but shows its first sprite, unflipped, as its plane does.
+
+    The exported Explod plays the whole action again, so what that adds must not be in the pose.
+    """
+    actions = {}
+    for number, action in content.actions.items():
+        first = next((frame for frame in action.frames if frame.key in content.sprites), None)
+        frames = (
+            Frame(*first.key, first.offset, frame.ticks, blend=first.blend, alpha=first.alpha)
+            for frame in action.frames
+            if first
+        )
+        actions[number] = replace(action, frames=tuple(frames)) if first else action
+    return replace(content, actions=actions)
