@@ -3,8 +3,9 @@
 
 def register() -> None:
     from .blender import registration
+    from .cli import main
 
-    registration.register()
+    registration.register(command_line=main)
 
 
 def unregister() -> None:

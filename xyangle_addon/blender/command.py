@@ -7,16 +7,15 @@ from typing import Any
 import bpy
 
 from ..messages import UserError
+from . import settings
 from .jobs import ExportJob, read_job
 from .sampling.choosing import listed
 
 
 def open_blend(path: Path | None) -> None:
-    """Outside Blender, the add-on has to be registered to see the file's settings."""
+    """With the bpy package the add-on is not enabled, so its settings are registered here."""
     if not hasattr(bpy.types.Scene, "xyangle"):
-        from . import registration
-
-        registration.register()
+        settings.register()
     if path is None:
         return
     try:
