@@ -8,7 +8,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..geometry.euler import Angles
 from ..messages import Message, UserError
-from ..mugen.check import check_expression
+from ..mugen.check_expressions import check_expression
 from ..mugen.expression.build import Formula, assign, binary, call, dot, formula
 from ..mugen.expression.parser import parse_expression
 from ..mugen.expression.printer import print_expression

@@ -34,7 +34,7 @@ class Recovered:
 
     @property
     def is_flat(self) -> bool:
-        """Then nothing but the priorities in the code says what is on top."""
+        """Whether no sprite has depth, so that only `sprpriority` decides what is on top."""
         return not any(track.position[:, 2].any() for track in self.sprites.values())
 
 

@@ -32,7 +32,7 @@ class Identity(NamedTuple):
     sprite: Key
     born: int
     twin: int
-    """Tells apart those that are alike in all of the above."""
+    """Numbers the sprites that are equal in all the other fields."""
 
 
 @dataclass
@@ -96,7 +96,13 @@ def _rows(tick: int, quads: list[Quad]) -> Iterator[tuple[float, ...]]:
         # Only `ontop` draws a lower priority later.
         highest = quad.priority if quad.priority >= highest else highest + 1
         source, behind = quad.alpha if quad.blend else (FULL_ALPHA, 0)
-        yield (tick, *quad.pose[:8], -source if quad.blend == "sub" else source, behind, highest)
+        yield (
+            tick,
+            *quad.pose[:8],
+            -source if quad.blend == "sub" else source,
+            behind,
+            highest,
+        )
 
 
 def _digest(quads: list[Quad]) -> Floats:

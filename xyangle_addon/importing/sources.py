@@ -8,15 +8,15 @@ from ..mugen.air import Action, Frame
 from ..mugen.character import Character
 from ..mugen.controllers import State
 from ..mugen.expression.tree import Number
-from ..mugen.player.content import Content, Outline, make_content
+from ..mugen.player.content import Box, Content, make_content
 
 FIRST_OWN_STATE = 200
 """Lower ones are standing, walking and the like, and those that run on every tick."""
 STAND_IN_GROUP = 1 << 16
-"""For the sprites of actions that nobody has. It is past every group that an SFF can hold."""
+"""The group of the placeholder sprites for missing actions. No SFF holds a group this high."""
 
 _DRAWING = ("explod", "helper", "angledraw")
-_UNKNOWN = Outline((64, 64), (32, 32))
+_UNKNOWN = Box((64, 64), (32, 32))
 _LARGEST_SIDE = 4096
 _EXPORT_COMMENT = re.compile(
     r"anim (\d{1,10}), a ([1-9]\d{0,4})x([1-9]\d{0,4}) sprite "
@@ -43,8 +43,8 @@ def pasted_content(
             "ZSS cannot be imported."
         )
     content = make_content(text, character=character) if character else pasted
-    outlines = {
-        int(anim): Outline((int(width), int(height)), (int(x), int(y)))
+    boxes = {
+        int(anim): Box((int(width), int(height)), (int(x), int(y)))
         for anim, width, height, x, y in _EXPORT_COMMENT.findall(" ".join(text.split()))
         if max(int(width), int(height)) <= _LARGEST_SIDE
     }
@@ -54,7 +54,7 @@ def pasted_content(
             match controller.parameters.get("anim"):
                 case (Number(int(anim)),) if anim not in actions and anim >= 0:
                     actions[anim] = Action(anim, (Frame(STAND_IN_GROUP, anim),))
-                    sprites[STAND_IN_GROUP, anim] = outlines.get(anim, _UNKNOWN)
+                    sprites[STAND_IN_GROUP, anim] = boxes.get(anim, _UNKNOWN)
     content = _only_moves(replace(content, actions=actions, sprites=sprites), set(pasted.states))
     numbers = [number for number, state in pasted.states.items() if state.controllers]
     return content, None if None in numbers else numbers[0]

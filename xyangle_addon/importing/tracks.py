@@ -78,7 +78,7 @@ def recover_track(first: Floats, second: Floats | None, axes: Floats, screen: Sc
 
 
 def _shrink(first: Floats, second: Floats | None, step: Floats) -> Floats:
-    """1 unless it follows as the formula says. Sprites fixed to the screen do not follow at all."""
+    """The factor k on each tick. It is 1 where the sprite does not move by k * d on both axes."""
     if second is None or np.isinf(first[:, FOCAL]).any():
         return np.ones(len(first))
     across, down = ((second[:, X : Y + 1] - first[:, X : Y + 1]) / step).T
@@ -98,7 +98,7 @@ def _shown_side(towards: Floats, hidden: Flags, has_height: Flags) -> int:
 
 
 def _unculled_widths(widths: Floats, heights: Floats) -> Floats:
-    """Where it was never drawn, it is taken to keep its shape."""
+    """On ticks where it was culled at both places, its width follows its height."""
     seen = np.where(widths[0] == 0, widths[1], widths[0])
     known = np.flatnonzero((seen != 0) & (heights != 0))
     shape = np.sign(heights)

@@ -27,7 +27,7 @@ class Character:
 
     @cached_property
     def colours(self) -> Pixels | None:
-        """The palette that the character wears by default. None leaves the sprites their own."""
+        """The palette that the character wears by default. With None, each sprite uses its own."""
         for number in (self.definition.default_palette, 1):
             if 1 <= number <= 0xFFFF and (own := self.sff.palette((1, number))) is not None:
                 return own

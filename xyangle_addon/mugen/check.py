@@ -15,8 +15,6 @@ from .parameters import CONTROLLERS, most_values, too_many
 from .problem import Problem
 from .text import code_lines, encode
 
-__all__ = ["check_character", "check_expression", "check_lines", "check_states", "check_text"]
-
 
 def check_text(text: str, file: str = "") -> list[Problem]:
     """Everything about one file, or about controllers to paste, in the order of its lines."""

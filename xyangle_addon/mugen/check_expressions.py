@@ -74,7 +74,7 @@ def _call_fault(call: Call, mugen_version: float) -> Message | None:
 
 
 def _is_float(node: Expression) -> bool:
-    """Whatever the game's state. A `cond` that may give either kind does not count."""
+    """Whether it is always a float. A `cond` that may give either kind does not count."""
     waiting = [node]
     while waiting:
         match waiting.pop():

@@ -16,7 +16,7 @@ from xyangle_addon.effect.model import Blend
 from xyangle_addon.export.build import build
 from xyangle_addon.mugen.air import Action, Frame
 from xyangle_addon.mugen.engine import Engine, Screen
-from xyangle_addon.mugen.player.content import Outline, make_content, still_content
+from xyangle_addon.mugen.player.content import Box, make_content, still_content
 from xyangle_addon.mugen.player.player import Player
 from xyangle_addon.mugen.player.setup import Setup
 
@@ -160,7 +160,7 @@ def test_an_action_with_its_own_offset_and_flip(flip, order):
     frame = Frame(1, 0, offset=(12, -30), flip_x=flip[0], flip_y=flip[1])
 
     def content_of(text, _stills, _width):
-        sprites = {(1, 0): Outline((40, 20), (7, 18))}
+        sprites = {(1, 0): Box((40, 20), (7, 18))}
         return make_content(text, {5: Action(5, (frame,))}, sprites)
 
     job = read_job(bpy.context, things=[thing])

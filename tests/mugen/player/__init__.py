@@ -1,7 +1,7 @@
 """Small states, written in a line or two."""
 
 from xyangle_addon.mugen.air import parse_air
-from xyangle_addon.mugen.player.content import Outline, make_content
+from xyangle_addon.mugen.player.content import Box, make_content
 from xyangle_addon.mugen.player.player import Player
 from xyangle_addon.mugen.player.setup import Setup
 
@@ -25,7 +25,7 @@ Interpolate Angle
 [Begin Action 108]
 777,0, 0,0, -1
 """
-SPRITES = {(100, 0): Outline((64, 40), (16, 30)), (101, 0): Outline((30, 50), (25, 5))}
+SPRITES = {(100, 0): Box((64, 40), (16, 30)), (101, 0): Box((30, 50), (25, 5))}
 
 
 def controller(kind, trigger="1", **parameters):

@@ -75,7 +75,7 @@ def most_tokens(node: Expression) -> int:
 
 
 def _polynomial_tokens(node: Piecewise) -> int:
-    """No piece costs more: each degree adds `c+`, `*` and the clock less its origin."""
+    """An upper bound for any piece: each degree adds `c+`, `*` and the clock less its origin."""
     clock = most_tokens(node.clock)
     degree = max(map(len, node.pieces)) - 2
     if len(node.pieces) > 1:

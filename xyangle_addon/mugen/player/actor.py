@@ -1,14 +1,11 @@
 """A character or one of its helpers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from ..engine import FVAR_COUNT, VAR_COUNT
-from ..expression.arithmetic import single
-from .things import Explod, Thing
-
-if TYPE_CHECKING:
-    from .world import World
+from ..expression.arithmetic import Value, single
+from .things import Thing
 
 _SYSTEM_VARIABLES = 5
 _LANDING_STATE = 52
@@ -18,28 +15,25 @@ _LANDING_STATE = 52
 class Actor(Thing):
     """`serial` is what the trigger ID gives, and `id` the ID of a Helper controller."""
 
-    world: "World"
     parent: "Actor | None" = None
-    alive: bool = True
     state: int | None = 0
     previous_state: int = 0
     entering: bool = True
     """Whether its Statedef is still to be applied."""
     time: int = 0
     skips: dict[int, float] = field(default_factory=dict)
-    """By controller, how many more triggerings `persistent` leaves out."""
+    """For each controller with `persistent`, how many more times it triggers without running."""
     state_type: str = "S"
     move_type: str = "I"
     physics: str = "N"
     ctrl: int = 0
     hit_pause: int = 0
-    """Ticks of it to come."""
+    """How many ticks of hit pause are left."""
     in_hit_pause: bool = False
     vars: list[int] = field(default_factory=lambda: [0] * VAR_COUNT)
     fvars: list[float] = field(default_factory=lambda: [0.0] * FVAR_COUNT)
     sysvars: list[int] = field(default_factory=lambda: [0] * _SYSTEM_VARIABLES)
     sysfvars: list[float] = field(default_factory=lambda: [0.0] * _SYSTEM_VARIABLES)
-    explods: dict[int, list[Explod]] = field(default_factory=dict)
     size: tuple[float, float] = (1.0, 1.0)
     bind_offset: tuple[float, float] = (0.0, 0.0)
     bind_facing: int = 0
@@ -53,31 +47,25 @@ class Actor(Thing):
         self.time, self.entering = 0, True
         self.skips.clear()
 
-    def own_explods(self, identity: int) -> list[Explod]:
-        """A negative ID means all of them."""
-        if identity < 0:
-            return [explod for group in self.explods.values() for explod in group]
-        return self.explods.get(identity, [])
-
     def forget_last_tick(self) -> None:
         self.invisible = self.rotated = self.held = False
         self.scale_x = self.scale_y = 1.0
         self.offset_x = self.offset_y = 0.0
         self.blending = None
 
-    def move(self) -> None:
+    def move(self, constant: Callable[[str], Value]) -> None:
         if not self.held and (self.vel_x or self.vel_y):
             self.x = single(self.x + self.vel_x * self.facing)
             self.y = single(self.y + self.vel_y)
         if self.physics == "A":
-            self.vel_y += self.world.constant("movement.yaccel")
+            self.vel_y += constant("movement.yaccel")
             if self.vel_y > 0 and self.y > 0:
                 self.y = self.vel_x = self.vel_y = 0.0
                 self.physics = "S"
                 self.change_state(_LANDING_STATE)
         elif self.physics != "N":
             stance = "stand" if self.physics == "S" else "crouch"
-            self.vel_x *= self.world.constant(f"movement.{stance}.friction")
+            self.vel_x *= constant(f"movement.{stance}.friction")
 
     def follow(self) -> None:
         if self.bind_time and (other := self.bound_to) and other.alive:

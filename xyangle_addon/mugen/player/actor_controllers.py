@@ -45,7 +45,7 @@ def change_state(actor: Actor, arguments: Arguments) -> None:
     actor.ctrl = arguments.integer(actor, "ctrl", actor.ctrl)
     if "anim" in arguments:
         _show(actor, arguments, "anim")
-    if number and number not in actor.world.content.states:
+    if number and number not in arguments.world.content.states:
         message = Message("State {number} is not in these files, so it is empty.", number=number)
         arguments.note(message)
     actor.change_state(number)
@@ -64,7 +64,7 @@ def _show(actor: Actor, arguments: Arguments, key: str) -> None:
 
 
 def make_helper(actor: Actor, arguments: Arguments) -> None:
-    world = actor.world
+    world = arguments.world
     # Those destroyed on this tick still count, which bounds a chain of helpers making helpers.
     if len(world.actors) > MAX_HELPERS:
         message = Message(
@@ -95,20 +95,20 @@ def destroy_self(actor: Actor, arguments: Arguments) -> None:
         return
     doomed = [actor]
     if arguments.integer(actor, "recursive"):
-        for helper in actor.world.helpers(0):  # Parents come before their children.
+        for helper in arguments.world.helpers(0):  # Parents come before their children.
             if helper.parent in doomed:
                 doomed.append(helper)
     removes_explods = arguments.integer(actor, "removeexplods")
     for helper in doomed:
         helper.alive = False
-        for explod in helper.own_explods(-1) if removes_explods else ():
-            actor.world.remove_explod(explod)
+        for explod in arguments.world.explods_of(helper, -1) if removes_explods else ():
+            arguments.world.remove_explod(explod)
 
 
 def binding(to_root: bool) -> Act:
     def bind(actor: Actor, arguments: Arguments) -> None:
         if actor.parent:
-            actor.bound_to = actor.world.root if to_root else actor.parent
+            actor.bound_to = arguments.world.root if to_root else actor.parent
             actor.bind_time = arguments.integer(actor, "time", 1)
             actor.bind_offset = arguments.pair(actor, "pos")
             actor.bind_facing = max(-1, min(arguments.integer(actor, "facing"), 1))
@@ -147,14 +147,14 @@ def assert_special(actor: Actor, arguments: Arguments) -> None:
         actor.invisible = True
 
 
-def fall(actor: Actor, _: Arguments) -> None:
-    actor.vel_y += actor.world.constant("movement.yaccel")
+def fall(actor: Actor, arguments: Arguments) -> None:
+    actor.vel_y += arguments.world.constant("movement.yaccel")
 
 
 def pausing(is_super: bool) -> Act:
     def pause(actor: Actor, arguments: Arguments) -> None:
         time = arguments.integer(actor, "time", _SUPER_PAUSE_TIME if is_super else 0)
-        actor.world.pause(time, is_super)
+        arguments.world.pause(time, is_super)
         move_time = arguments.integer(actor, "movetime")
         setattr(actor, "super_move_time" if is_super else "pause_move_time", move_time)
         if is_super and arguments.integer(actor, "anim") >= 0:

@@ -100,7 +100,7 @@ class Arguments:
             setattr(thing, name, value)
 
     def blending(self, actor: Actor) -> Blending | None:
-        """What `trans` and `alpha` ask for. None leaves it to the AIR."""
+        """What `trans` and `alpha` ask for. None if the AIR frames decide."""
         trans = self.word("trans")
         if trans in _ALPHAS:
             source, behind = (

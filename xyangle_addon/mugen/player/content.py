@@ -16,7 +16,9 @@ from ..text import leading_decimal, leading_integer, read_text, sections
 Pair = tuple[int, int]
 
 
-class Shape(Protocol):
+class Boxed(Protocol):
+    """All that the player needs to know of a sprite."""
+
     @property
     def size(self) -> Pair: ...
 
@@ -24,7 +26,7 @@ class Shape(Protocol):
     def axis(self) -> Pair: ...
 
 
-class Outline(NamedTuple):
+class Box(NamedTuple):
     size: Pair
     axis: Pair
 
@@ -36,7 +38,7 @@ class Content:
     states: dict[int | None, State]
     """Loose controllers are under None."""
     actions: Mapping[int, Action]
-    sprites: Mapping[Pair, Shape]
+    sprites: Mapping[Pair, Boxed]
     local_width: float = Screen().local_width
     mugen_version: float = 1.1
     for_ikemen: bool = False
@@ -52,11 +54,11 @@ class Content:
 def make_content(
     text: str | Sequence[State] = "",
     actions: Mapping[int, Action] | None = None,
-    sprites: Mapping[Pair, Shape] | None = None,
+    sprites: Mapping[Pair, Boxed] | None = None,
     character: Character | None = None,
     local_width: float | None = None,
 ) -> Content:
-    """What is given takes the place of the character's own with the same number."""
+    """The given states, actions and sprites replace the character's own of the same number."""
     states, problems = read_cns(text) if isinstance(text, str) else (list(text), [])
     content = Content({}, dict(actions or {}), dict(sprites or {}), problems=problems)
     if character:
@@ -85,7 +87,7 @@ def still_content(
 ) -> Content:
     """For anims that each show one sprite, (anim, 0), of this size and axis."""
     actions = {anim: Action(anim, (Frame(anim, 0),)) for anim in stills}
-    sprites = {(anim, 0): Outline(*outline) for anim, outline in stills.items()}
+    sprites = {(anim, 0): Box(*box) for anim, box in stills.items()}
     return make_content(text, actions, sprites, local_width=local_width)
 
 

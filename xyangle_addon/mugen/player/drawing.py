@@ -1,4 +1,4 @@
-"""Which sprites a tick shows, in what order and pose."""
+"""Which sprites a tick shows, in what order and where."""
 
 import math
 from dataclasses import replace
@@ -10,14 +10,15 @@ from ...messages import Message
 from ..air import Action, Frame
 from ..engine import FULL_ALPHA, IKEMEN_FOCAL_LENGTH, MUGEN_FOCAL_PIXELS
 from .actor import Actor
-from .quads import Pose, Quad
-from .things import Explod, Thing
+from .explod import Explod
+from .quads import Quad, ScreenPose
+from .things import Thing
 from .world import World
 
 _PLAIN = Frame(0, 0)
 
 
-def posed_quads(world: World) -> list[Quad]:
+def shown_quads(world: World) -> list[Quad]:
     """Last on top. In a tie players cover Explods, and the earlier of each covers the later."""
     things: list[tuple[tuple[bool, int, int, int], Actor | Explod]] = [
         ((bool(explod.on_top), explod.priority, 0, -explod.slot), explod)
@@ -42,7 +43,7 @@ def _quad(thing: Actor | Explod, world: World) -> Quad | None:
             world.note(thing.origin, message)
         return None
     blend, alpha = thing.blending or (frame.blend, frame.alpha)
-    # Ikemen counts to 255, and loses the faintest step.
+    # Ikemen scales alpha to 255 steps, so 1 of 256 is invisible there.
     if blend == "add" and alpha[0] <= world.ikemen and alpha[1] >= FULL_ALPHA - world.ikemen:
         return None
     if isinstance(thing, Explod):
@@ -79,7 +80,7 @@ def _frame(action: Action, time: int) -> Frame:
     return replace(frame, **changes)
 
 
-def _explod_pose(explod: Explod, frame: Frame, facing: int, world: World) -> Pose:
+def _explod_pose(explod: Explod, frame: Frame, facing: int, world: World) -> ScreenPose:
     scale = explod.scale_x * facing, explod.scale_y * explod.vfacing
     x, y, scale_x, scale_y = _placed(explod, frame, scale, explod.on_screen, world)
     xangle, yangle, angle = explod.xangle, explod.yangle, explod.angle + frame.angle
@@ -100,14 +101,14 @@ def _explod_pose(explod: Explod, frame: Frame, facing: int, world: World) -> Pos
             centre = _placed(explod, _PLAIN, scale, explod.on_screen, world)[:2]
         elif projection != "perspective":
             focal_length = ORTHOGRAPHIC
-    return Pose(x, y, scale_x, scale_y, xangle, yangle, angle, focal_length, *centre)
+    return ScreenPose(x, y, scale_x, scale_y, xangle, yangle, angle, focal_length, *centre)
 
 
-def _actor_pose(actor: Actor, frame: Frame, world: World) -> Pose:
+def _actor_pose(actor: Actor, frame: Frame, world: World) -> ScreenPose:
     scale = actor.scale_x * actor.size[0] * actor.facing, actor.scale_y * actor.size[1]
     x, y, scale_x, scale_y = _placed(actor, frame, scale, False, world)
     angle = (frame.angle + (actor.angle if actor.rotated else 0)) * actor.facing
-    return Pose(x, y, scale_x, scale_y, 0, 0, angle, ORTHOGRAPHIC, x, y)
+    return ScreenPose(x, y, scale_x, scale_y, 0, 0, angle, ORTHOGRAPHIC, x, y)
 
 
 def _placed(

@@ -4,7 +4,7 @@ from ...messages import Message
 from ..parameters import TURN_BLACK
 from .actor import Actor
 from .arguments import Arguments, Fields
-from .things import Explod
+from .explod import Explod
 
 _LOOK: Fields = (
     ("scale", float, ("scale_x", "scale_y")),
@@ -27,7 +27,7 @@ _NO_ID = -1
 
 
 def create(actor: Actor, arguments: Arguments) -> None:
-    world = actor.world
+    world = arguments.world
     if (action := arguments.action(actor, "anim")) is None:
         return
     explod = world.add_explod(actor, arguments.integer(actor, "id", _NO_ID))
@@ -52,16 +52,16 @@ def create(actor: Actor, arguments: Arguments) -> None:
 
 
 def modify(actor: Actor, arguments: Arguments) -> None:
-    explods = actor.own_explods(arguments.integer(actor, "id", _NO_ID))
+    explods = arguments.world.explods_of(actor, arguments.integer(actor, "id", _NO_ID))
     if not explods:
         return
-    modern = actor.world.ikemen and actor.world.content.for_ikemen
+    modern = arguments.world.ikemen and arguments.world.content.for_ikemen
     postype = arguments.word("postype")
     for explod in explods:
         if modern:
             _modify_freely(explod, arguments)
         elif postype:
-            # Once flipped, it cannot be flipped back.
+            # ModifyExplod can flip an Explod, but cannot undo a flip.
             if explod.facing * explod.relative_facing > 0:
                 explod.relative_facing = arguments.sign(actor, "facing")
             if explod.vfacing > 0:
@@ -79,13 +79,13 @@ def modify(actor: Actor, arguments: Arguments) -> None:
 
 
 def remove(actor: Actor, arguments: Arguments) -> None:
-    for explod in actor.own_explods(arguments.integer(actor, "id", _NO_ID)).copy():
-        actor.world.remove_explod(explod)
+    for explod in arguments.world.explods_of(actor, arguments.integer(actor, "id", _NO_ID)).copy():
+        arguments.world.remove_explod(explod)
 
 
 def set_bind_time(actor: Actor, arguments: Arguments) -> None:
     time = arguments.integer(actor, "time" if "time" in arguments else "value", 1)
-    for explod in actor.own_explods(arguments.integer(actor, "id", _NO_ID)):
+    for explod in arguments.world.explods_of(actor, arguments.integer(actor, "id", _NO_ID)):
         explod.bind_time = time
 
 
@@ -109,7 +109,7 @@ def _modify_freely(explod: Explod, arguments: Arguments) -> None:
 def _place(
     explod: Explod, arguments: Arguments, postype: str, default: tuple[float, float] = (0, 0)
 ) -> None:
-    actor, world = explod.owner, explod.owner.world
+    actor, world = explod.owner, arguments.world
     x = arguments.decimal(actor, "pos", default[0])
     y = arguments.decimal(actor, "pos", default[1], 1)
     if "random" in arguments:
@@ -148,4 +148,4 @@ def _restyle(explods: list[Explod], actor: Actor, arguments: Arguments) -> None:
         explod.projection = projection or explod.projection
         if trans:
             explod.blending, explod.black = blending, False
-            explod.must_repeat_trans = trans in TURN_BLACK and not actor.world.ikemen
+            explod.must_repeat_trans = trans in TURN_BLACK and not arguments.world.ikemen

@@ -10,7 +10,7 @@ from ..problem import Problem
 from .actor import Actor
 from .actor_controllers import enter_state
 from .content import Content
-from .drawing import posed_quads
+from .drawing import shown_quads
 from .program import Program, Step
 from .quads import Quad, place
 from .setup import Setup
@@ -74,7 +74,7 @@ class Player:
         return quads
 
     def advance(self) -> None:
-        """A tick without its picture."""
+        """Runs one tick without working out what it draws."""
         self._tick(draws=False)
 
     def _tick(self, draws: bool) -> list[Quad]:
@@ -95,10 +95,10 @@ class Player:
         for explod in list(world.explods.values()):
             if explod.is_over() or (explod.remove_on_hit and explod.owner.move_type == "H"):
                 world.remove_explod(explod)
-            elif not explod.is_frozen():
+            elif not world.is_frozen(explod):
                 explod.follow()
                 moving.append(explod)
-        shown = posed_quads(world) if draws else []
+        shown = shown_quads(world) if draws else []
         for explod in moving:
             explod.grow_older()
         for actor in moved:
@@ -111,7 +111,7 @@ class Player:
         return shown
 
     def _act(self, actor: Actor) -> bool:
-        """Whether its time runs on."""
+        """Runs its states for one tick. Returns False if a pause holds it still."""
         if self.world.paused:
             allowance = "super_move_time" if self.world.super_pause else "pause_move_time"
             if not (left := getattr(actor, allowance)):
@@ -130,7 +130,7 @@ class Player:
                 raise _stuck(last, actor)
             self._enter(actor)
         if not actor.in_hit_pause:
-            actor.move()
+            actor.move(self.world.constant)
         return not actor.in_hit_pause
 
     def _program(self, number: int | None) -> Program:
@@ -175,7 +175,7 @@ def _stand_in(number: int | None, has_stance: bool) -> State:
 
 
 def _is_for_helper(state: State) -> bool:
-    """It does what only a helper can, without first asking whether it is one."""
+    """Whether it has a controller that only a helper can run, with no IsHelper trigger on it."""
     for controller in state.controllers:
         if controller.kind.lower() in ("destroyself", "bindtoparent", "bindtoroot"):
             lines = [*controller.trigger_all, *(n for group in controller.triggers for n in group)]

@@ -72,7 +72,7 @@ _UNSEEN = frozenset(
     playsnd poweradd powerset screenbound sndpan stopsnd targetdrop targetlifeadd targetpoweradd
     victoryquote width""".split()  # noqa: SIM905
 )
-"""Controllers that draw nothing, and whose effects only a guessed trigger could show."""
+"""Controllers that are skipped without a note, as they do not change what is drawn."""
 
 
 class Step:
@@ -97,7 +97,7 @@ class Step:
         return compile_line(node, self.world, (file, self.controller.lines.get(key, line)))
 
     def run(self, actor: Actor) -> None:
-        """For when its condition holds."""
+        """Call this only when `condition` holds."""
         if self.persistent != 1:
             skips = actor.skips.get(id(self), 0)
             actor.skips[id(self)] = skips - 1 if skips else (self.persistent or math.inf) - 1

@@ -14,7 +14,7 @@ _NEAREST_PIXELS = 1
 _IKEMEN_MAX_FOCAL_PIXELS = 2**17
 
 
-class Pose(NamedTuple):
+class ScreenPose(NamedTuple):
     """As drawn, in screen pixels: facing and flips are part of the scale and of the angles."""
 
     x: float
@@ -35,7 +35,7 @@ class Quad:
     kind: str
     """Whose it is: "explod", "helper" or "player"."""
     serial: int
-    """Its own for as long as the Explod or helper lives, unlike `id`."""
+    """Unique to one Explod or helper, where several may share an `id`."""
     anim: int
     sprite: tuple[int, int]
     priority: int
@@ -44,10 +44,10 @@ class Quad:
     alpha: tuple[int, int]
     """How much of the sprite and of what is behind it, out of 256."""
     black: bool
-    """MUGEN's fault after a ModifyExplod without `trans`."""
+    """Whether MUGEN draws it black, as it does after a ModifyExplod without `trans`."""
     facing: int
-    pose: Pose
-    outline: tuple[int, int, int, int]
+    pose: ScreenPose
+    box: tuple[int, int, int, int]
     """The sprite's size and axis."""
     corners: Floats = field(init=False)
     """(4, 2): the sprite's top left, top right, bottom right and bottom left, in screen pixels."""
@@ -64,7 +64,7 @@ def place(quads: Sequence[Quad]) -> None:
     """Works out their corners: many at once, since numpy's cost is in the calls."""
     if not quads:
         return
-    table = np.array([quad.pose + quad.outline for quad in quads])
+    table = np.array([quad.pose + quad.box for quad in quads])
     position, scale, angles, focal, centre, size, axis = np.split(table, (2, 4, 7, 8, 10, 12), 1)
     flat = (_UNIT_SQUARE * size[:, None] - axis[:, None]) * scale[:, None]
     points = flat @ to_matrix(angles, Angles.XYZ)[:, :, :2].transpose(0, 2, 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from operator import attrgetter
 
 from ...messages import Message
@@ -14,6 +15,7 @@ from ..text import leading_integer, unquoted
 from .actor import Actor
 from .world import World
 
+InWorld = Callable[[World, Actor], Value]
 _EDGE_MARGIN = 15 / 320  # Of the stock stage.
 _NUMBER_PAIR = re.compile(r"([^,]*),?([<>!=]*)(.*)")
 
@@ -41,24 +43,24 @@ def _element(actor: Actor, ahead: int) -> Value:
     return actor.action.frame_index(time) + 1 if actor.action and time >= 0 else BOTTOM
 
 
-def _to_edge(actor: Actor, side: int) -> float:
-    margin = actor.world.screen.local_width * _EDGE_MARGIN
-    return actor.world.width / 2 - margin - side * actor.facing * actor.x
+def _to_edge(side: int, world: World, actor: Actor) -> float:
+    margin = world.screen.local_width * _EDGE_MARGIN
+    return world.width / 2 - margin - side * actor.facing * actor.x
 
 
-def _distances(name: str, find: Callable[[Actor], Actor | None]) -> dict[str, Evaluate]:
+def _distances(name: str, find: Callable[[World, Actor], Actor | None]) -> dict[str, InWorld]:
     return {
-        f"{name} x": lambda a: (other.x - a.x) * a.facing if (other := find(a)) else BOTTOM,
-        f"{name} y": lambda a: other.y - a.y if (other := find(a)) else BOTTOM,
+        f"{name} x": lambda w, a: (other.x - a.x) * a.facing if (other := find(w, a)) else BOTTOM,
+        f"{name} y": lambda w, a: other.y - a.y if (other := find(w, a)) else BOTTOM,
     }
 
 
-def _parent(actor: Actor) -> Actor | None:
+def _parent(_: World, actor: Actor) -> Actor | None:
     return actor.parent if actor.parent and actor.parent.alive else None
 
 
-def _root(actor: Actor) -> Actor | None:
-    return actor.world.root if actor.parent else None
+def _root(world: World, actor: Actor) -> Actor | None:
+    return world.root if actor.parent else None
 
 
 _WHOLE: dict[str, Evaluate] = {
@@ -69,16 +71,18 @@ _WHOLE: dict[str, Evaluate] = {
     "ctrl": attrgetter("ctrl"),
     "prevstateno": attrgetter("previous_state"),
     "hitpausetime": attrgetter("hit_pause"),
-    "gametime": attrgetter("world.tick"),
-    "roundstate": attrgetter("world.round_state"),
     "stateno": lambda a: a.state or 0,
     "anim": lambda a: a.action.number if a.action else 0,
     "animtime": _anim_time,
-    "random": lambda a: a.world.random.randrange(1000),
     "tickspersecond": lambda _: TICKS_PER_SECOND,
     "ishelper": lambda a: int(a.parent is not None),
-    "numexplod": lambda a: len(a.own_explods(-1)),
-    "numhelper": lambda a: len(a.world.helpers(0)),
+}
+_WHOLE_IN_WORLD: dict[str, InWorld] = {
+    "gametime": lambda w, _: w.tick,
+    "roundstate": lambda w, _: w.round_state,
+    "random": lambda w, _: w.random.randrange(1000),
+    "numexplod": lambda w, a: len(w.explods_of(a, -1)),
+    "numhelper": lambda w, _: len(w.helpers(0)),
 }
 _FIXED: dict[str, Callable[[World], float]] = {
     "gamewidth": lambda w: w.width,
@@ -93,34 +97,34 @@ _FIXED: dict[str, Callable[[World], float]] = {
     "topedge": lambda w: w.top,
     "bottomedge": lambda w: w.top + w.height,
 }
-_FRACTIONAL: dict[str, Evaluate] = {
-    "pos x": attrgetter("x"),
-    "pos y": attrgetter("y"),
-    "vel x": attrgetter("vel_x"),
-    "vel y": attrgetter("vel_y"),
-    "screenpos x": lambda a: a.x + a.world.width / 2,
-    "screenpos y": lambda a: a.y - a.world.top,
-    "frontedge": lambda a: a.facing * a.world.width / 2,
-    "backedge": lambda a: -a.facing * a.world.width / 2,
+_FRACTIONAL: dict[str, InWorld] = {
+    "pos x": lambda _, a: a.x,
+    "pos y": lambda _, a: a.y,
+    "vel x": lambda _, a: a.vel_x,
+    "vel y": lambda _, a: a.vel_y,
+    "screenpos x": lambda w, a: a.x + w.width / 2,
+    "screenpos y": lambda w, a: a.y - w.top,
+    "frontedge": lambda w, a: a.facing * w.width / 2,
+    "backedge": lambda w, a: -a.facing * w.width / 2,
     **_distances("parentdist", _parent),
     **_distances("rootdist", _root),
 }
-_OF_NUMBER: dict[str, Callable[[Actor, int], Value]] = {
-    "ishelper": lambda a, n: int(a.parent is not None and a.id == n),
-    "numexplod": lambda a, n: len(a.own_explods(n)),
-    "numhelper": lambda a, n: len(a.world.helpers(n)),
-    "playeridexist": lambda a, n: int(a.world.find_actor(n) is not None),
-    "animexist": lambda a, n: int(n in a.world.content.actions),
-    "selfanimexist": lambda a, n: int(n in a.world.content.actions),
-    "animelemtime": _element_time,
-    "animelemno": _element,
+_OF_NUMBER: dict[str, Callable[[World, Actor, int], Value]] = {
+    "ishelper": lambda w, a, n: int(a.parent is not None and a.id == n),
+    "numexplod": lambda w, a, n: len(w.explods_of(a, n)),
+    "numhelper": lambda w, a, n: len(w.helpers(n)),
+    "playeridexist": lambda w, a, n: int(w.find_actor(n) is not None),
+    "animexist": lambda w, a, n: int(n in w.content.actions),
+    "selfanimexist": lambda w, a, n: int(n in w.content.actions),
+    "animelemtime": lambda _, a, n: _element_time(a, n),
+    "animelemno": lambda _, a, n: _element(a, n),
 }
 _REFERENCE_WIDTHS = {"const240p": 320, "const480p": 640, "const720p": 1280}
-_ESTIMATES: dict[str, Evaluate] = {
-    **_distances("p2dist", lambda a: a.world.opponent),
-    **_distances("p2bodydist", lambda a: a.world.opponent),
-    **dict.fromkeys(("frontedgedist", "frontedgebodydist"), lambda a: _to_edge(a, 1)),
-    **dict.fromkeys(("backedgedist", "backedgebodydist"), lambda a: _to_edge(a, -1)),
+_ESTIMATES: dict[str, InWorld] = {
+    **_distances("p2dist", lambda w, _: w.opponent),
+    **_distances("p2bodydist", lambda w, _: w.opponent),
+    **dict.fromkeys(("frontedgedist", "frontedgebodydist"), partial(_to_edge, 1)),
+    **dict.fromkeys(("backedgedist", "backedgebodydist"), partial(_to_edge, -1)),
 }
 _GUESSES = {
     **dict.fromkeys(("alive", "hitover", "hitshakeover", "matchno", "numenemy", "palno"), 1),
@@ -133,32 +137,34 @@ _GUESSED_WORDS = {"p2statetype": "S", "p2movetype": "I", "teammode": "SINGLE"}
 
 
 class LineTriggers:
-    """For the expressions of one line, which a guess is reported with."""
+    """The triggers for one line of code. A guessed answer is noted with that line's number."""
 
     def __init__(self, world: World, origin: tuple[str, int]) -> None:
         self.world, self.origin = world, origin
 
     def trigger(self, call: Call, arguments: Sequence[Evaluate]) -> Evaluate:
-        name = call.name.lower()
+        name, world = call.name.lower(), self.world
         if len(arguments) == 1 and (of_number := _OF_NUMBER.get(name)):
             [number] = arguments
-            return lambda actor: of_number(actor, to_integer(number(actor)))
+            return lambda actor: of_number(world, actor, to_integer(number(actor)))
         if len(arguments) == 1 and name in _REFERENCE_WIDTHS:
             ratio = self.world.screen.local_width / _REFERENCE_WIDTHS[name]
             return lambda actor: single(arguments[0](actor) * ratio)
         if name in _WHOLE:
             return _WHOLE[name]
+        if name in _WHOLE_IN_WORLD:
+            return partial(_WHOLE_IN_WORLD[name], world)
         if name in _FIXED:
             fixed = single(_FIXED[name](self.world))
             return lambda _: fixed
         if measure := _FRACTIONAL.get(name):
-            return lambda actor: single(measure(actor))
+            return lambda actor: single(measure(world, actor))
         if name == "const" and call.arguments and isinstance(word := call.arguments[0], Word):
             value = narrowed(self.world.constant(word.text.lower()))
             if value or word.text.lower() in self.world.content.constants:
                 return lambda _: value
         if name in _ESTIMATES:
-            return self.guess(call.name, _ESTIMATES[name])
+            return self.guess(call.name, partial(_ESTIMATES[name], world))
         return self.guess(call.name, lambda _: _GUESSES.get(name, 0))
 
     def clause(self, name: str, operator: str, value: str) -> Evaluate:
@@ -190,7 +196,7 @@ class LineTriggers:
         name, world = call.name.lower(), self.world
         number = arguments[0] if arguments else lambda _: 0
         if name in ("parent", "root"):
-            return _parent if name == "parent" else _root
+            return partial(_parent if name == "parent" else _root, world)
         if name == "helper":
             return lambda actor: next(iter(world.helpers(to_integer(number(actor)))), None)
         if name == "playerid":

@@ -38,4 +38,4 @@ def set_random(actor: Actor, arguments: Arguments) -> None:
     if len(arguments.parameters.get("range", ())) > 1:
         low, high = high, arguments.integer(actor, "range", index=1)
     if 0 <= (index := arguments.integer(actor, "v")) < len(actor.vars):
-        actor.vars[index] = actor.world.random.randint(min(low, high), max(low, high))
+        actor.vars[index] = arguments.world.random.randint(min(low, high), max(low, high))

@@ -1,6 +1,7 @@
 """The stage, with all that is on it."""
 
 import heapq
+from collections import defaultdict
 from itertools import count
 from random import Random
 
@@ -10,8 +11,8 @@ from ..expression.arithmetic import Value, single
 from ..problem import Problem
 from .actor import Actor
 from .content import Content
+from .explod import Explod
 from .setup import Setup
-from .things import Explod
 
 _IKEMEN_EXPLODS = 512
 _FIGHTING = 2
@@ -44,6 +45,8 @@ class World:
         self.pause_time = 0
         self.notes: dict[tuple[str, int, str], Problem] = {}
         self.explods: dict[int, Explod] = {}
+        self._owned: dict[Actor, dict[int, list[Explod]]] = defaultdict(dict)
+        """Each player's Explods, by their ID."""
         self.explod_limit = _IKEMEN_EXPLODS if self.ikemen else MAX_EXPLODS
         self._free_slots = list(range(self.explod_limit))
         self._explods_made = 0
@@ -54,7 +57,7 @@ class World:
         for index, value in setup.fvars.items():
             self.root.fvars[index] = single(value)
         distance = setup.facing * content.local_width * 140 / 320
-        self.opponent = Actor(next(self._serials), world=self, x=x + distance, facing=-setup.facing)
+        self.opponent = Actor(next(self._serials), x=x + distance, facing=-setup.facing)
 
     def constant(self, name: str) -> Value:
         return self.content.constants.get(name, _USUAL_CONSTANTS.get(name, 0))
@@ -64,11 +67,11 @@ class World:
             self.notes.setdefault((*origin, message.template), Problem(*origin, message))
 
     def pause(self, ticks: int, is_super: bool = False) -> None:
-        """From the next tick on."""
+        """The pause starts on the next tick."""
         self.pause_time, self.super_pause = ticks, is_super
 
     def add_actor(self, parent: Actor | None, x: float, y: float, facing: int) -> Actor:
-        actor = Actor(next(self._serials), world=self, parent=parent, x=x, y=y, facing=facing)
+        actor = Actor(next(self._serials), parent=parent, x=x, y=y, facing=facing)
         actor.action = self.content.actions.get(0)
         actor.size = self.constant("size.xscale"), self.constant("size.yscale")
         self.actors.append(actor)
@@ -83,6 +86,19 @@ class World:
         everyone = (*self.actors, self.opponent)
         return next((actor for actor in everyone if actor.serial == serial and actor.alive), None)
 
+    def explods_of(self, owner: Actor, identity: int) -> list[Explod]:
+        """A negative ID means all of them."""
+        if identity < 0:
+            return [explod for group in self._owned[owner].values() for explod in group]
+        return self._owned[owner].get(identity, [])
+
+    def is_frozen(self, explod: Explod) -> bool:
+        if self.paused:
+            allowed = explod.super_move_time if self.super_pause else explod.pause_move_time
+            if 0 <= allowed <= explod.age:
+                return True
+        return explod.owner.in_hit_pause and not explod.ignores_hit_pause
+
     def add_explod(self, owner: Actor, identity: int) -> Explod | None:
         if not self._free_slots:
             return None
@@ -90,13 +106,13 @@ class World:
         # Negative serials keep the players' IDs as the engines count them.
         self._explods_made += 1
         explod = self.explods[slot] = Explod(-self._explods_made, identity, owner=owner, slot=slot)
-        owner.explods.setdefault(identity, []).append(explod)
+        self._owned[owner].setdefault(identity, []).append(explod)
         return explod
 
     def remove_explod(self, explod: Explod) -> None:
         del self.explods[explod.slot]
         heapq.heappush(self._free_slots, explod.slot)
-        group = explod.owner.explods[explod.id]
+        group = self._owned[explod.owner][explod.id]
         group.remove(explod)
         if not group:
-            del explod.owner.explods[explod.id]
+            del self._owned[explod.owner][explod.id]

@@ -1,0 +1,50 @@
+"""An Explod on the stage."""
+
+from dataclasses import dataclass
+
+from .actor import Actor
+from .things import Thing
+
+UNTIL_ANIM_ENDS = -2
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Explod(Thing):
+    owner: "Actor"
+    slot: int
+    """The engines give a new Explod the lowest free slot. At equal priority, lower is on top."""
+    age: int = 0
+    remove_time: int = UNTIL_ANIM_ENDS
+    on_screen: bool = False
+    """Whether its place is measured from the screen's top left corner, and not on the stage."""
+    relative_facing: int = 1
+    vfacing: int = 1
+    accel_x: float = 0.0
+    accel_y: float = 0.0
+    xangle: float = 0.0
+    yangle: float = 0.0
+    projection: str = ""
+    focal_length: float = 0.0
+    on_top: int = 0
+    black: bool = False
+    must_repeat_trans: bool = False
+    ignores_hit_pause: int = 1
+    remove_on_hit: int = 0
+
+    def is_over(self) -> bool:
+        if self.remove_time == UNTIL_ANIM_ENDS:
+            return self.action is None or 0 <= self.action.ticks <= self.anim_time
+        return 0 <= self.remove_time <= self.age
+
+    def follow(self) -> None:
+        if self.bind_time and (actor := self.bound_to) and actor.alive:
+            self.x, self.y = actor.x + actor.offset_x, actor.y + actor.offset_y
+
+    def grow_older(self) -> None:
+        self.x += self.vel_x * self.facing
+        self.y += self.vel_y
+        self.vel_x += self.accel_x
+        self.vel_y += self.accel_y
+        self.age += 1
+        self.anim_time += 1
+        self.bind_time -= self.bind_time > 0
