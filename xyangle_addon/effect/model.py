@@ -23,6 +23,7 @@ class Cel:
     """One frame of an action. -1 ticks is for ever."""
 
     pixels: Pixels
+    """With none at all, the frame draws nothing."""
     ticks: int = -1
     offset: tuple[int, int] = (0, 0)
     """Where its top left pixel lies in its Art's rectangle, which a trimmed cel does not fill."""
@@ -42,6 +43,13 @@ class Art:
     outline: Floats | None = None
     """(points, 2) from the axis: a convex polygon round all that it shows, clockwise on screen.
     None is its whole rectangle."""
+    crisp: bool = False
+    """Every pixel is fully opaque or fully clear, and it must be stored with a palette, so that
+    MUGEN does not smooth it. A shaded cut-out needs that: see `Sprite.shade`."""
+
+    def axis_of(self, cel: Cel) -> tuple[int, int]:
+        """From the top left of the cel's own pixels."""
+        return self.axis[0] - cel.offset[0], self.axis[1] - cel.offset[1]
 
     @property
     def corners(self) -> Floats:
@@ -77,6 +85,9 @@ class Sprite:
     """A CNS expression: degrees about its own vertical axis, at run time."""
     priority: Integers | None = None
     """A `sprpriority` for each tick, in place of the one that depth would give."""
+    shade: Floats | None = None
+    """Per tick, from 0 to 1: multiplies the sRGB colour. MUGEN then also darkens the background
+    under partly covered pixels, so the art should fill its rectangle or be `crisp`."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from ..mugen.controllers import Controller, State
 from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
 from ..mugen.printing import plain_text
+from .artwork import Artwork
 from .channels import POSITION, turns_at_run_time
 from .explods import Plan, sprite_controllers
 from .helper import helper_clock, helper_states, starter
@@ -35,15 +36,21 @@ class Export:
     states: list[State] = field(default_factory=list)
     starter: str = ""
     """The Helper controller that starts a self-contained effect."""
-    anims: dict[Art, int] = field(default_factory=dict)
+    artwork: Artwork = field(default_factory=lambda: Artwork.of({}))
+    """The actions that the code shows."""
     explods: int = 0
     """The most at one time."""
     controllers: int = 0
     worst_error: float = 0
     """Local pixels, at a corner."""
 
+    @property
+    def anims(self) -> dict[Art, int]:
+        return self.artwork.anims
 
-def build(effect: Effect, options: Options, anims: dict[Art, int] | None = None) -> Export:
+
+def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> Export:
+    """Without `artwork`, the actions are numbered from `options.first_anim`."""
     _refuse_bad_options(effect, options)
     ticks = len(effect.frames)
     if options.format is Format.CSV:
@@ -58,9 +65,9 @@ def build(effect: Effect, options: Options, anims: dict[Art, int] | None = None)
         )
         return Export(text, data, ticks, report, effect.notes)
 
-    anims = anims or anim_numbers(effect, options.first_anim)
+    artwork = artwork or Artwork.of(anim_numbers(effect, options.first_anim))
     first_tick = options.start_time if options.state is None and not options.loop else 0
-    planner = Planner(effect, options, anims, first_tick)
+    planner = Planner(effect, options, artwork.anims, first_tick)
     each_change = options.keyframes and _keyframe_count(planner.plans) <= PASTED_CONTROLLERS
     if each_change and options.yxy_fvar is None:
         planner.add_yxy_comments()
@@ -90,7 +97,7 @@ def build(effect: Effect, options: Options, anims: dict[Art, int] | None = None)
         notes,
         states,
         start,
-        anims,
+        artwork,
         planner.explods,
         controllers,
         planner.worst_error,

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, partial
 
 from ..effect.model import Art, Effect
+from ..export.artwork import Artwork, Bitmap
 from ..messages import Message, UserError
 from ..mugen.air import Action, action_number, is_frame, parse_air, shown_sprites
 from ..mugen.sff.editing import write_edited
@@ -12,15 +13,7 @@ from ..mugen.sff.layout import Key
 from ..mugen.sff.version2 import Sff2
 from ..mugen.sff.writer import NewSprite
 from ..mugen.text import sections
-from .artwork import (
-    MAX_KEY,
-    Artwork,
-    Picture,
-    effect_arts,
-    free_group,
-    free_keys,
-    gather_artwork,
-)
+from .artwork import MAX_KEY, effect_arts, free_group, free_keys, gather_artwork
 from .marks import ACTIONS, Block, fenced
 from .residents import Resident, block_in
 from .splicing import appended, inserted, line_spans, replaced
@@ -136,7 +129,7 @@ class Actions:
         if (key, digest) not in self._intact:
             sff = self._workspace.sff
             sprite = sff.sprites.get(key) if isinstance(sff, Sff2) else None
-            same = sprite is not None and Picture.of(sff.pixels(key), sprite.axis).digest == digest
+            same = sprite is not None and Bitmap.of(sff.pixels(key), sprite.axis).digest == digest
             self._intact[key, digest] = same
         return self._intact[key, digest]
 

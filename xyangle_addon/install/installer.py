@@ -40,7 +40,7 @@ def install(
         refuse_if_edited(workspace, resident)
     former = resident.states.number("state") if resident.states else None
     used = used_states(workspace, resident)
-    state, export = build_states(effect, options, artwork.anims, used, former)
+    state, export = build_states(effect, options, artwork, used, former)
 
     notes = version_notes(workspace.definition, options, bool(artwork.pictures))
     if former not in (None, state):

@@ -35,15 +35,16 @@ def write_folder(
     else:
         given = {art.anim for art in effect_arts(effect) if art.anim is not None}
         artwork, group, used = gather_artwork(effect, first, given), free_group(first, ()), {}
-    state, export = build_states(effect, options, artwork.anims, used)
+    state, export = build_states(effect, options, artwork, used)
 
     # The prefix keeps these apart from a character's own files, should `folder` be theirs.
     stem = f"xyangle_{file_stem(name)}"
     keys = dict(zip(artwork.pictures, free_keys(group, ()), strict=False))
     sprites = [artwork.pictures[digest].as_sprite(key) for digest, key in keys.items()]
     files = {_png_name(stem, sprite): sprite.png for sprite in sprites}
-    if sprites:
+    if artwork.frames:
         files[f"{stem}.air"] = _text(artwork.air_lines(keys))
+    if sprites:
         files[f"{stem}-sff.def"] = _text(_sprite_list(stem, sprites))
     files[f"{stem}.{options.format.value}"] = export.data
     folder = real(Path(folder))

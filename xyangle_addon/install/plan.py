@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..effect.model import Art, Effect
+from ..export.artwork import Artwork
 from ..export.build import Export, build
 from ..export.options import Format, Options
 from ..messages import Message, UserError
@@ -36,12 +37,12 @@ def options_for(options: Options, definition: Definition | None) -> Options:
 def build_states(
     effect: Effect,
     options: Options,
-    anims: dict[Art, int],
+    artwork: Artwork,
     used: Mapping[int, str],
     former: int | None = None,
 ) -> tuple[int, Export]:
     def at(state: int) -> Export:
-        return build(effect, replace(options, state=state), anims)
+        return build(effect, replace(options, state=state), artwork)
 
     return build_in_free_states(at, options.state, former, used)
 

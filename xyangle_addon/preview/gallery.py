@@ -2,20 +2,23 @@
 
 from dataclasses import dataclass, field
 
-from ..effect.model import Art, Cel
+from ..effect.model import Art, Effect, anim_numbers
+from ..export.artwork import Artwork
 from ..geometry.arrays import Pixels
-from ..mugen.air import Action, Frame
+from ..mugen.air import Action, Frame, parse_air
 from ..mugen.character import Character
 from ..mugen.sff.layout import Key
 from .placeholder import placeholder
 
 STANDING = 0
-_OWN_GROUPS = 1 << 16
-"""Past every group that an SFF can have."""
+# Past every group that an SFF can have.
+_NEW_GROUP, _PLACEHOLDER_GROUP = 1 << 16, 1 << 17
 
 
 @dataclass(frozen=True)
-class Shape:
+class Exhibit:
+    """A sprite, with the place of its pixels among the gallery's images."""
+
     size: tuple[int, int]
     axis: tuple[int, int]
     image: int
@@ -23,42 +26,53 @@ class Shape:
 
 @dataclass(eq=False)
 class Gallery:
+    artwork: Artwork
     actions: dict[int, Action] = field(default_factory=dict)
-    shapes: dict[Key, Shape] = field(default_factory=dict)
+    sprites: dict[Key, Exhibit] = field(default_factory=dict)
     images: list[Pixels] = field(default_factory=list)
     unfiltered: set[int] = field(default_factory=set)
 
-    def add_art(self, anim: int, art: Art) -> None:
-        cels = art.cels or [Cel(placeholder())]
-        frames = [
-            Frame(_OWN_GROUPS + anim, index, ticks=cel.ticks) for index, cel in enumerate(cels)
-        ]
-        self.actions[anim] = Action(anim, tuple(frames))
-        for frame, cel in zip(frames, cels, strict=True):
-            self._add(frame.key, art.size, art.axis, cel.pixels)
+    def add_new_actions(self) -> None:
+        """Read back from the AIR text that an install would write."""
+        pictures = self.artwork.pictures
+        keys = {digest: (_NEW_GROUP, number) for number, digest in enumerate(pictures)}
+        self.actions |= parse_air("\n".join(self.artwork.air_lines(keys)))
+        for digest, bitmap in pictures.items():
+            height, width = bitmap.pixels.shape[:2]
+            self._add(keys[digest], (width, height), bitmap.axis, bitmap.pixels, bitmap.crisp)
+
+    def add_placeholder(self, anim: int, art: Art) -> None:
+        self.actions[anim] = Action(anim, (Frame(_PLACEHOLDER_GROUP, anim),))
+        self._add((_PLACEHOLDER_GROUP, anim), art.size, art.axis, placeholder(), False)
 
     def add_action(self, anim: int, character: Character) -> None:
         self.actions[anim] = character.actions[anim]
-        for frame in self.actions[anim].frames:
-            if frame.key not in self.shapes and (sprite := character.sprite(frame.key)):
-                self._add(frame.key, sprite.size, sprite.axis, character.pixels(frame.key))
-                if frame.key in self.shapes and character.sff.is_indexed(frame.key):
-                    self.unfiltered.add(self.shapes[frame.key].image)
+        for key in (frame.key for frame in self.actions[anim].frames):
+            if key not in self.sprites and (sprite := character.sprite(key)):
+                paletted = character.sff.is_indexed(key)
+                self._add(key, sprite.size, sprite.axis, character.pixels(key), paletted)
 
-    def _add(self, key: Key, size: tuple[int, int], axis: tuple[int, int], pixels: Pixels) -> None:
+    def _add(
+        self, key: Key, size: tuple[int, int], axis: tuple[int, int], pixels: Pixels, paletted: bool
+    ) -> None:
         if pixels.size:
-            self.shapes[key] = Shape(size, axis, len(self.images))
+            if paletted:
+                self.unfiltered.add(len(self.images))
+            self.sprites[key] = Exhibit(size, axis, len(self.images))
             self.images.append(pixels)
 
 
-def gather(anims: dict[Art, int], character: Character | None = None) -> Gallery:
+def gather(effect: Effect, first_anim: int, character: Character | None = None) -> Gallery:
     """An Art that stands for one of the character's actions shows that action, as the game will."""
-    gallery = Gallery()
+    anims = anim_numbers(effect, first_anim)
+    existing = {anim for art, anim in anims.items() if character and art.anim in character.actions}
+    gallery = Gallery(Artwork.of(anims, existing))
     if character and STANDING in character.actions:
         gallery.add_action(STANDING, character)
     for art, anim in anims.items():
-        if character and art.anim in character.actions:
+        if character and anim in existing:
             gallery.add_action(anim, character)
-        else:
-            gallery.add_art(anim, art)
+        elif not art.cels:
+            gallery.add_placeholder(anim, art)
+    gallery.add_new_actions()
     return gallery

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..effect.model import Effect, anim_numbers
+from ..effect.model import Effect
 from ..export.build import build
 from ..export.options import Format, Options
 from ..mugen.engine import FULL_ALPHA, FVAR_COUNT, Engine, Screen
@@ -56,7 +56,7 @@ class Show:
         options = replace(options, format=Format.CNS, engine=options.target)
         if steerable:
             effect, options = _with_sliders(effect, options)
-        export = build(effect, options)
+        export = build(effect, options, gallery.artwork)
         self.gallery = gallery
         self.screen = options.screen
         self.ticks = len(effect.frames)
@@ -64,7 +64,7 @@ class Show:
         self._content: Content = make_content(
             export.starter + export.text,
             actions=gallery.actions,
-            sprites=gallery.shapes,
+            sprites=gallery.sprites,
             local_width=options.screen.local_width,
         )
 
@@ -83,7 +83,7 @@ class Show:
 
 def play_effect(effect: Effect, options: Options, stand: Stand | None = None) -> Clip:
     stand = stand or Stand(options.target)
-    show = Show(effect, options, gather(anim_numbers(effect, options.first_anim)))
+    show = Show(effect, options, gather(effect, options.first_anim))
     return show.clip(list(show.frames(stand)), stand)
 
 
@@ -102,7 +102,7 @@ def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:
 def _frame(quads: list[Quad], gallery: Gallery) -> Frame:
     quads = [quad for quad in quads if not quad.clipped]
     corners = np.array([quad.corners for quad in quads], np.float32).reshape(-1, 4, 2)
-    images = np.array([gallery.shapes[quad.sprite].image for quad in quads], np.int32)
+    images = np.array([gallery.sprites[quad.sprite].image for quad in quads], np.int32)
     factors = np.array([_factors(quad) for quad in quads], np.float32).reshape(-1, 2)
     drawn = np.isfinite(corners).all(axis=(1, 2))
     return Frame(corners[drawn], images[drawn], factors[drawn] / FULL_ALPHA)

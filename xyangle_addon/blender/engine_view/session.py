@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import bpy
 import numpy as np
 
-from ...effect.model import Effect, anim_numbers
+from ...effect.model import Effect
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...preview.clip import BLANK, Box, Clip
@@ -36,7 +36,7 @@ class Session:
         self.effect, self.options = effect, job.options
         path = job.source.character
         character = Character(path) if path and path.is_file() else None
-        self._gallery = gather(anim_numbers(effect, self.options.first_anim), character)
+        self._gallery = gather(effect, self.options.first_anim, character)
         self._shows: dict[bool, Show] = {}
         self._frames = [BLANK] * len(effect.frames)
         self._replay: Iterator[float] = iter(())
