@@ -9,6 +9,7 @@ import numpy as np
 
 from ..effect.model import Art, Cel
 from ..geometry.arrays import Pixels
+from ..mugen.png import Picture
 from ..mugen.printing import plain_text
 from ..mugen.sff.layout import Key
 from ..mugen.sff.writer import NewSprite
@@ -24,16 +25,27 @@ class Bitmap:
     """Of the pixels and the axis. Installed characters hold these, so it must not change."""
     crisp: bool = False
     """It must be stored with a palette. See `Art.crisp`."""
+    indexed: Picture | None = None
+    """The same pixels as indices, once it has its palette."""
 
     @classmethod
-    def of(cls, pixels: Pixels, axis: tuple[int, int], crisp: bool = False) -> Self:
+    def of(
+        cls,
+        pixels: Pixels,
+        axis: tuple[int, int],
+        crisp: bool = False,
+        indexed: Picture | None = None,
+    ) -> Self:
         # The engines premultiply, so colour under no alpha never shows and would only take room.
-        pixels = np.ascontiguousarray(pixels) * (pixels[..., 3:] > 0)
-        shape = f"{pixels.shape[1]},{pixels.shape[0]},{axis[0]},{axis[1]};".encode()
-        return cls(pixels, axis, hashlib.sha256(shape + pixels.tobytes()).hexdigest()[:16], crisp)
+        packed = np.ascontiguousarray(pixels).view(np.uint32) * (pixels[..., 3:] > 0)
+        digest = hashlib.sha256(
+            f"{pixels.shape[1]},{pixels.shape[0]},{axis[0]},{axis[1]};".encode()
+        )
+        digest.update(packed.data)
+        return cls(packed.view(np.uint8), axis, digest.hexdigest()[:16], crisp, indexed)
 
     def as_sprite(self, key: Key) -> NewSprite:
-        return NewSprite.from_pixels(key, self.axis, self.pixels)
+        return NewSprite(key, self.axis, self.indexed or Picture(self.pixels))
 
 
 class ActionFrame(NamedTuple):

@@ -53,7 +53,7 @@ class Actions:
             return self.take_out()
         keys: dict[str, Key] = {}
         for key, digest in _listed_sprites(filter(None, (self._old, *self._others))):
-            if digest in artwork.pictures and digest not in keys and self._is_intact(key, digest):
+            if digest not in keys and self._can_serve(key, artwork.pictures.get(digest)):
                 keys[digest] = key
         drop, notes = self._unneeded(set(keys.values()))
         group = self.new_group(first_anim)
@@ -123,6 +123,11 @@ class Actions:
         )
         sizes = {sprite.size for sprite in sprites if sprite}
         return not any(cel.pixels.shape[1::-1] in sizes for cel in art.cels)
+
+    def _can_serve(self, key: Key, bitmap: Bitmap | None) -> bool:
+        if bitmap is None or not self._is_intact(key, bitmap.digest):
+            return False
+        return self._workspace.sff.is_indexed(key) == (bitmap.indexed is not None)
 
     def _is_intact(self, key: Key, digest: str) -> bool:
         """Going by the pixels, which stay the same when a sprite editor saves the file anew."""

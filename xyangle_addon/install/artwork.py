@@ -8,6 +8,7 @@ from ..export.artwork import Artwork
 from ..messages import UserError
 from ..mugen.png import check_size
 from ..mugen.sff.layout import Key
+from .depth import with_crisp_palettes
 
 MAX_KEY = 0x7FFF
 """Of groups, numbers and axes: the most that every tool reads alike."""
@@ -33,7 +34,7 @@ def gather_artwork(
     for art, anim in anims.items():
         if anim not in used:
             _refuse_unfit(art)
-    artwork = Artwork.of(anims, used)
+    artwork = with_crisp_palettes(Artwork.of(anims, used))
     claims: dict[int, Art] = {}
     for art, frames in artwork.frames.items():
         anim = anims[art]

@@ -8,6 +8,7 @@ from ..export.options import Options
 from ..files import writing
 from ..messages import Message
 from ..mugen.paths import reading
+from ..mugen.png import write_png
 from ..mugen.sff.writer import NewSprite
 from .actions import Actions
 from .artwork import effect_arts, free_group, free_keys, gather_artwork
@@ -41,7 +42,10 @@ def write_folder(
     stem = f"xyangle_{file_stem(name)}"
     keys = dict(zip(artwork.pictures, free_keys(group, ()), strict=False))
     sprites = [artwork.pictures[digest].as_sprite(key) for digest, key in keys.items()]
-    files = {_png_name(stem, sprite): sprite.png for sprite in sprites}
+    files = {
+        _png_name(stem, sprite): write_png(sprite.picture.samples, sprite.picture.palette)
+        for sprite in sprites
+    }
     if artwork.frames:
         files[f"{stem}.air"] = _text(artwork.air_lines(keys))
     if sprites:
@@ -74,7 +78,10 @@ def _sprite_list(stem: str, sprites: Sequence[NewSprite]) -> list[str]:
         "",
         "[Option]",
         "sprite.compress.32 = png32",
+        "sprite.compress.8 = rle8",
         "sprite.autocrop = 0",
+        "sprite.removecolors = -1",
+        "pal.reversepng = 0",
         "sprite.usepal = -1",
         "",
         "[Sprite]",

@@ -58,15 +58,13 @@ def decode_png(data: bytes, name: str | Message = "PNG") -> Picture:
         raise UserError("{name} is damaged or is not a PNG picture.", name=name) from error
 
 
-def write_png(pixels: Pixels) -> bytes:
-    """Always 8-bit RGBA, which is what an SFF calls PNG32."""
-    return _file(pixels, _RGBA, png_chunk(b"IDAT", zlib.compress(filter_rows(pixels), 4)))
-
-
-def write_indexed_png(indices: Pixels) -> bytes:
-    """Packed for speed and with a blank palette, as an SFF keeps its colours elsewhere."""
-    rows = zlib.compress(np.pad(indices, ((0, 0), (1, 0))).tobytes(), 1)
-    return _file(indices, _INDEXED, png_chunk(b"PLTE", bytes(768)) + png_chunk(b"IDAT", rows))
+def write_png(samples: Pixels, palette: Pixels | None = None) -> bytes:
+    """8-bit RGBA, which is what an SFF calls PNG32, or indices of which 0 is transparent."""
+    if palette is None:
+        return _file(samples, _RGBA, png_chunk(b"IDAT", zlib.compress(filter_rows(samples), 4)))
+    colours = png_chunk(b"PLTE", palette[:, :3].tobytes()) + png_chunk(b"tRNS", b"\0")
+    rows = zlib.compress(np.pad(samples, ((0, 0), (1, 0))).tobytes(), 4)
+    return _file(samples, _INDEXED, colours + png_chunk(b"IDAT", rows))
 
 
 def _file(samples: Pixels, colour: int, chunks: bytes) -> bytes:

@@ -1,13 +1,13 @@
 """Writing a looping GIF, with one palette and only the changed pixels of each frame."""
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry.arrays import Floats, Integers
+from ..mugen.colours import Matcher, choose_colours
 from ..mugen.engine import TICKS_PER_SECOND
 from .raster import Picture
 
@@ -16,7 +16,6 @@ Indices = NDArray[np.uint8]
 _UNCHANGED = 255
 """The transparent index, which leaves 255 colours."""
 _CLEAR, _END, _MAX_CODES = 256, 257, 4096
-_LEVEL_BITS = 6
 _LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 
 
@@ -25,16 +24,16 @@ class GifWriter:
 
     def __init__(self, stream: BinaryIO, samples: Sequence[Picture]) -> None:
         self._stream = stream
-        self._palette = _choose_palette(samples)
-        self._nearest = np.full(1 << 3 * _LEVEL_BITS, _UNCHANGED, np.uint8)
+        palette = choose_colours(np.concatenate([sample.reshape(-1, 3) for sample in samples]))
+        self._matcher = Matcher(palette)
         self._shown: Indices | None = None
         self._ticks = 0
         height, width = samples[0].shape[:2]
         stream.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF7, 0, 0))
-        stream.write(self._palette.astype(np.uint8).tobytes().ljust(768, b"\0") + _LOOP_FOR_EVER)
+        stream.write(palette.tobytes().ljust(768, b"\0") + _LOOP_FOR_EVER)
 
     def add(self, picture: Picture, ticks: int) -> None:
-        indices = self._indices(picture)
+        indices = self._matcher.indices(picture)
         changed = np.ones_like(indices, bool) if self._shown is None else indices != self._shown
         self._shown = indices
         rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
@@ -55,45 +54,6 @@ class GifWriter:
 
     def finish(self) -> None:
         self._stream.write(b"\x3b")
-
-    def _indices(self, picture: Picture) -> Indices:
-        """Each colour is looked up in the palette the first time that it is seen."""
-        cells = _cells(picture)
-        unseen = self._nearest[cells] == _UNCHANGED
-        new, first = np.unique(cells[unseen], return_index=True)
-        colours = picture[unseen][first].astype(np.float32)
-        distances = (self._palette**2).sum(axis=1) - 2 * colours @ self._palette.T
-        self._nearest[new] = distances.argmin(axis=1)
-        return self._nearest[cells]
-
-
-def _cells(colours: Picture) -> Integers:
-    levels = (colours >> 8 - _LEVEL_BITS).astype(np.int32)
-    cells: Integers = (levels[..., 0] << _LEVEL_BITS | levels[..., 1]) << _LEVEL_BITS
-    return cells | levels[..., 2]
-
-
-def _choose_palette(samples: Iterable[Picture]) -> Floats:
-    """Splits the group of colours with the most variance until there are enough groups."""
-    pixels = np.concatenate([sample.reshape(-1, 3) for sample in samples])
-    cells = _cells(pixels)
-    counts = np.bincount(cells)
-    used = np.flatnonzero(counts)
-    sums = np.column_stack([np.bincount(cells, channel)[used] for channel in pixels.T])
-    colours = sums / counts[used, None]
-    weights = np.sqrt(counts[used])  # Small bright details matter more than their area says.
-
-    def describe(members: Integers) -> tuple[Floats, Floats, Integers]:
-        mean = np.average(colours[members], axis=0, weights=weights[members])
-        return weights[members] @ (colours[members] - mean) ** 2, mean, members
-
-    groups = [describe(np.arange(len(colours)))]
-    while len(groups) < min(_UNCHANGED, len(colours)):
-        spread, mean, members = groups.pop(int(np.argmax([group[0].max() for group in groups])))
-        lower = colours[members, spread.argmax()] <= mean[spread.argmax()]
-        groups += [describe(members[lower]), describe(members[~lower])]
-    palette: Floats = np.rint([mean for _, mean, _ in groups]).astype(np.float32)
-    return palette
 
 
 def _compress(data: bytes) -> bytes:

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from ...geometry.arrays import Pixels
 from ...messages import Message, UserError
 from ..paths import reading
-from .layout import MAX_SPRITES, Key
+from .layout import MAX_SPRITES, Key, Span
+
+_COPY_BYTES = 1 << 22
 
 
 class SpriteInfo(NamedTuple):
@@ -103,6 +105,16 @@ class Sff(ABC):
         stream.seek(at)
         return stream.read(length)
 
+    def read(self, at: int, length: int) -> bytes:
+        with self.opened() as stream:
+            return self.read_at(stream, at, length)
+
+    def copy(self, spans: Iterable[Span], out: BinaryIO) -> None:
+        """Writes outside `opened`, which would report a full disk as a fault in reading."""
+        for start, end in spans:
+            for at in range(start, end, _COPY_BYTES):
+                out.write(self.read(at, min(_COPY_BYTES, end - at)))
+
     def check_count(self, count: int, limit: int = MAX_SPRITES) -> None:
         if count > limit:
             raise self.damaged(
@@ -122,6 +134,12 @@ class Sff(ABC):
             if row in seen or row >= len(links):
                 raise self.bad_link()
         return row
+
+    def full(self) -> UserError:
+        return UserError(
+            '"{path}" has no room for more sprites: an SFF holds 65,535 of them and 4 GB.',
+            path=self.path,
+        )
 
     def cut_short(self) -> UserError:
         return self.damaged(Message("it points past its own end, so it may be cut short"))

@@ -1,9 +1,35 @@
-"""The run-length and LZ codes of indexed sprites. Each gives `count` bytes, or fewer if the data
-runs out."""
+"""The run-length and LZ codes of indexed sprites. Each decoder gives `count` bytes, or fewer if
+the data runs out."""
 
 import numpy as np
 
 from ...geometry.arrays import Flags, Pixels
+
+_LONGEST_RUN = 0x3F
+
+
+def encode_rle8(indices: Pixels) -> bytes:
+    return _encode_runs(indices, 0x40)
+
+
+def encode_pcx(indices: Pixels) -> bytes:
+    return _encode_runs(indices, 0xC0)
+
+
+def _encode_runs(indices: Pixels, marker: int) -> bytes:
+    """No run leaves its row, as PCX demands. A lone pixel needs no marker unless it looks like
+    one."""
+    begins = np.ones(indices.shape, np.bool_)
+    np.not_equal(indices[:, 1:], indices[:, :-1], out=begins[:, 1:])
+    begins[:, ::_LONGEST_RUN] = True
+    starts = np.flatnonzero(begins)
+    pairs = np.empty((len(starts), 2), np.uint8)
+    pairs[:, 0] = np.diff(starts, append=indices.size)
+    pairs[:, 1] = indices.ravel()[starts]
+    needed = np.ones(pairs.shape, np.bool_)
+    needed[:, 0] = (pairs[:, 0] > 1) | (pairs[:, 1] & 0xC0 == marker)
+    pairs[:, 0] |= marker
+    return pairs.ravel().compress(needed.ravel()).tobytes()
 
 
 def decode_rle8(data: bytes, count: int) -> Pixels:

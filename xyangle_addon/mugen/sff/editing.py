@@ -1,29 +1,28 @@
 """Adding sprites to an SFF 2 and taking them out, without decoding or changing any other."""
 
 from collections.abc import Collection, Sequence
+from itertools import count
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...messages import UserError
 from .layout import (
     HEADER_BYTES,
     IN_TDATA,
-    LENGTH_PREFIX,
     MAX_FILE_BYTES,
     MAX_LINK,
+    MAX_PALETTES,
+    OWN_PALETTE_GROUP,
     TABLES,
     TABLES_AT,
     Format,
     Key,
+    Span,
     Tables,
 )
 from .version2 import Sff2
-from .writer import NewSprite, pack_sprites
-
-_COPY_BYTES = 1 << 22
-Span = tuple[int, int]
+from .writer import NewSprite, Packed, Palettes, pack, palette_rows, sprite_rows
 
 
 def write_edited(sff: Sff2, out: BinaryIO, drop: Collection[Key], add: Sequence[NewSprite]) -> None:
@@ -33,25 +32,34 @@ def write_edited(sff: Sff2, out: BinaryIO, drop: Collection[Key], add: Sequence[
     and the engines read PNG32 under either.
     """
     rows, dropped = _without(sff, drop)
-    stored = _stored_already(sff, rows, add)
-    palettes = sff.palette_rows.copy()
+    palettes, dropped_palettes = _palettes_still_used(sff, rows, dropped)
+    new_palettes = Palettes(len(palettes), _own_palettes(sff, palettes))
+    packed = pack(add, new_palettes)
+    stored = _stored_already(sff, rows, packed)
     old = sff.tables
     kept_in_tdata, dropped_in_tdata = (part["flags"] & IN_TDATA > 0 for part in (rows, dropped))
     literal, translated = rows[~kept_in_tdata], rows[kept_in_tdata]
-    ldata = _compact(
-        sff, old.ldata_at, old.ldata_length, [literal, palettes], dropped[~dropped_in_tdata]
-    )
-    tdata = _compact(sff, old.tdata_at, old.tdata_length, [translated], dropped[dropped_in_tdata])
+    freed = _places(dropped[~dropped_in_tdata]) + _places(dropped_palettes)
+    ldata = _compact(sff, old.ldata_at, old.ldata_length, [literal, palettes], freed)
+    freed = _places(dropped[dropped_in_tdata])
+    tdata = _compact(sff, old.tdata_at, old.tdata_length, [translated], freed)
     rows[~kept_in_tdata], rows[kept_in_tdata] = literal, translated
 
     room = HEADER_BYTES + rows.nbytes + palettes.nbytes + _length(ldata) + _length(tdata)
-    room += sum(len(sprite.png) + 32 for sprite in add)
-    if room > MAX_FILE_BYTES or len(rows) + len(add) > max(MAX_LINK, len(sff.sprite_rows)):
-        raise UserError(
-            '"{path}" has no room for more sprites: an SFF holds 65,535 of them and 4 GB.',
-            path=sff.path,
-        )
-    new_rows, new_data = pack_sprites(add, _length(ldata), len(rows), stored)
+    colours = b"".join(new_palettes.new)
+    room += 2 * len(colours) + sum(len(sprite.data) + 32 for sprite in packed)
+    if (
+        room > MAX_FILE_BYTES
+        or len(rows) + len(add) > max(MAX_LINK, len(sff.sprite_rows))
+        or len(palettes) + len(new_palettes.new) > MAX_PALETTES
+    ):
+        raise sff.full()
+    taken = set(map(tuple, palettes["key"].tolist()))
+    free = (key for number in count() if (key := (OWN_PALETTE_GROUP, number)) not in taken)
+    named = {next(free): each for each in new_palettes.new}
+    palettes = np.concatenate([palettes, palette_rows(named, _length(ldata))])
+    new_rows, new_data = sprite_rows(packed, _length(ldata) + len(colours), len(rows), stored)
+    new_data.insert(0, colours)
     sprite_table, palette_table = rows.tobytes() + new_rows.tobytes(), palettes.tobytes()
     if old.sprites_at < old.palettes_at:
         sprites_at, palettes_at = HEADER_BYTES, HEADER_BYTES + len(sprite_table)
@@ -59,7 +67,7 @@ def write_edited(sff: Sff2, out: BinaryIO, drop: Collection[Key], add: Sequence[
     else:
         sprites_at, palettes_at = HEADER_BYTES + len(palette_table), HEADER_BYTES
         both = palette_table + sprite_table
-    ldata_at, ldata_length = HEADER_BYTES + len(both), _length(ldata) + len(new_data)
+    ldata_at, ldata_length = HEADER_BYTES + len(both), _length(ldata) + sum(map(len, new_data))
     tables = Tables(
         sprites_at,
         len(rows) + len(add),
@@ -71,12 +79,12 @@ def write_edited(sff: Sff2, out: BinaryIO, drop: Collection[Key], add: Sequence[
         _length(tdata),
     )
 
-    header = bytearray(_read(sff, 0, min(HEADER_BYTES, sff.file_size)).ljust(HEADER_BYTES, b"\0"))
+    header = bytearray(sff.read(0, min(HEADER_BYTES, sff.file_size)).ljust(HEADER_BYTES, b"\0"))
     TABLES.pack_into(header, TABLES_AT, *tables)
     out.write(header + both)
-    _copy(sff, ldata, out)
-    out.write(new_data)
-    _copy(sff, tdata, out)
+    sff.copy(ldata, out)
+    out.writelines(new_data)
+    sff.copy(tdata, out)
 
 
 def _without(sff: Sff2, drop: Collection[Key]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -101,20 +109,48 @@ def _without(sff: Sff2, drop: Collection[Key]) -> tuple[NDArray[Any], NDArray[An
     return rows[~goes], rows[goes]
 
 
-def _stored_already(sff: Sff2, rows: NDArray[Any], add: Sequence[NewSprite]) -> dict[bytes, int]:
+def _palettes_still_used(
+    sff: Sff2, rows: NDArray[Any], dropped: NDArray[Any]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The palettes that stay, and those of ours that only `dropped` used. Renumbers `rows`."""
+    palettes = sff.palette_rows.copy()
+    places = np.arange(len(palettes))
+    is_link = (palettes["length"] == 0) & (palettes["link"] < len(palettes))
+    goes = (palettes["key"][:, 0] == OWN_PALETTE_GROUP) & np.isin(places, dropped["palette"])
+    goes &= ~np.isin(places, rows["palette"]) & ~np.isin(places, palettes["link"][is_link])
+    moved = np.cumsum(~goes) - 1
+    is_listed = rows["palette"] < len(palettes)
+    rows["palette"][is_listed] = moved[rows["palette"][is_listed]]
+    palettes["link"][is_link] = moved[palettes["link"][is_link]]
+    return palettes[~goes], palettes[goes]
+
+
+def _own_palettes(sff: Sff2, palettes: NDArray[Any]) -> dict[bytes, int]:
+    is_ours = (palettes["key"][:, 0] == OWN_PALETTE_GROUP) & (palettes["length"] == 1024)
+    with sff.opened() as stream:
+        return {
+            sff.read_at(stream, sff.tables.ldata_at + int(palettes["offset"][row]), 1024): row
+            for row in np.flatnonzero(is_ours).tolist()
+        }
+
+
+def _stored_already(sff: Sff2, rows: NDArray[Any], add: Sequence[Packed]) -> dict[bytes, int]:
     """The PNGs in the file that a new sprite may equal, going by their length."""
-    prefix = LENGTH_PREFIX.size
-    same_length = np.isin(rows["length"], [len(sprite.png) + prefix for sprite in add])
-    wanted, found = {sprite.png for sprite in add}, {}
+    wanted, found = {sprite.data for sprite in add if sprite.palette is None}, {}
+    same_length = np.isin(rows["length"], list(map(len, wanted)))
     for row in np.flatnonzero(same_length & (rows["format"] == Format.PNG32)).tolist():
-        png = _read(sff, sff.data_start(rows[row]) + prefix, int(rows[row]["length"]) - prefix)
-        if png in wanted:
-            found[png] = row
+        data = sff.read(sff.data_start(rows[row]), int(rows[row]["length"]))
+        if data in wanted:
+            found[data] = row
     return found
 
 
+def _places(table: NDArray[Any]) -> list[Span]:
+    return [(offset, offset + size) for offset, size in table[["offset", "length"]].tolist()]
+
+
 def _compact(
-    sff: Sff2, at: int, length: int, kept: list[NDArray[Any]], dropped: NDArray[Any]
+    sff: Sff2, at: int, length: int, kept: list[NDArray[Any]], freed: list[Span]
 ) -> list[Span]:
     """The spans of the file that remain of one block. Moves the offsets in `kept` to match."""
     used = [table[table["length"] > 0] for table in kept]
@@ -128,8 +164,8 @@ def _compact(
     spans: list[Span] = []
     cuts: list[Span] = []
     done = 0
-    for start, size in sorted(dropped[["offset", "length"]].tolist()):
-        end = start + size
+    for start, end in sorted(freed):
+        size = end - start
         if size and done <= start and end <= length and not ((starts < end) & (ends > start)).any():
             spans.append((at + done, at + start))
             cuts.append((end, size))
@@ -143,15 +179,3 @@ def _compact(
 
 def _length(spans: list[Span]) -> int:
     return sum(end - start for start, end in spans)
-
-
-def _read(sff: Sff2, at: int, length: int) -> bytes:
-    with sff.opened() as stream:
-        return sff.read_at(stream, at, length)
-
-
-def _copy(sff: Sff2, spans: list[Span], out: BinaryIO) -> None:
-    """Writes outside `opened`, which would report a full disk as a fault in reading."""
-    for start, end in spans:
-        for at in range(start, end, _COPY_BYTES):
-            out.write(_read(sff, at, min(_COPY_BYTES, end - at)))

@@ -8,6 +8,8 @@ import numpy as np
 
 Key = tuple[int, int]
 """Group and number."""
+Span = tuple[int, int]
+"""The start and end of some bytes."""
 
 SIGNATURE = b"ElecbyteSpr\0"
 HEADER_BYTES = 512
@@ -16,6 +18,8 @@ VERSION_2_01 = bytes((0, 1, 0, 2))
 MAX_SPRITES = 1 << 18
 MAX_LINK = 0xFFFF
 MAX_PALETTES = 1 << 16
+OWN_PALETTE_GROUP = 22617
+"""Of the palettes that XYangle adds: "XY" as a number. Only these are shared or removed."""
 MAX_FILE_BYTES = (1 << 32) - 1
 
 TABLES_AT = 36

@@ -1,29 +1,27 @@
 """An SFF 1 as an SFF 2, for a throwaway copy of a character."""
 
 from ...geometry.arrays import Pixels
-from ..png import write_indexed_png
+from .base import rgb_palette
 from .version1 import Sff1
-from .writer import NewSprite, new_sff
+from .version2 import PLAYERS_PALETTE
+from .writer import Packed, Palettes, sff_parts
 
 
 def upgraded(sff: Sff1, colours: Pixels | None) -> bytes:
     """`colours` become the player's palette. Without them it is the first that the player uses."""
     sprites = []
-    others: list[Pixels] = []
-    places: dict[bytes, int] = {}
+    own = Palettes(1, {})
     with sff.opened() as stream:
-        for key, (_, size, axis) in sff.sprites.items():
+        for key, (_, _, axis) in sff.sprites.items():
             row = sff.sprites.row(key)
             indices, owner, is_players = sff.read_indices(stream, row, sff.sprite_name(key))
             if not indices.size:
                 continue
-            place = 0
+            place: int | None = 0
             if not is_players:
-                palette = sff.read_palette(stream, owner)
-                place = places.setdefault(palette.tobytes(), len(places) + 1)
-                if place > len(others):
-                    others.append(palette)
+                place = own.row(sff.read_palette(stream, owner))
             elif colours is None:
                 colours = sff.read_palette(stream, owner)
-            sprites.append(NewSprite(key, size, axis, write_indexed_png(indices), place))
-    return new_sff(sprites, [*(others[:1] if colours is None else [colours]), *others])
+            sprites.append(Packed.of(key, axis, indices, place))
+    players = rgb_palette(b"") if colours is None else colours
+    return b"".join(sff_parts(sprites, {PLAYERS_PALETTE: players.tobytes()}, own))
