@@ -98,13 +98,13 @@ def test_the_rings_mark_gimbal_lock(window):
     window.run("""
         bpy.ops.object.empty_add()
         bpy.context.object.select_set(False)
-        view = bpy.context.window_manager.xyangle_view
-        view.system, view.show_rings = "XYZ", True
+        rings = bpy.context.window_manager.xyangle_rings
+        rings.system, rings.show_rings = "XYZ", True
     """)
     assert orange() < 10
     window.run("bpy.context.scene.xyangle_angles.yangle = 88")
     assert orange() > 300
-    window.run("view.show_rings = False")
+    window.run("rings.show_rings = False")
     assert orange() < 10
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from xyangle_addon.blender.engine_view.settings import view_settings
+from xyangle_addon.blender.importing.panel import import_settings
 from xyangle_addon.blender.ui.thumbnails import Thumbnails
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.check import check_text
@@ -104,7 +104,7 @@ def playback(bench: Bench) -> None:
             library=partial(play, definition, ticks),
             command_line=partial(command, "play", definition, *options),
         )
-        view_settings(context).import_ticks = ticks
+        import_settings(context).max_ticks = ticks
         seconds = stopwatch(partial(operator, "import_state", state=STATE))
         row(f"Import of {name}", f"operator {duration(seconds)}")
 

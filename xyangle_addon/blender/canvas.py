@@ -1,4 +1,3 @@
-# mypy: disable-error-code="union-attr"
 """Drawing lines, boxes and text over a viewport, in its pixels."""
 
 from collections.abc import Callable

@@ -9,13 +9,14 @@ import bpy
 from ..messages import UserError
 from . import settings
 from .jobs import ExportJob, read_job
+from .registry import Registry
 from .sampling.choosing import listed
 
 
 def open_blend(path: Path | None) -> None:
     """With the bpy package the add-on is not enabled, so its settings are registered here."""
     if not hasattr(bpy.types.Scene, "xyangle"):
-        settings.register()
+        settings.register(Registry())
     if path is None:
         return
     try:

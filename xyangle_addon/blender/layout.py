@@ -1,4 +1,3 @@
-# mypy: no-strict-optional
 """What the panels of the sidebar share."""
 
 import unicodedata

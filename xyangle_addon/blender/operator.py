@@ -1,33 +1,21 @@
-# mypy: no-strict-optional
 """What all our operators share: errors as reports, and long work that Esc cancels."""
 
 import time
-from collections.abc import Generator
 from typing import Any
 
 import bpy
 from bpy.types import Context, Event
 
 from ..messages import Message, UserError
+from ..progress import Steps
 from .translation import translated, translated_report
 
 Result = set[Any]
-Steps = Generator[float, None, None]
-"""Work that yields how much of it is done, from 0 to 1, wherever it can be cancelled."""
-
-RELATIVE_PATH: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
-"""Older versions refuse this option, and newer ones warn about `//` without it."""
 
 QUIET_SECONDS = 0.4
 """Work that ends sooner than this shows no progress."""
 SLICE_SECONDS = 0.25
 """Between slices Blender redraws the viewport, which should not take most of the time."""
-
-
-def browsed_path(subtype: Any = "FILE_PATH") -> Any:
-    """The property that a file browser or a dropped file fills in."""
-    options: set[Any] = {"HIDDEN", "SKIP_SAVE", *RELATIVE_PATH}
-    return bpy.props.StringProperty(subtype=subtype, options=options)
 
 
 class Operator(bpy.types.Operator):
@@ -56,7 +44,7 @@ class Operator(bpy.types.Operator):
         return {"CANCELLED"}
 
 
-class Job(Operator):
+class LongOperator(Operator):
     """Subclasses write `steps`. Scripts wait for it; a click shows progress and allows Esc.
 
     Cancelling closes the generator, so its `finally` blocks run. Other input is held back
@@ -66,7 +54,7 @@ class Job(Operator):
     # The redo panel would repeat the whole job on each change.
     bl_options = {"UNDO"}
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         raise NotImplementedError
 
     def run(self, context: Context) -> None:
@@ -136,7 +124,7 @@ class Job(Operator):
         context.workspace.status_text_set(draw)
 
 
-class FileJob(Job):
+class BrowsingOperator(LongOperator):
     """A job that may first have to ask for its `filepath`."""
 
     _browsing = False
@@ -157,3 +145,8 @@ def redraw(context: Context) -> None:
         for area in window.screen.areas:
             if area.type == "VIEW_3D":
                 area.tag_redraw()
+
+
+def redraw_on_change(_settings: object, context: Context) -> None:
+    """The `update` of a property that something in the viewport shows."""
+    redraw(context)

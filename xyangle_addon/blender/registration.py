@@ -1,28 +1,55 @@
-"""Adds everything to Blender, and takes it out again in the reverse order."""
+"""Enabling and disabling the add-on."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
 
 import bpy
 
-from . import engine_view, settings, translation
-from .ui import sidebar
+from . import settings, translation
+from .engine_view import inset, movies
+from .engine_view import panel as engine_view_panel
+from .engine_view import settings as engine_view_settings
+from .importing import panel as importing_panel
+from .posing import angles, rings
+from .posing import panel as posing_panel
+from .registry import Registry
+from .ui import (
+    actions,
+    character,
+    export_panels,
+    export_text,
+    menus,
+    preferences,
+    presets,
+    questions,
+    results,
+    scene_panels,
+    set_up,
+    snippet,
+    sprites,
+)
 
-PARTS = (translation, settings, sidebar, engine_view)
+MODULES = (
+    *(translation, settings, preferences, questions, results, menus),
+    *(set_up, sprites, actions, scene_panels),
+    *(export_text, character, presets, snippet, export_panels),
+    *(angles, rings, posing_panel),
+    *(engine_view_settings, inset, movies, engine_view_panel),
+    importing_panel,
+)
+"""Each has `register(registry)`."""
 
-_registered = ExitStack()
+_enabled = Registry()
 
 
 def register(command_line: Callable[[list[str]], int]) -> None:
     # A failure half way leaves nothing behind, so enabling can be tried again.
-    with ExitStack() as undo:
-        for part in PARTS:
-            part.register()
-            undo.callback(part.unregister)
+    with Registry() as registry:
+        for module in MODULES:
+            module.register(registry)
         command = bpy.utils.register_cli_command("xyangle", command_line)
-        undo.callback(bpy.utils.unregister_cli_command, command)
-        _registered.push(undo.pop_all())
+        registry.callback(bpy.utils.unregister_cli_command, command)
+        _enabled.push(registry.pop_all())
 
 
 def unregister() -> None:
-    _registered.close()
+    _enabled.close()

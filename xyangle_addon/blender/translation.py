@@ -4,6 +4,7 @@ import bpy
 
 from ..japanese import all_texts
 from ..messages import Message
+from .registry import Registry
 
 # Blender looks up the labels of operators in a context of their own.
 CONTEXTS = ("*", "Operator")
@@ -18,12 +19,9 @@ def translated_report(message: Message) -> str:
     return message.render(bpy.app.translations.pgettext_rpt)
 
 
-def register() -> None:
+def register(registry: Registry) -> None:
     japanese = {
         (context, english): text for english, text in all_texts().items() for context in CONTEXTS
     }
     bpy.app.translations.register(__name__, {"ja_JP": japanese})
-
-
-def unregister() -> None:
-    bpy.app.translations.unregister(__name__)
+    registry.callback(bpy.app.translations.unregister, __name__)

@@ -9,15 +9,15 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..export import ranges
 from ..messages import UserError
-from ..mugen.engine import MAX_NUMBER, TICKS_PER_SECOND, Engine
+from ..mugen.engine import TICKS_PER_SECOND, Engine
 from . import accept_negative_numbers
 
 if TYPE_CHECKING:
     from ..blender.jobs import ExportJob
 
 _STEERING = ("yaw", "pitch", "roll", "scale")
-_LAST_FRAME = 1_048_574
 
 
 def add_parser(commands: Any) -> None:
@@ -29,9 +29,8 @@ def add_parser(commands: Any) -> None:
     accept_negative_numbers(parser)
     parser.set_defaults(run=run)
     switch = argparse.BooleanOptionalAction
-    count, positive = _number(int, 0, MAX_NUMBER), _number(float, 0.001, 100_000)
-    side, place = _number(int, 1, 32_768), _number(float, -100_000, 100_000)
-    frame = _number(int, -_LAST_FRAME, _LAST_FRAME)
+    count, frame = _number(int, ranges.NUMBER), _number(int, ranges.FRAME)
+    side, place = _number(int, ranges.SCREEN_SIDE), _number(float, ranges.POSITION)
 
     parser.add_argument(
         "blend", nargs="?", type=Path, help="the .blend, unless Blender has it open"
@@ -47,7 +46,7 @@ def add_parser(commands: Any) -> None:
     add("--collection", metavar="NAME")
     add("--frames", nargs=2, type=frame, metavar=("FIRST", "LAST"))
     add("--frame-is-tick", action="store_true", help="ignore the frame rate")
-    add("--pixels-per-unit", type=positive, metavar="K")
+    add("--pixels-per-unit", type=_number(float, ranges.PIXELS_PER_UNIT), metavar="K")
     add("--character", type=Path, metavar="CHAR.def", help="where to look up anims' sizes and axes")
     add("--rotation-only", action=switch)
     add("--offset", nargs=2, type=place, metavar=("X", "Y"), help="the pos for --rotation-only")
@@ -58,21 +57,24 @@ def add_parser(commands: Any) -> None:
     add("--size", nargs=2, type=side, metavar=("WIDTH", "HEIGHT"), help="of the game's window")
     add("--localcoord", type=side, metavar="WIDTH")
     add("--orthographic", action=switch, dest="ikemen_orthographic", help="Ikemen only")
-    add("--focal-length", type=_number(float, 1, 100_000), metavar="F", help="Ikemen only")
+    add("--focal-length", type=_number(float, ranges.FOCAL_LENGTH), metavar="F", help="Ikemen only")
 
     add = parser.add_argument_group("code").add_argument
     add("--name", help="of the effect")
     add("--anim", type=count, dest="first_anim", metavar="N", help="the first action number")
     add("--id", type=count, dest="first_id", metavar="N", help="the first Explod ID")
-    add("--start-time", type=_number(int, 0, 1_000_000), metavar="TICK")
+    add("--start-time", type=_number(int, ranges.START_TIME), metavar="TICK")
     add("--loop", action=switch)
     add("--keyframes", action=switch, help="a value for each tick in place of fitted curves")
-    add("--decimals", type=_number(int, 0, 6), metavar="N")
-    add("--tolerance", type=_number(float, 0.01, 100), metavar="PIXELS")
+    add("--decimals", type=_number(int, ranges.DECIMALS), metavar="N")
+    add("--tolerance", type=_number(float, ranges.TOLERANCE), metavar="PIXELS")
     add(
-        "--yxy-fvar", type=count, metavar="N", help="write YXY to fvars from N, and convert in game"
+        "--yxy-fvar",
+        type=_number(int, ranges.YXY_FVAR),
+        metavar="N",
+        help="write YXY to fvars from N, and convert in game",
     )
-    add("--explod-budget", type=_number(int, 1, 4096), metavar="N")
+    add("--explod-budget", type=_number(int, ranges.EXPLOD_BUDGET), metavar="N")
 
     add = parser.add_argument_group("self-contained effect").add_argument
     add("--state", type=count, metavar="N", help="a Helper with stateno = N plays it")
@@ -160,7 +162,9 @@ def _given(**values: Any) -> dict[str, Any]:
     }
 
 
-def _number(kind: type, least: float, most: float) -> Callable[[str], Any]:
+def _number(kind: type, allowed: ranges.Range) -> Callable[[str], Any]:
+    least, most = allowed["min"], allowed["max"]
+
     def parse(text: str) -> Any:
         try:
             value = kind(text)

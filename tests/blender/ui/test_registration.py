@@ -2,7 +2,7 @@ import addon_utils
 import bpy
 
 from tools.inside import enable_addon
-from xyangle_addon.blender.settings.scene import screen_listeners
+from xyangle_addon.blender.settings.effect import screen_listeners
 from xyangle_addon.japanese import all_texts
 
 from ...test_japanese import needs_japanese
@@ -10,7 +10,7 @@ from ...test_japanese import needs_japanese
 CHANGE_NO_DATA = {
     *("ask", "copy", "copy_snippet", "copy_starter", "export_folder", "try_it", "save_preset"),
     *("remove_from_character", "engine_view", "close_engine_view", "save_movie"),
-    *("write_movie", "pick_state", "export_collection"),
+    *("pick_state", "export_collection"),
 }
 
 

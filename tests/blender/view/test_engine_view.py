@@ -6,8 +6,8 @@ from PIL import Image
 import xyangle_addon
 from xyangle_addon.blender.engine_view.inset import inset
 from xyangle_addon.blender.engine_view.session import current_session
-from xyangle_addon.blender.engine_view.settings import rings
 from xyangle_addon.blender.planes import new_plane
+from xyangle_addon.blender.posing import rings
 from xyangle_addon.progress import finish
 
 
@@ -118,7 +118,8 @@ def test_refreshing_keeps_an_unkeyed_pose(card, scene):
 def test_nothing_is_left_running(card, view, ending):
     handlers = list(bpy.app.handlers.depsgraph_update_post)
     bpy.ops.xyangle.engine_view()
-    view.show_rings, view.facing = ending != "close", "LEFT"
+    bpy.context.window_manager.xyangle_rings.show_rings = ending != "close"
+    view.facing = "LEFT"
     timer = current_session()._timer
     assert bpy.app.timers.is_registered(timer)
     if ending == "close":
@@ -128,7 +129,7 @@ def test_nothing_is_left_running(card, view, ending):
     else:
         xyangle_addon.unregister()
         xyangle_addon.register()
-    assert not (current_session() or inset.overlay.shown or rings.shown)
+    assert not (current_session() or inset.overlay.shown or rings.overlay.shown)
     assert not bpy.app.timers.is_registered(timer)
     assert list(bpy.app.handlers.depsgraph_update_post) == handlers
 

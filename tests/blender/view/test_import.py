@@ -162,7 +162,7 @@ def test_export_import_and_export_again_keeps_every_corner(name, self_contained)
     stills = {anim: (art.size, art.axis) for art, anim in first.anims.items()}
 
     start_empty_file()
-    bpy.context.window_manager.xyangle_view.import_ticks = 2 * first.ticks
+    bpy.context.window_manager.xyangle_import.max_ticks = 2 * first.ticks
     bpy.ops.xyangle.import_code(code=first.text)
     second = export()
     assert bpy.context.scene.xyangle.loop == loop

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="union-attr"
 """The engine view: the game's screen in a corner of the viewport, with the curves beside it."""
 
 import bpy
@@ -8,6 +7,8 @@ from ...geometry.euler import Angles
 from ...messages import Message
 from ...preview.clip import Box, widen
 from .. import canvas
+from ..posing.rings import ring_settings
+from ..registry import Registry
 from ..translation import translated
 from .curves import CurveGraph
 from .screen import GpuScreen
@@ -70,7 +71,8 @@ class Inset:
         if settings.show_curves:
             low = top + _CAPTION_HEIGHT * scale
             box = (x, low, right, low + _GRAPH_HEIGHT * scale)
-            self._graph.draw(context, session.effect, Angles[settings.system], tick, box)
+            system = Angles[ring_settings(context).system]
+            self._graph.draw(context, session.effect, system, tick, box)
 
 
 def _caption(session: Session, tick: int) -> Message:
@@ -102,3 +104,7 @@ def _draw_edge(box: Box, axis: tuple[float, float], window: Box, ink: canvas.Ink
 
 
 inset = Inset()
+
+
+def register(registry: Registry) -> None:
+    registry.close_with_file(inset.close)

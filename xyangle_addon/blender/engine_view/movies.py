@@ -1,18 +1,18 @@
-# mypy: disable-error-code="valid-type"
 """Saving what the engine view shows as an animated picture or a video."""
 
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ...messages import Message, UserError
 from ...preview.movie import Movie, write_movie
-from ...progress import part
+from ...progress import Steps, part
 from ..exporting import sample_steps
 from ..jobs import read_job, read_options, resolve_path
-from ..operator import FileJob, Result, Steps
+from ..operator import BrowsingOperator, Result
+from ..properties import BoolProperty, EnumProperty, IntProperty, StringProperty
+from ..registry import Registry
 from .session import Session
 from .settings import view_settings
 from .video import write_video
@@ -20,15 +20,15 @@ from .video import write_video
 _SUFFIXES = (".gif", ".png", ".mp4")
 
 
-class SaveMovie(FileJob):
+class XYANGLE_OT_save_movie(BrowsingOperator):
     bl_idname = "xyangle.save_movie"
     bl_label = "Save Movie"
     bl_description = "Save the effect as the game will draw it: a GIF, an animated PNG or an MP4"
     bl_options = set()
 
-    check_existing: BoolProperty(default=True, options={"HIDDEN"})
-    filter_glob: StringProperty(default="*.gif;*.png;*.mp4", options={"HIDDEN"})
-    kind: EnumProperty(
+    check_existing: bool = BoolProperty(default=True, options={"HIDDEN"})
+    filter_glob: str = StringProperty(default="*.gif;*.png;*.mp4", options={"HIDDEN"})
+    kind: str = EnumProperty(
         name="Format",
         items=[
             ("GIF", "GIF", "Plays almost anywhere. 30 frames a second and 255 colours", 0),
@@ -36,11 +36,11 @@ class SaveMovie(FileJob):
             ("MP4", "MP4", "An H.264 video at 60 frames a second", 2),
         ],
     )
-    filepath: StringProperty(name="File", subtype="FILE_PATH")
-    width: IntProperty(
+    filepath: str = StringProperty(name="File", subtype="FILE_PATH")
+    width: int = IntProperty(
         name="Width", description="Of the picture, in pixels", default=480, min=16, max=3840
     )
-    crop: BoolProperty(
+    crop: bool = BoolProperty(
         name="Close-Up",
         description="Show only the part of the screen that the effect uses",
         default=True,
@@ -67,7 +67,7 @@ class SaveMovie(FileJob):
             self.filepath = typed.removesuffix(ending) + self._ending
         return bool(self.filepath != typed)
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         path = resolve_path(self.filepath)
         if path.suffix.lower() not in _SUFFIXES:
             raise UserError('"{path}" must end in .gif, .png or .mp4.', path=path)
@@ -81,3 +81,7 @@ class SaveMovie(FileJob):
             write(path, Movie([session.clip], self.width, background, self.crop)), 0.2, 1
         )
         self.tell(Message('Saved "{path}".', path=path))
+
+
+def register(registry: Registry) -> None:
+    registry.add_classes(XYANGLE_OT_save_movie)

@@ -1,21 +1,22 @@
-# mypy: disable-error-code="union-attr"
 """The Engine View panel and its buttons."""
 
 from bpy.types import Context
 
 from ...preview.playback import SLIDERS
-from ...progress import part
+from ...progress import Steps, part
 from ..exporting import sample_steps
 from ..jobs import read_job
 from ..layout import ClosedPanel, Panel, paragraph
-from ..operator import Job, Operator, Steps, redraw
+from ..operator import LongOperator, Operator, redraw
+from ..posing.rings import ring_settings
+from ..registry import Registry
 from .inset import inset
-from .movies import SaveMovie
+from .movies import XYANGLE_OT_save_movie
 from .session import Session, current_session
 from .settings import view_settings
 
 
-class RefreshEngineView(Job):
+class XYANGLE_OT_engine_view(LongOperator):
     bl_idname = "xyangle.engine_view"
     bl_label = "Show Engine View"
     bl_description = (
@@ -24,7 +25,7 @@ class RefreshEngineView(Job):
     )
     bl_options = set()  # It changes nothing that could be undone.
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         job, settings, former = read_job(context), view_settings(context), current_session()
         if former is None or former.options.target is not job.options.target:
             settings.engine = job.options.target.name
@@ -36,7 +37,7 @@ class RefreshEngineView(Job):
         redraw(context)
 
 
-class CloseEngineView(Operator):
+class XYANGLE_OT_close_engine_view(Operator):
     bl_idname = "xyangle.close_engine_view"
     bl_label = "Close Engine View"
     bl_description = "Hide the engine view and free its memory"
@@ -47,8 +48,7 @@ class CloseEngineView(Operator):
         redraw(context)
 
 
-class EnginePanel(Panel):
-    bl_idname = "XYANGLE_PT_engine_view"
+class XYANGLE_PT_engine_view(Panel):
     bl_label = "Engine View"
     bl_order = 25
 
@@ -56,29 +56,28 @@ class EnginePanel(Panel):
         assert self.layout is not None
         layout, session = self.layout, current_session()
         if session is None:
-            layout.operator(RefreshEngineView.bl_idname, icon="RESTRICT_VIEW_OFF")
+            layout.operator(XYANGLE_OT_engine_view.bl_idname, icon="RESTRICT_VIEW_OFF")
             return
         session.watcher.compare_settings(context.scene)
         stale = session.watcher.is_stale or session.watcher.scene_id != context.scene.session_uid
         row = layout.row(align=True)
         button = row.row(align=True)
         button.alert = stale
-        button.operator(RefreshEngineView.bl_idname, text="Refresh", icon="FILE_REFRESH")
-        row.operator(CloseEngineView.bl_idname, text="", icon="X")
+        button.operator(XYANGLE_OT_engine_view.bl_idname, text="Refresh", icon="FILE_REFRESH")
+        row.operator(XYANGLE_OT_close_engine_view.bl_idname, text="", icon="X")
         if session.error:
             paragraph(layout, context, session.error, "ERROR")
 
 
-class _WhileOpen(ClosedPanel):
-    bl_parent_id = EnginePanel.bl_idname
+class OpenViewPanel(ClosedPanel):
+    bl_parent_id = "XYANGLE_PT_engine_view"
 
     @classmethod
     def poll(cls, context: Context) -> bool:
         return current_session() is not None
 
 
-class DisplayPanel(_WhileOpen):
-    bl_idname = "XYANGLE_PT_engine_display"
+class XYANGLE_PT_engine_display(OpenViewPanel):
     bl_label = "Display"
 
     def draw(self, context: Context) -> None:
@@ -94,12 +93,11 @@ class DisplayPanel(_WhileOpen):
         layout.prop(settings, "close_up")
         layout.prop(settings, "show_curves")
         if settings.show_curves:
-            layout.row().prop(settings, "system", expand=True)
-        layout.operator(SaveMovie.bl_idname, icon="FILE_MOVIE")
+            layout.row().prop(ring_settings(context), "system", expand=True)
+        layout.operator(XYANGLE_OT_save_movie.bl_idname, icon="FILE_MOVIE")
 
 
-class SteeringPanel(_WhileOpen):
-    bl_idname = "XYANGLE_PT_engine_steering"
+class XYANGLE_PT_engine_steering(OpenViewPanel):
     bl_label = "Try Steering"
 
     def draw_header(self, context: Context) -> None:
@@ -111,3 +109,13 @@ class SteeringPanel(_WhileOpen):
         column.enabled = settings.steer
         for name in SLIDERS:
             column.prop(settings, name, slider=True)
+
+
+def register(registry: Registry) -> None:
+    registry.add_classes(
+        XYANGLE_OT_engine_view,
+        XYANGLE_OT_close_engine_view,
+        XYANGLE_PT_engine_view,
+        XYANGLE_PT_engine_display,
+        XYANGLE_PT_engine_steering,
+    )

@@ -13,10 +13,10 @@ from ...messages import UserError
 from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.png import write_png
 from ...preview.movie import Movie
-from ..operator import Steps
+from ...progress import Steps
 
 
-def write_video(path: Path, movie: Movie) -> Steps:
+def write_video(path: Path, movie: Movie) -> Steps[None]:
     if not bpy.app.ffmpeg.supported:  # type: ignore[attr-defined]
         raise UserError("This Blender cannot write video. Save a GIF or an animated PNG.")
     with replacing(path) as stream, tempfile.TemporaryDirectory() as scratch:

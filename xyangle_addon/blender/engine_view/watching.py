@@ -1,4 +1,3 @@
-# mypy: disable-error-code="union-attr"
 """Noticing, at almost no cost, that the scene is no longer what was sampled."""
 
 from collections.abc import Hashable

@@ -1,22 +1,22 @@
-# mypy: disable-error-code="valid-type, union-attr"
 """Import CNS: its operators and its panel."""
 
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
+from ...effect.model import MAX_TICKS
 from ...importing.recover import recover
 from ...importing.sources import drawing_controllers, pasted_content, state_content
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.player.content import Content, make_content
-from ...progress import part
-from ..engine_view.settings import view_settings
+from ...progress import Steps, part
 from ..jobs import read_options, resolve_path
 from ..layout import ClosedPanel, paragraph
-from ..operator import Job, Operator, Result, Steps
+from ..operator import LongOperator, Operator, Result
+from ..properties import EnumProperty, IntProperty, StringProperty
+from ..registry import Registry
 from ..settings import scene_settings
 from ..translation import translated
 from .scene import Builder
@@ -27,7 +27,22 @@ _state_items: list[tuple[str, str, str]] = []
 """Blender needs the strings of a dynamic enum kept alive."""
 
 
-class _Import(Job):
+class ImportSettings(bpy.types.PropertyGroup):
+    max_ticks: int = IntProperty(
+        name="Max Ticks",
+        description="Stop an import after this many ticks. A loop is found if it comes round twice",
+        default=600,
+        min=1,
+        max=MAX_TICKS,
+    )
+
+
+def import_settings(context: Any) -> ImportSettings:
+    settings: ImportSettings = context.window_manager.xyangle_import
+    return settings
+
+
+class ImportOperator(LongOperator):
     def add(
         self,
         context: Context,
@@ -35,9 +50,9 @@ class _Import(Job):
         content: Content,
         state: int | None,
         character: Character | None,
-    ) -> Steps:
+    ) -> Steps[None]:
         assert context.scene is not None
-        limit = view_settings(context).import_ticks
+        limit = import_settings(context).max_ticks
         found = yield from part(recover(content, state, read_options(context.scene), limit), 0, 0.7)
         builder = Builder(context.scene, content, character)
         collection = yield from part(builder.build(name, found), 0.7, 1)
@@ -70,29 +85,29 @@ class _Import(Job):
             self.tell(report)
 
 
-class ImportState(_Import):
+class XYANGLE_OT_import_state(ImportOperator):
     bl_idname = "xyangle.import_state"
     bl_label = "Import State"
     bl_description = (
         "Play a state of the character, and add its Explods and helpers as keyed planes"
     )
 
-    state: IntProperty(name="State")
+    state: int = IntProperty(name="State")
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         character = Character(resolve_path(scene_settings(context.scene).character))
         content = state_content(character, self.state)
         yield from self.add(context, f"State {self.state}", content, self.state, character)
 
 
-class PickState(Operator):
+class XYANGLE_OT_pick_state(Operator):
     bl_idname = "xyangle.pick_state"
     bl_label = "Import State"
-    bl_description = ImportState.bl_description
+    bl_description = XYANGLE_OT_import_state.bl_description
     bl_options = {"INTERNAL"}
     bl_property = "state"
 
-    state: EnumProperty(name="State", items=lambda _operator, _context: _state_items)
+    state: str = EnumProperty(name="State", items=lambda _operator, _context: _state_items)
 
     def invoke(self, context: Context, event: Event) -> Result:
         try:
@@ -120,14 +135,14 @@ class PickState(Operator):
         operators.xyangle.import_state("INVOKE_DEFAULT", True, state=int(self.state))
 
 
-class ImportCode(_Import):
+class XYANGLE_OT_import_code(ImportOperator):
     bl_idname = "xyangle.import_code"
     bl_label = "Paste Code"
     bl_description = "Play the CNS code on the clipboard, and add its Explods as keyed planes"
 
-    code: StringProperty(name="Code", options={"HIDDEN", "SKIP_SAVE"})
+    code: str = StringProperty(name="Code", options={"HIDDEN", "SKIP_SAVE"})
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         settings = scene_settings(context.scene)
         character = (
             Character(resolve_path(scene_settings(context.scene).character))
@@ -139,8 +154,7 @@ class ImportCode(_Import):
         yield from self.add(context, "Pasted", content, state, character)
 
 
-class ImportPanel(ClosedPanel):
-    bl_idname = "XYANGLE_PT_import"
+class XYANGLE_PT_import(ClosedPanel):
     bl_label = "Import CNS"
     bl_order = 45
 
@@ -152,6 +166,13 @@ class ImportPanel(ClosedPanel):
             layout.operator("xyangle.choose_character", icon="FILE_FOLDER")
         row = layout.row()
         row.enabled = chosen
-        row.operator(PickState.bl_idname, icon="VIEWZOOM")
-        layout.operator(ImportCode.bl_idname, icon="PASTEDOWN")
-        layout.prop(view_settings(context), "import_ticks")
+        row.operator(XYANGLE_OT_pick_state.bl_idname, icon="VIEWZOOM")
+        layout.operator(XYANGLE_OT_import_code.bl_idname, icon="PASTEDOWN")
+        layout.prop(import_settings(context), "max_ticks")
+
+
+def register(registry: Registry) -> None:
+    registry.add_settings(ImportSettings, "xyangle_import", bpy.types.WindowManager)
+    registry.add_classes(
+        XYANGLE_OT_import_state, XYANGLE_OT_pick_state, XYANGLE_OT_import_code, XYANGLE_PT_import
+    )

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type, union-attr"
 """The XYZ and YXY fields: they read the active thing's pose, and turn it when edited."""
 
 from dataclasses import dataclass
@@ -6,7 +5,6 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.props import FloatProperty
 from mathutils import Matrix
 
 from ...geometry.arrays import Floats
@@ -14,6 +12,8 @@ from ...geometry.euler import Angles, solve, to_matrix
 from ...geometry.frames import BLENDER_TO_SCREEN
 from ...geometry.nearest import is_same_pose, nearest_angles
 from ...messages import UserError
+from ..properties import FloatProperty
+from ..registry import Registry
 from ..sampling.live import current_pose
 from ..sampling.source import Thing, can_deform
 from . import drivers, turning
@@ -135,26 +135,30 @@ def _accessors(name: str) -> dict[str, Any]:
 class AngleFields(bpy.types.PropertyGroup):
     """Stores nothing. It hangs on the scene because only edits of such data can be undone."""
 
-    xangle: FloatProperty(
+    xangle: float = FloatProperty(
         description="Tumbles the sprite about the screen's horizontal axis. Positive tips the top "
         "away",
         **_accessors("xangle"),
     )
-    yangle: FloatProperty(
+    yangle: float = FloatProperty(
         description="Turns the sprite after angle and before xangle. Positive moves the right "
         "edge away",
         **_accessors("yangle"),
     )
-    angle: FloatProperty(
+    angle: float = FloatProperty(
         description="Spins the sprite in its own plane. Positive is anticlockwise",
         **_accessors("angle"),
     )
-    y1: FloatProperty(
+    y1: float = FloatProperty(
         description="Turns the sprite about the screen's vertical axis", **_accessors("y1")
     )
-    x2: FloatProperty(
+    x2: float = FloatProperty(
         description="Tips the sprite's own vertical axis away from the screen's", **_accessors("x2")
     )
-    y3: FloatProperty(
+    y3: float = FloatProperty(
         description="Twists the sprite about its own vertical axis", **_accessors("y3")
     )
+
+
+def register(registry: Registry) -> None:
+    registry.add_settings(AngleFields, "xyangle_angles", bpy.types.Scene)

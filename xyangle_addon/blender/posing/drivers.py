@@ -1,4 +1,3 @@
-# mypy: disable-error-code="union-attr"
 """Angles stored as custom properties, which drive an object's or a bone's quaternion.
 
 The drivers are simple expressions, which Blender evaluates by itself: the file animates without

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="union-attr"
 """Moving a thing's animation between Blender's rotation channels, XYZ and YXY."""
 
 import math

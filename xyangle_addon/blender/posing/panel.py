@@ -1,24 +1,24 @@
-# mypy: disable-error-code="valid-type, union-attr"
 """The Angles panel, and its buttons that key XYZ or YXY."""
 
 from typing import Any
 
-from bpy.props import EnumProperty
 from bpy.types import Context, Event, UILayout
 
 from ...geometry.euler import Angles, from_matrix
 from ...messages import Message, UserError
-from ..engine_view.settings import SYSTEMS, view_settings
 from ..layout import Panel, paragraph
 from ..operator import Operator, Result
+from ..properties import EnumProperty
+from ..registry import Registry
 from ..sampling.source import Thing
 from ..translation import translated
 from . import angles, drivers, keying
+from .rings import SYSTEMS, ring_settings
 from .turning import active_thing, is_editable
 from .unkeyed import keep_unkeyed_edits
 
 
-class _ChangeSystem(Operator):
+class SystemOperator(Operator):
     """Asks first if there are keys to convert."""
 
     @property
@@ -45,7 +45,7 @@ class _ChangeSystem(Operator):
         context.view_layer.update()
         reading = angles.read(thing)
         if reading.driver is not target and (
-            note := keying.change_system(thing, target, target and reading.angles[target])
+            note := keying.change_system(thing, target, reading.angles[target] if target else None)
         ):
             self.tell(note)
         for path in drivers.stored_paths(target) if target else ():
@@ -54,7 +54,7 @@ class _ChangeSystem(Operator):
             keep_unkeyed_edits(context)
 
 
-class KeyAngles(_ChangeSystem):
+class XYANGLE_OT_key_angles(SystemOperator):
     bl_idname = "xyangle.key_angles"
     bl_label = "Key Angles"
     bl_description = (
@@ -62,14 +62,14 @@ class KeyAngles(_ChangeSystem):
         "0 and one at 720 spin it twice"
     )
 
-    system: EnumProperty(name="Angles", items=SYSTEMS)
+    system: str = EnumProperty(name="Angles", items=SYSTEMS)
 
     @property
     def target(self) -> Angles:
         return Angles[self.system]
 
 
-class ReleaseAngles(_ChangeSystem):
+class XYANGLE_OT_release_angles(SystemOperator):
     bl_idname = "xyangle.release_angles"
     bl_label = "Release Angles"
     bl_description = (
@@ -77,13 +77,12 @@ class ReleaseAngles(_ChangeSystem):
     )
 
 
-class AnglePanel(Panel):
-    bl_idname = "XYANGLE_PT_angles"
+class XYANGLE_PT_angles(Panel):
     bl_label = "Angles"
     bl_order = 0
 
     def draw_header_preset(self, context: Context) -> None:
-        settings = view_settings(context)
+        settings = ring_settings(context)
         row = self.layout.row(align=True)
         if settings.show_rings:
             choice = row.row(align=True)
@@ -125,11 +124,19 @@ def _draw_fields(
     scene: Any = context.scene
     header = column.row(align=True)
     key = header.operator(
-        KeyAngles.bl_idname, text=system.name, icon="KEY_HLT", depress=driving, translate=False
+        XYANGLE_OT_key_angles.bl_idname,
+        text=system.name,
+        icon="KEY_HLT",
+        depress=driving,
+        translate=False,
     )
     key.system = system.name
     if driving:
-        header.operator(ReleaseAngles.bl_idname, text="", icon="X")
+        header.operator(XYANGLE_OT_release_angles.bl_idname, text="", icon="X")
     for name, path in zip(system.names, drivers.stored_paths(system), strict=True):
         owner, field = (thing, path) if driving else (scene.xyangle_angles, name)
         column.prop(owner, field, text=name, translate=False)
+
+
+def register(registry: Registry) -> None:
+    registry.add_classes(XYANGLE_OT_key_angles, XYANGLE_OT_release_angles, XYANGLE_PT_angles)

@@ -12,6 +12,9 @@ from ...geometry.frames import BLENDER_TO_SCREEN
 from ...geometry.rings import Ring, is_near_lock, rings
 from ...messages import Message, UserError
 from .. import canvas
+from ..operator import redraw_on_change
+from ..properties import BoolProperty, EnumProperty
+from ..registry import Registry
 from ..sampling.source import object_of
 from ..translation import translated
 from . import angles
@@ -20,10 +23,15 @@ from .turning import active_thing, world_matrix
 _RADIUS = 110
 _LINE_HEIGHT = 17
 
+SYSTEMS = [
+    ("XYZ", "XYZ", "xangle, yangle and angle, as an Explod takes them", 0),
+    ("YXY", "YXY", "y1, x2 and y3: a turn about the screen's vertical, a tilt and a twist", 1),
+]
 
-def draw(system: Angles) -> None:
+
+def _draw() -> None:
     context: Any = bpy.context
-    thing = active_thing(context)
+    thing, system = active_thing(context), Angles[ring_settings(context).system]
     if thing is None or not context.space_data.overlay.show_overlays:
         return
     try:
@@ -76,3 +84,29 @@ def _draw_ring(ring: Ring, centre: Floats, to_view: Floats, ink: canvas.Ink) -> 
     inks[circle[:, 2] < -1, 3] = 0.35
     canvas.lines(centre + circle[:, :2], inks, 2)
     canvas.lines(np.vstack([sweep, centre]), ink, 3)
+
+
+overlay = canvas.Overlay(_draw)
+
+
+class RingSettings(bpy.types.PropertyGroup):
+    """Not saved. The engine view's curves show the same system as the rings."""
+
+    show_rings: bool = BoolProperty(
+        name="Angle Rings",
+        description="Show a ring for each angle round the active object, and warn of gimbal lock",
+        get=lambda _settings: overlay.shown,
+        set=lambda _settings, shown: overlay.show(shown),
+        update=redraw_on_change,
+    )
+    system: str = EnumProperty(name="Angles", items=SYSTEMS, update=redraw_on_change)
+
+
+def ring_settings(context: Any) -> RingSettings:
+    settings: RingSettings = context.window_manager.xyangle_rings
+    return settings
+
+
+def register(registry: Registry) -> None:
+    registry.add_settings(RingSettings, "xyangle_rings", bpy.types.WindowManager)
+    registry.close_with_file(lambda: overlay.show(False))

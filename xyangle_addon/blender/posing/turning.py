@@ -1,4 +1,3 @@
-# mypy: disable-error-code="union-attr"
 """Turning an object or a bone so that its sprite has a given rotation on screen."""
 
 from dataclasses import dataclass

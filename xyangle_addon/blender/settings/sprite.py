@@ -1,18 +1,19 @@
-# mypy: disable-error-code="valid-type"
 """The settings of one sprite."""
 
+from collections.abc import Sequence
+
 import bpy
-from bpy.props import (
+
+from ...effect.model import Blend
+from ..properties import (
+    NOT_KEYED,
     BoolProperty,
     EnumProperty,
     IntProperty,
     IntVectorProperty,
     StringProperty,
 )
-
-from ...effect.model import Blend
 from ..shading import show_blend
-from .scene import FIXED
 
 NO_ANIM = -1
 
@@ -25,15 +26,15 @@ def _blend_changed(settings: "SpriteSettings", _context: bpy.types.Context) -> N
 class SpriteSettings(bpy.types.PropertyGroup):
     """Of a material, an object or a pose bone. An object's come before its materials'."""
 
-    anim: IntProperty(
+    anim: int = IntProperty(
         name="Anim",
         description="The character's action that this sprite shows. With -1 the export picks a "
         "number, and Export to Character adds the image",
         default=NO_ANIM,
         min=NO_ANIM,
-        options=FIXED,
+        options=NOT_KEYED,
     )
-    blend: EnumProperty(
+    blend: str = EnumProperty(
         name="Blend",
         description="The Explod's trans",
         items=[
@@ -44,44 +45,44 @@ class SpriteSettings(bpy.types.PropertyGroup):
         ],
         update=_blend_changed,
     )
-    use_size: BoolProperty(
+    use_size: bool = BoolProperty(
         name="Fixed Sprite",
         description="The sprite is in an SFF already, with this size and axis. Otherwise they "
         "come from the image and the object's origin",
-        options=FIXED,
+        options=NOT_KEYED,
     )
-    size: IntVectorProperty(
+    size: Sequence[int] = IntVectorProperty(
         name="Size",
         description="The sprite's width and height in the SFF",
         size=2,
         default=(100, 100),
         min=1,
         max=65_535,
-        options=FIXED,
+        options=NOT_KEYED,
     )
-    axis: IntVectorProperty(
+    axis: Sequence[int] = IntVectorProperty(
         name="Axis",
         description="The sprite's axis in the SFF, from its top left corner",
         size=2,
         default=(50, 50),
         min=-32_768,
         max=32_767,
-        options=FIXED,
+        options=NOT_KEYED,
     )
-    offset: IntVectorProperty(
+    offset: Sequence[int] = IntVectorProperty(
         name="AIR Offset",
         description="The x and y in the action's first line, which the engine adds to pos",
         size=2,
         min=-32_768,
         max=32_767,
-        options=FIXED,
+        options=NOT_KEYED,
     )
-    use_priority: BoolProperty(
+    use_priority: bool = BoolProperty(
         name="Own Priority",
         description="Write this sprpriority. Otherwise depth decides what is drawn on top",
-        options=FIXED,
+        options=NOT_KEYED,
     )
-    priority: IntProperty(
+    priority: int = IntProperty(
         name="Priority",
         description="The Explod's sprpriority. Higher is on top, and players are usually 0 to 2",
         min=-1_000_000,
@@ -89,9 +90,9 @@ class SpriteSettings(bpy.types.PropertyGroup):
         soft_min=-10,
         soft_max=10,
     )
-    twist: StringProperty(
+    twist: str = StringProperty(
         name="Twist",
         description="A CNS expression, such as Time*20: degrees to add to y3 in the game, which "
         "turns the sprite about its own vertical axis",
-        options=FIXED,
+        options=NOT_KEYED,
     )

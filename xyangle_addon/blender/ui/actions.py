@@ -1,16 +1,16 @@
-# mypy: no-strict-optional, disable-error-code="valid-type"
 """Adding a sprite from the character's actions, through a list that can be searched."""
 
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, Event, UILayout
 
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ..action_planes import action_plane
 from ..operator import Result
+from ..properties import CollectionProperty, IntProperty, StringProperty
+from ..registry import Registry
 from ..settings import scene_settings
 from ..translation import translated
 from .paths import character_path
@@ -35,18 +35,18 @@ def _fill(chooser: "ActionChooser", _context: Context | None = None) -> None:
 
 
 class ActionRow(bpy.types.PropertyGroup):
-    anim: IntProperty()
+    anim: int = IntProperty()
 
 
 class ActionChooser(bpy.types.PropertyGroup):
-    search: StringProperty(
+    search: str = StringProperty(
         name="Search",
         description="An action's number, or words from the comment above it in the AIR",
         options={"TEXTEDIT_UPDATE"},
         update=_fill,
     )
-    rows: CollectionProperty(type=ActionRow)
-    index: IntProperty(name="Anim")
+    rows: Any = CollectionProperty(type=ActionRow)
+    index: int = IntProperty(name="Anim")
 
     @property
     def anim(self) -> int | None:
@@ -83,7 +83,7 @@ class XYANGLE_OT_add_action(AddOperator):
     bl_label = "Add Action by Number"
     bl_description = "Add one of the character's actions as a sprite"
 
-    anim: IntProperty(name="Anim", description="The action's number in the AIR", min=0)
+    anim: int = IntProperty(name="Anim", description="The action's number in the AIR", min=0)
 
     def run(self, context: Context) -> None:
         _add(context, self.anim)
@@ -143,19 +143,9 @@ def _close_thumbnails() -> None:
         _shown.pop().close()
 
 
-def add_properties() -> None:
-    bpy.types.WindowManager.xyangle_actions = PointerProperty(type=ActionChooser)  # type: ignore[attr-defined]
-
-
-def remove_properties() -> None:
-    del bpy.types.WindowManager.xyangle_actions  # type: ignore[attr-defined]
-    _close_thumbnails()
-
-
-CLASSES = (
-    ActionRow,
-    ActionChooser,
-    XYANGLE_UL_actions,
-    XYANGLE_OT_add_action,
-    XYANGLE_OT_browse_actions,
-)
+def register(registry: Registry) -> None:
+    registry.add_classes(
+        ActionRow, XYANGLE_UL_actions, XYANGLE_OT_add_action, XYANGLE_OT_browse_actions
+    )
+    registry.add_settings(ActionChooser, "xyangle_actions", bpy.types.WindowManager)
+    registry.callback(_close_thumbnails)

@@ -1,10 +1,8 @@
-# mypy: no-strict-optional, disable-error-code="valid-type"
 """Putting the effect into the character, taking it out, and trying it in the game."""
 
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 
 from ...install.errors import EditedByHand
@@ -13,15 +11,18 @@ from ...install.loose import write_folder
 from ...install.plan import Installed
 from ...install.trial import try_it
 from ...messages import Message, UserError
+from ...progress import Steps
 from ..exporting import character_steps, install_steps, sample_steps
 from ..jobs import read_job, read_options, resolve_path
 from ..layout import paragraph
-from ..operator import Result, Steps, browsed_path
+from ..operator import Result
+from ..properties import BoolProperty, StringProperty, browsed_path
+from ..registry import Registry
 from ..settings import scene_settings
 from .paths import character_path
 from .preferences import preferences
 from .questions import REPLACE, Question, ask
-from .results import Exporter, Outcome
+from .results import ExportOperator, Outcome
 
 INSTALLED_AS = "xyangle_installed_as"
 """A custom property of the scene: the effect name that it last had in a character."""
@@ -37,15 +38,15 @@ def _outcome(installed: Installed) -> Outcome:
     return Outcome(lines, installed.notes, export.starter)
 
 
-class CharacterEditor(Exporter):
+class CharacterOperator(ExportOperator):
     """A click asks about code that was edited by hand. A script is refused."""
 
-    overwrite_edits: BoolProperty(
+    overwrite_edits: bool = BoolProperty(
         name="Overwrite Edits",
         description="Go on even if the effect's code in the character was edited by hand",
         options={"HIDDEN", "SKIP_SAVE"},
     )
-    confirmed: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
+    confirmed: bool = BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     @property
     def was_clicked(self) -> bool:
@@ -61,7 +62,7 @@ class CharacterEditor(Exporter):
         return super().refuse(error)
 
 
-class XYANGLE_OT_export_to_character(CharacterEditor):
+class XYANGLE_OT_export_to_character(CharacterOperator):
     bl_idname = "xyangle.export_to_character"
     bl_label = "Export to Character"
     bl_description = (
@@ -85,7 +86,7 @@ class XYANGLE_OT_export_to_character(CharacterEditor):
         )
         return self.confirm(question, REPLACE, confirmed=True)
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         path, job = character_path(context.scene), read_job(context, installing=True)
         installed = yield from install_steps(context, job, path, self.overwrite_edits)
         is_first_time = context.scene.get(INSTALLED_AS) != job.options.name
@@ -100,13 +101,13 @@ class XYANGLE_OT_export_to_character(CharacterEditor):
             ask(Question(next_step, Message("Copy Helper"), "xyangle.copy_starter", {}, False))
 
 
-class XYANGLE_OT_remove_from_character(CharacterEditor):
+class XYANGLE_OT_remove_from_character(CharacterOperator):
     bl_idname = "xyangle.remove_from_character"
     bl_label = "Remove from Character"
     bl_description = "Take an effect's states, actions and sprites out of the character"
     bl_options = set()
 
-    name: StringProperty(
+    name: str = StringProperty(
         name="Name", description="Empty means this scene's effect", options={"SKIP_SAVE"}
     )
 
@@ -119,26 +120,26 @@ class XYANGLE_OT_remove_from_character(CharacterEditor):
         question = Message('Remove "{name}" from the character?', name=self._effect(context))
         return self.confirm(question, Message("Remove It"), confirmed=True)
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         path = character_path(context.scene)
         removed = remove(path, self._effect(context), overwrite_edits=self.overwrite_edits)
         self.conclude(context, Outcome([removed.report], removed.notes))
         yield 1
 
 
-class XYANGLE_OT_export_folder(Exporter):
+class XYANGLE_OT_export_folder(ExportOperator):
     bl_idname = "xyangle.export_folder"
     bl_label = "Export to Folder"
     bl_description = "Write PNG sprites, AIR text, the code and a sprmake2 list, to add by hand"
     bl_options = set()
 
-    directory: browsed_path("DIR_PATH")
-    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+    directory: str = browsed_path("DIR_PATH")
+    filter_folder: bool = BoolProperty(default=True, options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> Result:
         return self.browse(context)
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         folder, job = resolve_path(self.directory), read_job(context, installing=True)
         path: Path | None = None
         if scene_settings(context.scene).character:
@@ -149,7 +150,7 @@ class XYANGLE_OT_export_folder(Exporter):
         self.conclude(context, _outcome(write_folder(effect, job.options, folder, path)))
 
 
-class XYANGLE_OT_try_it(Exporter):
+class XYANGLE_OT_try_it(ExportOperator):
     bl_idname = "xyangle.try_it"
     bl_label = "Try It"
     bl_description = (
@@ -158,7 +159,7 @@ class XYANGLE_OT_try_it(Exporter):
     )
     bl_options = set()
 
-    filepath: browsed_path()
+    filepath: str = browsed_path()
 
     def invoke(self, context: Context, event: Event) -> Result:
         known = preferences(context).engine_path
@@ -168,7 +169,7 @@ class XYANGLE_OT_try_it(Exporter):
         hint = Message("Choose your mugen.exe or Ikemen_GO.exe. It is kept in the preferences.")
         paragraph(self.layout, context, hint, "INFO")
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         chosen = self.filepath or preferences(context).engine_path
         if not chosen:
             raise UserError("Set Game Program in XYangle's preferences first.")
@@ -182,9 +183,10 @@ class XYANGLE_OT_try_it(Exporter):
         self.conclude(context, Outcome([trial.report], trial.notes))
 
 
-CLASSES = (
-    XYANGLE_OT_export_to_character,
-    XYANGLE_OT_remove_from_character,
-    XYANGLE_OT_export_folder,
-    XYANGLE_OT_try_it,
-)
+def register(registry: Registry) -> None:
+    registry.add_classes(
+        XYANGLE_OT_export_to_character,
+        XYANGLE_OT_remove_from_character,
+        XYANGLE_OT_export_folder,
+        XYANGLE_OT_try_it,
+    )

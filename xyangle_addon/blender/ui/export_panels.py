@@ -1,4 +1,3 @@
-# mypy: no-strict-optional
 """The Export panel, with the common path on top and the settings folded away below."""
 
 from bpy.types import Context
@@ -6,6 +5,7 @@ from bpy.types import Context
 from ...messages import Message
 from ..jobs import read_options
 from ..layout import ClosedPanel, Panel, labelled, pair, paragraph
+from ..registry import Registry
 from ..settings import scene_settings
 from ..translation import translated
 from .export_text import can_export_again
@@ -138,11 +138,12 @@ class XYANGLE_PT_steering(SettingsPanel):
             labelled(column, settings, f"steer_{key}", placeholder=example)
 
 
-CLASSES = (
-    XYANGLE_PT_export,
-    XYANGLE_PT_result,
-    XYANGLE_PT_timing,
-    XYANGLE_PT_code,
-    XYANGLE_PT_helper,
-    XYANGLE_PT_steering,
-)
+def register(registry: Registry) -> None:
+    registry.add_classes(
+        XYANGLE_PT_export,
+        XYANGLE_PT_result,
+        XYANGLE_PT_timing,
+        XYANGLE_PT_code,
+        XYANGLE_PT_helper,
+        XYANGLE_PT_steering,
+    )

@@ -1,26 +1,26 @@
-# mypy: no-strict-optional, disable-error-code="valid-type"
 """Exporting the code to a file, the clipboard or a text block."""
 
-from collections.abc import Generator
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
+from ...export import ranges
 from ...export.build import Export
 from ...export.options import Format
 from ...messages import Message, UserError
-from ...mugen.engine import MAX_NUMBER
 from ...mugen.paths import reading
+from ...progress import Steps
 from ..exporting import export_steps, format_of
 from ..jobs import ExportJob, read_job, read_options, resolve_path
 from ..layout import paragraph
-from ..operator import Result, Steps, browsed_path
+from ..operator import Result
+from ..properties import BoolProperty, IntProperty, StringProperty, browsed_path
+from ..registry import Registry
 from ..settings import scene_settings
 from .paths import to_remember
 from .questions import REPLACE, Question, ask
-from .results import Exporter, Outcome
+from .results import ExportOperator, Outcome
 from .texts import to_clipboard, to_text_block
 
 PLAIN_ENDINGS = (".st", ".txt")
@@ -44,11 +44,11 @@ def _is_the_authors_code(path: Path) -> bool:
     return bool(first_line) and b"XYangle" not in first_line
 
 
-class FileExporter(Exporter):
-    filepath: browsed_path()
-    filter_glob: StringProperty(default="*.cns;*.zss;*.csv;*.st;*.txt", options={"HIDDEN"})
-    check_existing: BoolProperty(default=True, options={"HIDDEN"})
-    confirmed: BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
+class FileExportOperator(ExportOperator):
+    filepath: str = browsed_path()
+    filter_glob: str = StringProperty(default="*.cns;*.zss;*.csv;*.st;*.txt", options={"HIDDEN"})
+    check_existing: bool = BoolProperty(default=True, options={"HIDDEN"})
+    confirmed: bool = BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     def draw(self, context: Context) -> None:
         hint = Message("The ending picks the format: .cns, .zss or .csv.")
@@ -88,22 +88,20 @@ class FileExporter(Exporter):
         answer = {"filepath": str(path), "confirmed": True}
         return ask(Question(question, REPLACE, "xyangle.export", answer))
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         path = self.destination(context)
         job = yield from self.write(context, read_job(context), path)
         settings = scene_settings(context.scene)
         settings.path, settings.format = to_remember(path), job.options.format.name
 
-    def write(
-        self, context: Context, job: ExportJob, path: Path
-    ) -> Generator[float, None, ExportJob]:
+    def write(self, context: Context, job: ExportJob, path: Path) -> Steps[ExportJob]:
         job = job.with_options(format=format_of(path) or job.options.format)
         export = yield from export_steps(context, job, path)
         self.conclude(context, _outcome(Message('Wrote "{name}".', name=path.name), export))
         return job
 
 
-class XYANGLE_OT_export(FileExporter):
+class XYANGLE_OT_export(FileExportOperator):
     bl_idname = "xyangle.export"
     bl_label = "Export Again"
     bl_description = "Write the same file as last time"
@@ -114,7 +112,7 @@ class XYANGLE_OT_export(FileExporter):
         return self.browse(context)
 
 
-class XYANGLE_OT_export_file(FileExporter):
+class XYANGLE_OT_export_file(FileExportOperator):
     bl_idname = "xyangle.export_file"
     bl_label = "Export to File"
     bl_description = "Write the code to a file. Its ending picks the format: .cns, .zss or .csv"
@@ -127,7 +125,7 @@ class XYANGLE_OT_export_file(FileExporter):
         return self.browse(context)
 
 
-class XYANGLE_OT_export_collection(FileExporter):
+class XYANGLE_OT_export_collection(FileExportOperator):
     """What Blender runs for an exporter in a collection's properties."""
 
     bl_idname = "xyangle.export_collection"
@@ -135,19 +133,18 @@ class XYANGLE_OT_export_collection(FileExporter):
     bl_description = "Write this collection as an effect, with the settings of the XYangle tab"
     bl_options = {"INTERNAL"}
 
-    collection: StringProperty(options={"HIDDEN"})
-    number: IntProperty(
+    collection: str = StringProperty(options={"HIDDEN"})
+    number: int = IntProperty(
         name="First Number",
         description="The state, first anim and first ID of this collection's effect, so that it "
         "does not clash with the others. 0 uses those of the XYangle tab",
-        min=0,
-        max=MAX_NUMBER,
+        **ranges.NUMBER,
     )
 
     def draw(self, context: Context) -> None:
         self.layout.prop(self, "number")
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         collection: bpy.types.Collection | None = bpy.data.collections.get(self.collection)
         if collection is None or not self.filepath:
             raise UserError("The exporter needs a collection and a file path.")
@@ -162,33 +159,34 @@ class XYANGLE_OT_export_collection(FileExporter):
         yield from self.write(context, job, path)
 
 
-class XYANGLE_OT_copy(Exporter):
+class XYANGLE_OT_copy(ExportOperator):
     bl_idname = "xyangle.copy"
     bl_label = "Copy Code"
     bl_description = "Copy the code, to paste into your character's files"
     bl_options = set()
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         export = yield from export_steps(context, read_job(context))
         self.conclude(context, _outcome(to_clipboard(context, export.text), export))
 
 
-class XYANGLE_OT_export_text(Exporter):
+class XYANGLE_OT_export_text(ExportOperator):
     bl_idname = "xyangle.export_text"
     bl_label = "Write to Text Block"
     bl_description = "Put the code in a text block, to read in Blender's Text Editor"
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[None]:
         job = read_job(context)
         export = yield from export_steps(context, job)
         name = f"{job.options.name}.{job.options.format.value}"
         self.conclude(context, _outcome(to_text_block(context, name, export.text), export))
 
 
-CLASSES = (
-    XYANGLE_OT_export,
-    XYANGLE_OT_export_file,
-    XYANGLE_OT_export_collection,
-    XYANGLE_OT_copy,
-    XYANGLE_OT_export_text,
-)
+def register(registry: Registry) -> None:
+    registry.add_classes(
+        XYANGLE_OT_export,
+        XYANGLE_OT_export_file,
+        XYANGLE_OT_export_collection,
+        XYANGLE_OT_copy,
+        XYANGLE_OT_export_text,
+    )

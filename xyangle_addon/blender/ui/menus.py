@@ -1,4 +1,3 @@
-# mypy: no-strict-optional
 """Our menus, our entries in Blender's, and the files that can be dropped on the viewport."""
 
 from typing import Any
@@ -9,6 +8,7 @@ from bpy.types import Context, FileHandler, Menu
 from ...install.installer import installed_effects
 from ...messages import UserError
 from ..layout import Panel
+from ..registry import Registry
 from ..translation import translated
 from . import guides
 from .paths import character_path
@@ -100,27 +100,14 @@ def _add_entry(menu: Any, _context: Any) -> None:
     menu.layout.menu("XYANGLE_MT_add", icon="IMAGE_PLANE")
 
 
-_ENTRIES: dict[Any, Any] = {
-    bpy.types.TOPBAR_MT_file_export: _export_entry,
-    bpy.types.VIEW3D_MT_add: _add_entry,
-}
-
-
-def add_entries() -> None:
-    for menu, entry in _ENTRIES.items():
-        menu.append(entry)
-
-
-def remove_entries() -> None:
-    for menu, entry in _ENTRIES.items():
-        menu.remove(entry)
-
-
-CLASSES = (
-    XYANGLE_MT_add,
-    XYANGLE_MT_remove,
-    XYANGLE_MT_more,
-    XYANGLE_FH_images,
-    XYANGLE_FH_character,
-    XYANGLE_FH_effect,
-)
+def register(registry: Registry) -> None:
+    registry.add_classes(
+        XYANGLE_MT_add,
+        XYANGLE_MT_remove,
+        XYANGLE_MT_more,
+        XYANGLE_FH_images,
+        XYANGLE_FH_character,
+        XYANGLE_FH_effect,
+    )
+    registry.append_to(bpy.types.TOPBAR_MT_file_export, _export_entry)
+    registry.append_to(bpy.types.VIEW3D_MT_add, _add_entry)

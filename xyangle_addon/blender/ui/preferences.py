@@ -1,11 +1,12 @@
-# mypy: no-strict-optional, disable-error-code="valid-type"
 """What belongs to this computer and not to a .blend."""
 
 from typing import cast
 
 import bpy
-from bpy.props import StringProperty
 from bpy.types import Context
+
+from ..properties import StringProperty
+from ..registry import Registry
 
 _PACKAGE = __name__.rsplit(".", 3)[0]
 ADDON = _PACKAGE.rpartition(".")[0] or _PACKAGE
@@ -15,7 +16,7 @@ ADDON = _PACKAGE.rpartition(".")[0] or _PACKAGE
 class Preferences(bpy.types.AddonPreferences):
     bl_idname = ADDON
 
-    engine_path: StringProperty(
+    engine_path: str = StringProperty(
         name="Game Program",
         description="The mugen.exe or Ikemen_GO.exe that Try It starts",
         subtype="FILE_PATH",
@@ -30,4 +31,5 @@ def preferences(context: Context) -> Preferences:
     return cast(Preferences, context.preferences.addons[ADDON].preferences)
 
 
-CLASSES = (Preferences,)
+def register(registry: Registry) -> None:
+    registry.add_classes(Preferences)

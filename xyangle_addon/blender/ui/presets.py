@@ -1,4 +1,3 @@
-# mypy: no-strict-optional, disable-error-code="valid-type"
 """Sets of settings: ours for the usual jobs, and those that the author saves."""
 
 from typing import Any
@@ -6,11 +5,12 @@ from typing import Any
 import bpy
 from bl_operators.presets import AddPresetBase
 from bl_ui.utils import PresetPanel
-from bpy.props import EnumProperty
 from bpy.types import Context
 
 from ...messages import UserError
-from ..operator import Operator, browsed_path
+from ..operator import Operator
+from ..properties import EnumProperty, browsed_path, property_names
+from ..registry import Registry
 from ..settings import scene_settings
 from ..settings.scene import SceneSettings
 
@@ -20,7 +20,7 @@ OF_ONE_EFFECT = {
     *("use_scene_range", "frame_start", "frame_end", "first_anim", "first_id", "state"),
 }
 """What a preset leaves alone."""
-KEPT = [name for name in SceneSettings.__annotations__ if name not in OF_ONE_EFFECT]
+KEPT = [name for name in property_names(SceneSettings) if name not in OF_ONE_EFFECT]
 
 _PASTED = {"format": "CNS", "self_contained": False}
 _WHOLE = {"rotation_only": False, "keyframes": False}
@@ -39,7 +39,7 @@ class XYANGLE_OT_use_preset(Operator):
     bl_description = "Change the export settings for a common job"
     bl_options = {"UNDO"}
 
-    preset: EnumProperty(
+    preset: str = EnumProperty(
         items=[
             ("EFFECT", "Effect in a Helper", "A whole effect that one Helper starts", 0),
             ("PASTE", "Effect to Paste", "A whole effect as controllers for a state of yours", 1),
@@ -62,7 +62,7 @@ class XYANGLE_OT_load_preset(Operator):
     bl_description = "Use the settings that you saved under this name"
     bl_options = {"UNDO", "INTERNAL"}
 
-    filepath: browsed_path()
+    filepath: str = browsed_path()
 
     def run(self, context: Context) -> None:
         settings = scene_settings(context.scene)
@@ -107,9 +107,10 @@ class XYANGLE_PT_presets(PresetPanel, bpy.types.Panel):
         super().draw(context)
 
 
-CLASSES = (
-    XYANGLE_OT_use_preset,
-    XYANGLE_OT_load_preset,
-    XYANGLE_OT_save_preset,
-    XYANGLE_PT_presets,
-)
+def register(registry: Registry) -> None:
+    registry.add_classes(
+        XYANGLE_OT_use_preset,
+        XYANGLE_OT_load_preset,
+        XYANGLE_OT_save_preset,
+        XYANGLE_PT_presets,
+    )

@@ -1,4 +1,3 @@
-# mypy: no-strict-optional
 """Dialogs with one question, and a button that starts an operator."""
 
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from bpy.types import Context, Event
 from ...messages import Message
 from ..layout import paragraph
 from ..operator import Operator, Result
+from ..registry import Registry
 from ..translation import translated
 
 WIDTH = 380
@@ -66,4 +66,5 @@ class XYANGLE_OT_ask(Operator):
         """The button does the work."""
 
 
-CLASSES = (XYANGLE_OT_ask,)
+def register(registry: Registry) -> None:
+    registry.add_classes(XYANGLE_OT_ask)

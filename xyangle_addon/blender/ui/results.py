@@ -1,4 +1,3 @@
-# mypy: no-strict-optional
 """What the last export said, kept on show since Blender's own reports vanish."""
 
 from collections.abc import Sequence
@@ -9,7 +8,8 @@ from bpy.types import Context, Scene, UILayout
 
 from ...messages import Message, UserError
 from ..layout import paragraph
-from ..operator import FileJob, Operator, Result, redraw
+from ..operator import BrowsingOperator, Operator, Result, redraw
+from ..registry import Registry
 from .texts import to_clipboard
 
 NOTES_SHOWN = 5
@@ -37,7 +37,7 @@ def _keep(context: Context, outcome: Outcome) -> None:
     redraw(context)
 
 
-class Exporter(FileJob):
+class ExportOperator(BrowsingOperator):
     """A job whose outcome the Result panel shows."""
 
     def conclude(self, context: Context, outcome: Outcome) -> None:
@@ -84,4 +84,5 @@ class XYANGLE_OT_copy_starter(Operator):
         self.tell(to_clipboard(context, outcome.starter))
 
 
-CLASSES = (XYANGLE_OT_copy_starter,)
+def register(registry: Registry) -> None:
+    registry.add_classes(XYANGLE_OT_copy_starter)

@@ -1,4 +1,3 @@
-# mypy: no-strict-optional
 """The panels for getting ready: the scene, the character and the sprites."""
 
 from bpy.types import Context
@@ -6,6 +5,7 @@ from bpy.types import Context
 from ...messages import Message
 from ..layout import ClosedPanel, Panel, labelled, pair, paragraph
 from ..planes import OPACITY
+from ..registry import Registry
 from ..settings import GUIDE, scene_settings, sprite_settings
 from ..settings.sprite import NO_ANIM
 from . import guides
@@ -85,4 +85,5 @@ class XYANGLE_PT_sprite(ClosedPanel):
         labelled(layout, own, "twist", placeholder="Time*20")
 
 
-CLASSES = (XYANGLE_PT_scene, XYANGLE_PT_screen, XYANGLE_PT_sprites, XYANGLE_PT_sprite)
+def register(registry: Registry) -> None:
+    registry.add_classes(XYANGLE_PT_scene, XYANGLE_PT_screen, XYANGLE_PT_sprites, XYANGLE_PT_sprite)

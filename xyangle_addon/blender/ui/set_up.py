@@ -1,18 +1,19 @@
-# mypy: no-strict-optional, disable-error-code="valid-type"
 """Set Up Scene, and choosing the character."""
 
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
 from bpy.types import Context, Event, Scene
 
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
 from ..jobs import resolve_path
-from ..operator import Operator, Result, browsed_path
+from ..operator import Operator, Result
+from ..properties import StringProperty, browsed_path
+from ..registry import Registry
 from ..settings import scene_settings
+from ..settings.effect import screen_listeners
 from . import guides
 from .paths import to_remember
 
@@ -77,8 +78,8 @@ class XYANGLE_OT_choose_character(Operator):
     )
     bl_options = {"UNDO"}
 
-    filepath: browsed_path()
-    filter_glob: StringProperty(default="*.def", options={"HIDDEN"})
+    filepath: str = browsed_path()
+    filter_glob: str = StringProperty(default="*.def", options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> Result:
         if self.filepath:
@@ -120,4 +121,8 @@ class XYANGLE_OT_forget_character(Operator):
         guides.show_character(context.scene, None)
 
 
-CLASSES = (XYANGLE_OT_set_up_scene, XYANGLE_OT_choose_character, XYANGLE_OT_forget_character)
+def register(registry: Registry) -> None:
+    registry.add_classes(
+        XYANGLE_OT_set_up_scene, XYANGLE_OT_choose_character, XYANGLE_OT_forget_character
+    )
+    registry.append_to(screen_listeners, guides.follow_settings)

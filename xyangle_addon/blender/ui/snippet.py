@@ -1,12 +1,11 @@
-# mypy: no-strict-optional, disable-error-code="valid-type"
 """The panel that writes controllers which convert between XYZ and YXY in the game."""
 
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context
 
+from ...export import ranges
 from ...export.options import Format, Options
 from ...export.snippet import Use, snippet
 from ...geometry.euler import Angles
@@ -14,50 +13,60 @@ from ...messages import Message
 from ...mugen.engine import FVAR_COUNT
 from ..layout import ClosedPanel, labelled, paragraph
 from ..operator import Operator
+from ..properties import (
+    NOT_KEYED,
+    BoolProperty,
+    EnumProperty,
+    IntProperty,
+    StringProperty,
+)
+from ..registry import Registry
 from .texts import to_clipboard, to_text_block
 
 DIRECTIONS = {"YXY_TO_XYZ": (Angles.YXY, Angles.XYZ), "XYZ_TO_YXY": (Angles.XYZ, Angles.YXY)}
 INPUTS = ("first", "second", "third")
 
-_FVAR: dict[str, Any] = {"min": 0, "max": FVAR_COUNT - 3, "options": set()}
-_NUMBER: dict[str, Any] = {"min": 0, "options": set()}
+_FVAR: dict[str, Any] = {"min": 0, "max": FVAR_COUNT - 3, "options": NOT_KEYED}
+_NUMBER: dict[str, Any] = {**ranges.NUMBER, "options": NOT_KEYED}
 
 
 class SnippetSettings(bpy.types.PropertyGroup):
     """Saved in users' files: keep the names and the enum numbers."""
 
-    direction: EnumProperty(
+    direction: str = EnumProperty(
         name="Convert",
         items=[
             ("YXY_TO_XYZ", "YXY > XYZ", "From y1, x2 and y3 to the angles that an Explod takes", 0),
             ("XYZ_TO_YXY", "XYZ > YXY", "From an Explod's angles to y1, x2 and y3", 1),
         ],
-        options=set(),
+        options=NOT_KEYED,
     )
-    use_expressions: BoolProperty(
+    use_expressions: bool = BoolProperty(
         name="From Expressions",
         description="Read three CNS expressions in place of three fvars",
-        options=set(),
+        options=NOT_KEYED,
     )
-    first: StringProperty(description="A CNS expression, in degrees", default="Time*6")
-    second: StringProperty(description="A CNS expression, in degrees", default="-30")
-    third: StringProperty(description="A CNS expression, in degrees", default="0")
-    read: IntProperty(name="Read fvar", description="The first of three fvars to read", **_FVAR)
-    write: IntProperty(
+    first: str = StringProperty(description="A CNS expression, in degrees", default="Time*6")
+    second: str = StringProperty(description="A CNS expression, in degrees", default="-30")
+    third: str = StringProperty(description="A CNS expression, in degrees", default="0")
+    read: int = IntProperty(
+        name="Read fvar", description="The first of three fvars to read", **_FVAR
+    )
+    write: int = IntProperty(
         name="Write fvar", description="The first of three fvars for the result", default=3, **_FVAR
     )
-    move_scratch: BoolProperty(
+    move_scratch: bool = BoolProperty(
         name="Move Scratch",
         description="Choose the fvars for working values. Otherwise they are the highest ones",
-        options=set(),
+        options=NOT_KEYED,
     )
-    scratch: IntProperty(
+    scratch: int = IntProperty(
         name="Scratch fvar",
         description="The first of the fvars for working values",
         default=30,
         **_FVAR,
     )
-    use: EnumProperty(
+    use: str = EnumProperty(
         name="Followed By",
         description="A controller to add that uses the result",
         items=[
@@ -65,16 +74,16 @@ class SnippetSettings(bpy.types.PropertyGroup):
             ("EXPLOD", "Explod", "Make an Explod with these angles", 1),
             ("MODIFY", "ModifyExplod", "Turn an Explod that you have already", 2),
         ],
-        options=set(),
+        options=NOT_KEYED,
     )
-    anim: IntProperty(
+    anim: int = IntProperty(
         name="Anim", description="The Explod's anim", default=Options.first_anim, **_NUMBER
     )
-    explod_id: IntProperty(
+    explod_id: int = IntProperty(
         name="ID", description="The Explod's ID", default=Options.first_id, **_NUMBER
     )
-    format: EnumProperty(
-        name="Format", items=[("CNS", "CNS", "", 0), ("ZSS", "ZSS", "", 1)], options=set()
+    format: str = EnumProperty(
+        name="Format", items=[("CNS", "CNS", "", 0), ("ZSS", "ZSS", "", 1)], options=NOT_KEYED
     )
 
 
@@ -152,12 +161,6 @@ class XYANGLE_PT_snippet(ClosedPanel):
         row.operator("xyangle.snippet_text", text="", icon="TEXT")
 
 
-def add_properties() -> None:
-    bpy.types.Scene.xyangle_snippet = PointerProperty(type=SnippetSettings)  # type: ignore[attr-defined]
-
-
-def remove_properties() -> None:
-    del bpy.types.Scene.xyangle_snippet  # type: ignore[attr-defined]
-
-
-CLASSES = (SnippetSettings, XYANGLE_OT_copy_snippet, XYANGLE_OT_snippet_text, XYANGLE_PT_snippet)
+def register(registry: Registry) -> None:
+    registry.add_settings(SnippetSettings, "xyangle_snippet", bpy.types.Scene)
+    registry.add_classes(XYANGLE_OT_copy_snippet, XYANGLE_OT_snippet_text, XYANGLE_PT_snippet)

@@ -1,4 +1,3 @@
-# mypy: no-strict-optional, disable-error-code="valid-type"
 """Adding sprites from image files and examples, and where new sprites go."""
 
 import re
@@ -8,14 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty
 from bpy.types import Collection, Context, Event, Image, Object
 
 from ...messages import Message, UserError
 from ..examples import EXAMPLES, add_example
 from ..jobs import resolve_path
-from ..operator import Operator, Result, browsed_path
+from ..operator import Operator, Result
 from ..planes import image_size, new_plane
+from ..properties import BoolProperty, CollectionProperty, EnumProperty, browsed_path
+from ..registry import Registry
 from ..settings import scene_settings
 from ..translation import translated
 from .set_up import has_animation
@@ -111,14 +111,14 @@ class XYANGLE_OT_add_images(AddOperator):
     bl_label = "Add XYangle Sprites"
     bl_description = "Add image files as sprites. You can also drop them on the viewport"
 
-    filepath: browsed_path()
-    directory: browsed_path("DIR_PATH")
-    files: CollectionProperty(
+    filepath: str = browsed_path()
+    directory: str = browsed_path("DIR_PATH")
+    files: Any = CollectionProperty(
         type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}
     )
-    filter_image: BoolProperty(default=True, options={"HIDDEN"})
-    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
-    axis: EnumProperty(
+    filter_image: bool = BoolProperty(default=True, options={"HIDDEN"})
+    filter_folder: bool = BoolProperty(default=True, options={"HIDDEN"})
+    axis: str = EnumProperty(
         name="Axis",
         description="The point that the sprite turns about",
         items=[
@@ -128,7 +128,7 @@ class XYANGLE_OT_add_images(AddOperator):
             ("TOP_LEFT", "Top Left Corner", "", 3),
         ],
     )
-    as_animation: BoolProperty(
+    as_animation: bool = BoolProperty(
         name="One Animation",
         description="Make one sprite that shows the numbered files in turn, one on each frame",
         options={"SKIP_SAVE"},
@@ -180,7 +180,7 @@ class XYANGLE_OT_add_example(AddOperator):
     bl_label = "Add Example"
     bl_description = "Add a finished effect to start from"
 
-    name: EnumProperty(
+    name: str = EnumProperty(
         name="Example",
         items=[
             (name, example.label.template, example.description.template)
@@ -195,4 +195,5 @@ class XYANGLE_OT_add_example(AddOperator):
             settings.effect_name = self.name
 
 
-CLASSES = (XYANGLE_OT_add_images, XYANGLE_OT_add_example)
+def register(registry: Registry) -> None:
+    registry.add_classes(XYANGLE_OT_add_images, XYANGLE_OT_add_example)

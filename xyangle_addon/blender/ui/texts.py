@@ -1,4 +1,3 @@
-# mypy: no-strict-optional
 """Handing code over inside Blender. Its lines end in LF there: Blender adds the CR on Windows."""
 
 import hashlib

@@ -1,0 +1,39 @@
+"""Adding things to Blender so that each is taken out again, in the reverse order."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+
+from .properties import PointerProperty, move_to_annotations
+
+
+class Registry(ExitStack):
+    """Given to each module's `register`. A `callback` runs when the add-on is disabled."""
+
+    def add_classes(self, *classes: Any) -> None:
+        for cls in classes:
+            move_to_annotations(cls)
+            bpy.utils.register_class(cls)
+            self.callback(bpy.utils.unregister_class, cls)
+
+    def add_property(self, owner: type, name: str, definition: object) -> None:
+        setattr(owner, name, definition)
+        self.callback(delattr, owner, name)
+
+    def add_settings(self, group: type[bpy.types.PropertyGroup], name: str, *owners: type) -> None:
+        """Makes the group an attribute of each of these Blender types."""
+        self.add_classes(group)
+        for owner in owners:
+            self.add_property(owner, name, PointerProperty(type=group))
+
+    def append_to(self, listeners: Any, function: Callable[..., None]) -> None:
+        """For a menu, or a list of handlers."""
+        listeners.append(function)
+        self.callback(listeners.remove, function)
+
+    def close_with_file(self, close: Callable[[], None]) -> None:
+        """Calls it before another file is opened, and when the add-on is disabled."""
+        self.append_to(bpy.app.handlers.load_pre, bpy.app.handlers.persistent(lambda *_: close()))
+        self.callback(close)

@@ -1,0 +1,261 @@
+"""The settings of one effect."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import bpy
+
+from ...export import ranges
+from ...export.options import Options
+from ..properties import (
+    NOT_KEYED,
+    RELATIVE_PATH,
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+_DEFAULT = Options()
+
+screen_listeners: list[Callable[[Any], None]] = []
+"""Each is called with the scene when a setting that shapes the game's screen changes."""
+
+
+def screen_changed(settings: bpy.types.PropertyGroup, _context: bpy.types.Context) -> None:
+    for listener in screen_listeners:
+        listener(settings.id_data)
+
+
+class EffectSettings(bpy.types.PropertyGroup):
+    effect_name: str = StringProperty(
+        name="Name",
+        description="Names the effect in its code and in the character. Exporting to a character "
+        "again replaces the effect of this name. Empty uses the .blend file's name",
+        options=NOT_KEYED,
+    )
+    path: str = StringProperty(
+        name="File",
+        description="The file that Export writes",
+        subtype="FILE_PATH",
+        options=RELATIVE_PATH,
+    )
+
+    source: str = EnumProperty(
+        name="Export",
+        description="Which objects become Explods",
+        items=[
+            ("SELECTED", "Selected", "The selected objects, or in Pose Mode the selected bones", 0),
+            ("COLLECTION", "Collection", "Every object in one collection", 1),
+        ],
+        options=NOT_KEYED,
+    )
+    collection: bpy.types.Collection | None = PointerProperty(
+        name="Collection",
+        description="The collection whose objects become Explods",
+        type=bpy.types.Collection,
+    )
+    use_scene_range: bool = BoolProperty(
+        name="Scene Range",
+        description="Export the frames from the timeline's Start to its End",
+        default=True,
+        options=NOT_KEYED,
+    )
+    frame_start: int = IntProperty(
+        name="First Frame",
+        description="The frame that becomes tick 0. It may be negative",
+        default=1,
+        **ranges.FRAME,
+        options=NOT_KEYED,
+    )
+    frame_end: int = IntProperty(
+        name="Last Frame",
+        description="The last frame to export",
+        default=60,
+        **ranges.FRAME,
+        options=NOT_KEYED,
+    )
+
+    format: str = EnumProperty(
+        name="Format",
+        description="The kind of text to write",
+        items=[
+            ("CNS", "CNS", "State controllers for MUGEN 1.1 and Ikemen GO", 0),
+            ("ZSS", "ZSS", "Ikemen GO's own state language", 1),
+            ("CSV", "CSV", "A table of the XYZ and YXY angles on each tick", 2),
+        ],
+        update=screen_changed,
+        options=NOT_KEYED,
+    )
+
+    rotation_only: bool = BoolProperty(
+        name="Rotation Only",
+        description="Write only xangle, yangle and angle, with one Explod for each object or bone",
+        options=NOT_KEYED,
+    )
+    offset: Sequence[float] = FloatVectorProperty(
+        name="Pos",
+        description="The pos of a rotation-only Explod, from the player's axis. Up is negative",
+        size=2,
+        **ranges.POSITION,
+        step=100,
+        options=NOT_KEYED,
+    )
+    first_anim: int = IntProperty(
+        name="First Anim",
+        description="Sprites without an anim of their own get action numbers from this one up",
+        default=_DEFAULT.first_anim,
+        **ranges.NUMBER,
+        options=NOT_KEYED,
+    )
+    first_id: int = IntProperty(
+        name="First ID",
+        description="The Explods get IDs from this one up",
+        default=_DEFAULT.first_id,
+        **ranges.NUMBER,
+        options=NOT_KEYED,
+    )
+    start_time: int = IntProperty(
+        name="Start Time",
+        description="The state's Time at which the effect starts",
+        **ranges.START_TIME,
+        options=NOT_KEYED,
+    )
+    loop: bool = BoolProperty(
+        name="Loop",
+        description="Repeat the range. Key the first pose again one frame after the last frame",
+        options=NOT_KEYED,
+    )
+
+    keyframes: bool = BoolProperty(
+        name="Keyframes",
+        description="Write a value for each tick in place of fitted curves. Easier to edit by "
+        "hand, and much longer",
+        options=NOT_KEYED,
+    )
+    decimals: int = IntProperty(
+        name="Decimals",
+        description="Digits after the point, in keyframes and CSV",
+        default=_DEFAULT.decimals,
+        **ranges.DECIMALS,
+        options=NOT_KEYED,
+    )
+    tolerance: float = FloatProperty(
+        name="Tolerance",
+        description="How far a sprite's corner may be from where Blender has it, in localcoord "
+        "pixels. More gives shorter code",
+        default=_DEFAULT.tolerance,
+        **ranges.TOLERANCE,
+        soft_max=4,
+        options=NOT_KEYED,
+    )
+    use_yxy: bool = BoolProperty(
+        name="YXY in fvars",
+        description="Write y1, x2 and y3 to fvars and convert them in the game, so that your own "
+        "code can add to them",
+        options=NOT_KEYED,
+    )
+    yxy_fvar: int = IntProperty(
+        name="First fvar",
+        description="y1, x2 and y3 go in three fvars from this one, and xangle, yangle and angle "
+        "in the next three",
+        **ranges.YXY_FVAR,
+        options=NOT_KEYED,
+    )
+
+    self_contained: bool = BoolProperty(
+        name="Own Helper",
+        description="Write a Statedef that one Helper controller starts. Otherwise write "
+        "controllers to paste into a state of yours",
+        options=NOT_KEYED,
+    )
+    state: int = IntProperty(
+        name="State",
+        description="The helper's Statedef number. A long effect also takes the next ones",
+        default=7000,
+        **ranges.NUMBER,
+        options=NOT_KEYED,
+    )
+    find_free_state: bool = BoolProperty(
+        name="Find Free State",
+        description="Export to Character picks a state number that the character does not use",
+        default=True,
+        options=NOT_KEYED,
+    )
+    follow: bool = BoolProperty(
+        name="Follow Player",
+        description="Move with the player. Otherwise the effect stays where it started",
+        default=_DEFAULT.follow,
+        options=NOT_KEYED,
+    )
+    ending: str = EnumProperty(
+        name="Stop Early",
+        description="What removes the effect before its last tick",
+        items=[
+            ("AUTO", "Automatic", "A loop stops on a state change, and any other on a hit", 0),
+            ("STATE", "State Change", "When the player leaves the state that started it", 1),
+            ("HIT", "When Hit", "When the player is hit", 2),
+            ("NEVER", "Never", "Only the end of the round stops it", 3),
+        ],
+        options=NOT_KEYED,
+    )
+    freeze_in_hit_pause: bool = BoolProperty(
+        name="Hit Pause",
+        description="Hold still while the player is in hit pause",
+        default=_DEFAULT.freeze_in_hit_pause,
+        options=NOT_KEYED,
+    )
+    freeze_in_pause: bool = BoolProperty(
+        name="Pause",
+        description="Hold still during a Pause",
+        default=_DEFAULT.freeze_in_pause,
+        options=NOT_KEYED,
+    )
+    freeze_in_super_pause: bool = BoolProperty(
+        name="SuperPause",
+        description="Hold still during a SuperPause",
+        default=_DEFAULT.freeze_in_super_pause,
+        options=NOT_KEYED,
+    )
+    explod_budget: int = IntProperty(
+        name="Explod Budget",
+        description="Refuse an effect with more Explods than this. MUGEN's ExplodMax is 256 for "
+        "both players and all hit sparks together",
+        default=_DEFAULT.explod_budget,
+        **ranges.EXPLOD_BUDGET,
+        options=NOT_KEYED,
+    )
+
+    steer_yaw: str = StringProperty(
+        name="Yaw",
+        description="A CNS expression, such as Time*3 or parent,fvar(0): degrees to turn the whole "
+        "effect about the screen's vertical axis",
+        options=NOT_KEYED,
+    )
+    steer_pitch: str = StringProperty(
+        name="Pitch",
+        description="A CNS expression: degrees to tip the whole effect, as xangle does",
+        options=NOT_KEYED,
+    )
+    steer_roll: str = StringProperty(
+        name="Roll",
+        description="A CNS expression: degrees to turn the whole effect, as angle does",
+        options=NOT_KEYED,
+    )
+    steer_scale: str = StringProperty(
+        name="Scale",
+        description="A CNS expression: a factor for the size of the whole effect",
+        options=NOT_KEYED,
+    )
+    steer_pivot: Sequence[float] = FloatVectorProperty(
+        name="Pivot",
+        description="The point that steering turns the effect about, in localcoord pixels from the "
+        "player's axis. Up is negative",
+        size=2,
+        **ranges.POSITION,
+        step=100,
+        options=NOT_KEYED,
+    )
