@@ -17,9 +17,9 @@ from ..install.plan import Installed
 from ..messages import UserError
 from ..progress import Steps, part
 from ..progress import finish as finish
+from .forms.sample import sample
 from .jobs import ExportJob
 from .pictures.arts import Arts
-from .sampling.sample import sample
 from .sampling.stage import is_sampling as is_sampling
 
 _SAMPLING_SHARE = 0.8

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from xyangle_addon.blender.planes import new_image
-from xyangle_addon.blender.sampling.live import current_pose
+from xyangle_addon.blender.sampling.present_pose import current_pose
 
 from .scenes import (
     armature,

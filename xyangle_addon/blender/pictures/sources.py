@@ -8,9 +8,9 @@ import numpy as np
 from ...effect.model import Cel
 from ...geometry.arrays import Floats, Integers
 from ...messages import UserError
+from ..materials.looks import Look
 from ..planes import image_size
 from ..sampling.patches import Patch
-from .looks import Look
 from .pixels import Box, cropped, masked, read_image, read_sequence_frame, solid
 
 MAX_SIDE = 8192

@@ -14,7 +14,7 @@ from ...geometry.nearest import is_same_pose, nearest_angles
 from ...messages import UserError
 from ..properties import FloatProperty
 from ..registry import Registry
-from ..sampling.live import current_pose
+from ..sampling.present_pose import current_pose
 from ..sampling.source import Thing, can_deform
 from . import drivers, turning
 

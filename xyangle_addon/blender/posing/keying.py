@@ -12,7 +12,7 @@ from ...geometry.nearest import nearest_angles
 from ...geometry.tracks import track_angles
 from ...messages import Message, UserError
 from ...mugen.engine import TICKS_PER_SECOND
-from ..sampling.animation import curves_in
+from ..animation import curves_in
 from ..sampling.source import Thing, object_of
 from . import drivers, turning
 from .fcurves import curves_of, full_path, key_track, work_on_copy

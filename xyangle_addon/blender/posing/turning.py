@@ -9,7 +9,7 @@ from mathutils import Euler, Matrix, Quaternion
 
 from ...geometry.arrays import Floats
 from ...geometry.frames import BLENDER_TO_SCREEN
-from ..sampling.live import current_pose
+from ..sampling.present_pose import current_pose
 from ..sampling.source import Thing, object_of
 from ..sampling.transforms import Transforms
 

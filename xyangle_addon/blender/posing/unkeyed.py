@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..sampling.animation import UnkeyedEdits
+from ..animation import UnkeyedEdits
 
 
 def keep_unkeyed_edits(context: Any) -> None:

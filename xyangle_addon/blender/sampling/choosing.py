@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import bpy
 
 from ...messages import Message
+from ..animation import animated_paths
 from ..settings import sprite_settings
 from ..settings.sprite import NO_ANIM
-from .animation import animated_paths
 from .dependencies import repeats_children
 from .shapes import is_image_empty
 from .source import Source, Thing

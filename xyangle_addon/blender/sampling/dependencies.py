@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from .animation import animated_paths, driven_curves
+from ..animation import animated_paths, driven_curves
 
 _SIMULATIONS = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM", "DYNAMIC_PAINT", "FLUID"}
 

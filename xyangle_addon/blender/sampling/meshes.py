@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Integers
-from ..pictures.looks import Look
+from ..materials.looks import Look
 
 FLAT = 1e-3
 """How far a point may stray from a plane or a rectangle, as a share of the whole size."""

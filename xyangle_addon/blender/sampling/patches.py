@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ..pictures.looks import Look
+from ..materials.looks import Look
 
 SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 """UVs that show a whole image, anticlockwise from its bottom left."""

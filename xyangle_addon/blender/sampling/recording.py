@@ -13,9 +13,9 @@ from ...export.options import Format, Options
 from ...geometry.arrays import Floats, Integers
 from ...geometry.decompose import mirror_signs, true_rotation
 from ...messages import UserError
-from ..pictures.looks import Looks
+from ..animation import Watches, animated_paths
+from ..materials.looks import Looks
 from ..settings import SpriteOwner, sprite_settings
-from .animation import Watches, animated_paths
 from .choosing import makes_instances
 from .meshes import read_positions
 from .placing import Motion, require_finite

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Integers
 from ...messages import UserError
-from ..pictures.looks import Look, Looks
+from ..materials.looks import Look, Looks
 from ..planes import image_size
 from .meshes import FLAT, Faces, plane_normal, read_positions
 from .patches import SQUARE, Patch, new_patch, plane_uvs, quad_patch, quad_uvs, spans_area

@@ -11,7 +11,7 @@ from ...effect.model import MAX_TICKS
 from ...geometry.arrays import Floats
 from ...messages import UserError
 from ...mugen.engine import TICKS_PER_SECOND
-from .animation import animated_paths
+from ..animation import animated_paths
 
 Thing = bpy.types.Object | bpy.types.PoseBone
 

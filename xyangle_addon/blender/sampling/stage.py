@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import bpy
 
 from ...effect.model import MAX_TICKS
-from .animation import UnkeyedEdits, animated_paths
+from ..animation import UnkeyedEdits, animated_paths
 from .dependencies import Dependencies
 
 _open_stages: list[bpy.types.Scene] = []

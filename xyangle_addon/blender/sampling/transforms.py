@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry import quaternions
 from ...geometry.arrays import Flags, Floats
 from ...geometry.decompose import apply, compose, determinant, mirror_signs, true_rotation, unit
-from .animation import animated_paths
+from ..animation import animated_paths
 from .source import Thing, object_of
 
 _CHANNELS = {

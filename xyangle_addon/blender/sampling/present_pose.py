@@ -9,9 +9,9 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...geometry.decompose import length
 from ...geometry.frames import rotation_to_blender
-from ..pictures.looks import Looks
+from ..animation import Watches
+from ..materials.looks import Looks
 from ..settings.scene import PIXELS_PER_UNIT
-from .animation import Watches
 from .placing import place
 from .recording import deformed, motion_of
 from .shapes import Shapes
@@ -20,7 +20,7 @@ from .transforms import Transforms
 
 
 @dataclass(frozen=True)
-class LivePose:
+class PresentPose:
     rotation: Floats
     """In the screen frame, as it would be exported."""
     scale: Floats
@@ -32,7 +32,7 @@ class LivePose:
         return rotation_to_blender(rotation @ self.rotation.T) @ self.world_rotation
 
 
-def current_pose(thing: Thing) -> LivePose:
+def current_pose(thing: Thing) -> PresentPose:
     """Writes nothing, so a panel may call it while drawing."""
     shape = Shapes(Looks(Watches(1), angles_only=True), PIXELS_PER_UNIT).of_whole(thing)
     if can_deform(thing) and not shape.layout.is_marker:
@@ -44,7 +44,7 @@ def current_pose(thing: Thing) -> LivePose:
     motion = motion_of(thing, Transforms([thing]), np.array([scene.frame_current_final]))
     placement = place(patch, shape.points[None], motion)
     sizes = np.maximum(length(placement.local[1:, :, 0].T), 1e-12)
-    return LivePose(
+    return PresentPose(
         rotation=placement.axes[..., 0].T,
         scale=placement.sides[:, 0] / sizes,
         world_rotation=motion.rotation()[..., 0].T,

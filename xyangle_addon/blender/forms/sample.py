@@ -9,11 +9,11 @@ from ...geometry.arrays import Floats
 from ...messages import Message, UserError
 from ...progress import Steps
 from ..pictures.arts import Arts
-from .choosing import choose, has_anim, listed, makes_instances
-from .recording import Recording, Track
-from .source import Source, object_of
-from .sprites import SpriteMaker
-from .stage import staged
+from ..sampling.choosing import choose, has_anim, listed, makes_instances
+from ..sampling.recording import Recording, Track
+from ..sampling.source import Source, object_of
+from ..sampling.stage import staged
+from .live import SpriteMaker
 
 _NOTICEABLE = 0.1
 """Local pixels."""

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry.arrays import Floats
+from ..geometry.arrays import Floats
 
 
 def curves_in(user: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ..sampling.animation import Watches
+from ..animation import Watches
 from .nodes import Wire
 
 Formula = Callable[[Floats], Any]

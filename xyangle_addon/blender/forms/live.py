@@ -12,12 +12,12 @@ from ...geometry.decompose import cross, determinant, length
 from ...geometry.tracks import last_known
 from ..pictures.arts import Arts
 from ..pictures.sources import cels_of, sequence_numbers
+from ..sampling.patches import Patch
+from ..sampling.placing import Motion, Placement, place, require_finite
+from ..sampling.recording import BLEND_NAMES, Recording, Track, motion_of, motion_of_instance
+from ..sampling.shapes import Layout
+from ..sampling.source import object_of
 from ..settings import SpriteOwner, sprite_settings
-from .patches import Patch
-from .placing import Motion, Placement, place, require_finite
-from .recording import BLEND_NAMES, Recording, Track, motion_of, motion_of_instance
-from .shapes import Layout
-from .source import object_of
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...messages import Message
-from ..sampling.animation import Watches, animated_paths
+from ..animation import Watches, animated_paths
 from .nodes import Wire, surface, upstream
 from .opacity import Opacity
 

@@ -1,0 +1,1 @@
+"""Whether each object is drawn Live or as Frames, and its sprites in that form."""

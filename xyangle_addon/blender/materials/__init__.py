@@ -1,0 +1,1 @@
+"""What little is read from materials. Blender itself renders the rest."""
