@@ -8,10 +8,12 @@ from xyangle_addon.export.options import Options, Steering
 
 from ..effect.scenes import (
     FACE,
+    SOLIDS,
     corners_in_space,
     cube,
     effect,
     keyed,
+    solid,
     sprite,
     turning,
     wrongly_hidden,
@@ -34,7 +36,7 @@ def wrong_pairs(scene, options, moved=lambda points, tick: points):
 def cross(one, other):
     """Each reaches through the other's plane."""
     sides = [
-        (b - a[0]) @ np.cross(a[1] - a[0], a[3] - a[0]) for a, b in ((one, other), (other, one))
+        (b - a[0]) @ np.cross(a[1] - a[0], a[-1] - a[0]) for a, b in ((one, other), (other, one))
     ]
     return all(side.min() < 0 < side.max() for side in sides)
 
@@ -42,6 +44,20 @@ def cross(one, other):
 def test_a_tumbling_cube_is_ordered_from_every_place():
     assert not list(wrong_pairs(cube(90), Options()))
     assert not build(cube(90), Options()).notes
+
+
+@pytest.mark.parametrize("cull", [False, True])
+@pytest.mark.parametrize("name", ["tetrahedron", "icosahedron", "cone"])
+def test_a_solid_of_cut_outs_is_ordered_from_every_place(name, cull):
+    scene = solid(12, SOLIDS[name], spin=(13, 29, 8), cull=cull)
+    assert not list(wrong_pairs(scene, Options()))
+    assert not build(scene, Options()).notes
+
+
+def test_a_steered_tetrahedron_is_ordered_through_a_full_turn():
+    options = Options(state=9000, steering=Steering(yaw="Time*12"))
+    scene = solid(30, SOLIDS["tetrahedron"])
+    assert not list(wrong_pairs(scene, options, lambda p, t: turning("y", -12 * t)[0].apply(p)))
 
 
 def test_a_steered_cube_is_ordered_through_a_full_turn():

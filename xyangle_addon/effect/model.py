@@ -42,7 +42,7 @@ class Art:
     """Empty when it has no picture, or the export carries none."""
     outline: Floats | None = None
     """(points, 2) from the axis: a convex polygon round all that it shows, clockwise on screen.
-    None is its whole rectangle."""
+    None is its whole rectangle. Pixels that only close a seam may overhang it."""
     crisp: bool = False
     """Every pixel is fully opaque or fully clear, and it must be stored with a palette, so that
     MUGEN does not smooth it. A shaded cut-out needs that: see `Sprite.shade`."""
@@ -58,6 +58,11 @@ class Art:
         return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - np.array(
             axis, np.float32
         )
+
+    @property
+    def polygon(self) -> Floats:
+        """(points, 2) from the axis: its outline, or else its corners."""
+        return self.corners if self.outline is None else np.asarray(self.outline, np.float32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..effect.curves.fitting import Samples
-from ..effect.model import Sprite
+from ..effect.model import Art, Sprite
+from ..effect.ordering.occlusion import NEAREST
 from ..geometry import quaternions
 from ..geometry.arrays import Floats, Integers
 from ..geometry.projection import shrink
 from .options import Options
 
-NEAREST = 0.9
-"""The share of the way to the eye past which a sprite is not drawn."""
+_MOST_POINTS = 8
 
 
 class Corners:
@@ -23,7 +23,9 @@ class Corners:
         self.position = samples.of([sprite.position for sprite in sprites])
         self.scale = samples.of([sprite.scale for sprite in sprites])
         self.axes = samples.of([sprite.rotation[..., :2] for sprite in sprites]).reshape(3, 2, -1)
-        self.art = np.array([sprite.art.corners for sprite in sprites]).T.take(samples.sprite, 2)
+        points = [_judged_points(sprite.art) for sprite in sprites]
+        rows = np.arange(max(map(len, points)))
+        self.art = np.array([own[rows % len(own)] for own in points]).T.take(samples.sprite, 2)
         self.half_size = np.maximum(np.abs(self.art).max(axis=1), 1)
         self.radius = np.hypot(*(self.half_size * self.scale)) + np.float32(0.5)
 
@@ -58,6 +60,15 @@ class Corners:
         return np.asarray(np.sqrt((x * x + y * y).max(axis=0)))
 
 
+def _judged_points(art: Art) -> Floats:
+    """The corners of its outline, or of a rectangle round one that has too many."""
+    points = art.polygon
+    if len(points) <= _MOST_POINTS:
+        return points
+    (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
 def _in_space(position: Floats, edges: Floats, art: Floats) -> Floats:
-    """(3, 4 corners, n)."""
+    """(3, corners, n)."""
     return np.asarray(position[:, None] + edges[:, 0, None] * art[0] + edges[:, 1, None] * art[1])

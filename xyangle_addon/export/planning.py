@@ -7,22 +7,20 @@ import numpy as np
 
 from ..effect.curves.fitting import Curve, Samples, steps
 from ..effect.model import Art, Blend, Effect, Sprite, frame_range
-from ..effect.ordering.order import draw_order, worst_of_tangle
+from ..effect.ordering.arrangement import Arrangement, facing, reaches_eye, rectangles
+from ..effect.ordering.order import draw_order, report_if_tangle
 from ..effect.ordering.priorities import CLEAR_OF_PLAYERS, Order
-from ..effect.ordering.rules import Geometry, rectangles
 from ..geometry.arrays import Flags, Floats, Integers
 from ..geometry.euler import Angles
 from ..geometry.tracks import track_angles
 from ..messages import Message, UserError
 from ..mugen.engine import FULL_ALPHA
 from .channels import sprite_curves, turns_at_run_time
-from .corners import NEAREST
 from .explods import Plan
 from .options import Options
 from .pose import PRIORITY, SHIFTS, SIDE
 
 _NOTED_PAIRS = 5
-_MOST_ZOOM = 2
 _LARGEST = 1e6
 
 
@@ -87,7 +85,7 @@ class Planner:
                 "and scale.",
                 name=sprites[int(far_out.any(axis=1).argmax())].name,
             )
-        too_near = shown & (boxes[0, 2] - extent[2] < -NEAREST * eye.focal_length)
+        too_near = shown & reaches_eye(boxes, eye)
         for index in np.flatnonzero(too_near.any(axis=1))[:_NOTED_PAIRS].tolist():
             self.notes.append(
                 Message(
@@ -102,15 +100,15 @@ class Planner:
         for index, sprite in enumerate(sprites):
             if sprite.blend is Blend.SUBTRACT:
                 shown[index] &= self._opaque_enough(sprite, shown[index])
-        facing = np.array([self._facing(sprite) for sprite in sprites])
-        kept = np.flatnonzero((shown & (facing >= 0)).any(axis=1))
+        sides = np.array([self._facing(sprite) for sprite in sprites])
+        kept = np.flatnonzero((shown & (sides >= 0)).any(axis=1))
         if not len(kept):
             raise UserError(
                 "Nothing would be drawn: every sprite is hidden, or faces away and is culled."
             )
         self.sprites = [sprites[index] for index in kept.tolist()]
         self.boxes = boxes if len(kept) == len(sprites) else boxes[:, :, kept]
-        self.shown, self.facing = shown[kept], facing[kept]
+        self.shown, self.facing = shown[kept], sides[kept]
         self.explods = int(self.shown.sum(axis=0).max())
         if self.explods > self.options.explod_budget:
             raise UserError(
@@ -134,17 +132,10 @@ class Planner:
         return sprite.opacity >= 0.5
 
     def _facing(self, sprite: Sprite) -> Integers:
-        """Per tick: 1 if its drawn side faces the eye wherever that is, -1 if never, else 0."""
-        if sprite.shown_side is None or turns_at_run_time(sprite, self.options):
-            return np.full(len(self.frames), sprite.shown_side is None, np.int8)
-        eye = self.options.eye
-        normal = sprite.rotation[:, :, 2] * sprite.shown_side[:, None]
-        sway = (
-            np.abs((normal * sprite.position).sum(axis=1)) * _MOST_ZOOM
-            + np.abs(normal[:, :2]) @ eye.reach
-        )
-        certain = np.abs(normal[:, 2]) > sway / eye.focal_length
-        return np.asarray(np.sign(normal[:, 2]) * certain, np.int8)
+        """Which side the game turns to the eye cannot be known ahead."""
+        if sprite.shown_side is not None and turns_at_run_time(sprite, self.options):
+            return np.zeros(len(self.frames), np.int8)
+        return facing(sprite, self.options.eye)
 
     def _runs(self, shown: Flags) -> list[tuple[int, int]]:
         edges = (
@@ -158,8 +149,8 @@ class Planner:
         return [curve for (curve,) in steps(samples, levels)]
 
     def _add_sides(self) -> None:
-        for plan, shown, facing in zip(self.plans, self.shown, self.facing, strict=True):
-            if plan.sprite.shown_side is not None and (facing[shown] < 1).any():
+        for plan, shown, sides in zip(self.plans, self.shown, self.facing, strict=True):
+            if plan.sprite.shown_side is not None and (sides[shown] < 1).any():
                 plan.curves[SIDE] = self._steps(plan.sprite.shown_side[None], shown[None])[0]
 
     def _choose_order(self) -> None:
@@ -168,14 +159,11 @@ class Planner:
             return
         by_depth = np.array([[sprite.priority is None] for sprite in self.sprites])
         drawn = self.shown & (self.facing >= 0) & by_depth
-        geometry = Geometry(self.sprites, self.boxes, drawn, self.options.eye)
-        tangle = worst_of_tangle(geometry, _NOTED_PAIRS)
-        for pair in tangle:
-            geometry.report_crossing(*pair)
+        arrangement = Arrangement(self.sprites, self.boxes, drawn, self.options.eye)
+        tangle = report_if_tangle(arrangement, _NOTED_PAIRS)
         if not tangle and not self.options.steering.used:
-            axis_depth = np.array([sprite.position[:, 2] for sprite in self.sprites])
-            self._add_priorities(draw_order(geometry, axis_depth))
-        self._note_faults(geometry)
+            self._add_priorities(draw_order(arrangement))
+        self._note_faults(arrangement)
         if tangle:
             self.notes.append(
                 Message(
@@ -198,8 +186,8 @@ class Planner:
             if plan.sprite.priority is not None:
                 plan.curves[PRIORITY] = self._steps(plan.sprite.priority[None], shown[None])[0]
 
-    def _note_faults(self, geometry: Geometry) -> None:
-        faults = sorted(geometry.faults.items(), key=lambda fault: -fault[1][2])
+    def _note_faults(self, arrangement: Arrangement) -> None:
+        faults = sorted(arrangement.faults.items(), key=lambda item: -item[1].pixels)
         for (one, other), (first, last, pixels) in faults[:_NOTED_PAIRS]:
             self.notes.append(
                 Message(

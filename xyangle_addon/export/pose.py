@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from ..effect.model import Blend, Sprite
+from ..effect.ordering.occlusion import NEAREST
 from ..effect.ordering.priorities import CLEAR_OF_PLAYERS
-from ..effect.ordering.rules import PLACES_ACROSS, PLACES_DOWN
+from ..effect.ordering.tables import PLACES_ACROSS, PLACES_DOWN
 from ..geometry import quaternions
 from ..geometry.euler import Angles
 from ..mugen.controllers import Parameters
@@ -14,7 +15,6 @@ from ..mugen.expression.tokens import most_tokens
 from ..mugen.expression.tree import Number, Piecewise, Word
 from .channels import ALPHA, POSITION, QUATERNION, SCALE
 from .conversion import RADIANS, convert, quaternion_to_xyz, steering_formula, turn
-from .corners import NEAREST
 from .rig import Rig
 
 PRIORITY = "priority"
@@ -166,7 +166,7 @@ class Pose:
         """
         keep, rig, art = self.scratch.keep, self.rig, self.sprite.art
         middle = self.position
-        off_centre = [size / 2 - axis for size, axis in zip(art.size, art.axis, strict=True)]
+        off_centre = art.polygon.mean(axis=0, dtype=float).round(3).tolist()
         if max(map(abs, off_centre)) > 0.5:
             arm = [
                 keep(scale * offset) for scale, offset in zip(self.scale, off_centre, strict=True)

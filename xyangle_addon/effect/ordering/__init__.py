@@ -1,1 +1,5 @@
-"""Which sprite is drawn over which."""
+"""Which sprite is drawn over which. docs/ordering.md explains it."""
+
+from .order import crossings
+
+__all__ = ["crossings"]

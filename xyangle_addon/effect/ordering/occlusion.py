@@ -1,7 +1,7 @@
-"""Which of two flat rectangles hides the other.
+"""Which of two flat shapes hides the other, and the quick way for two rectangles.
 
 The eye faces the middle of the screen, so seen from the player it moves as the player does.
-Rectangles are arrays (3, 3, n): centre and two half-edges, by x, y and z, for n of them.
+Boxes are rectangles, as arrays (3, 3, n): centre and two half-edges, by x, y and z, for n of them.
 """
 
 from dataclasses import dataclass
@@ -13,11 +13,14 @@ from ...geometry.arrays import Flags, Floats, Integers
 from ...geometry.decompose import cross
 from ...geometry.projection import project, shrink
 
-_BLOCK = 8
 TOUCHING = 0.02  # Pixels. Faces of a solid share edges, but for rounding.
+FAR = 1e6
+NEAREST = 0.9
+"""The share of the way to the eye past which a sprite is not drawn."""
+
+_BLOCK = 8
 _COPLANAR = 0.002
 _SHALLOW = 2.0  # Planes that cross by fewer pixels still have a clearly better order.
-FAR = 1e6
 _ACROSS, _DOWN = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]], np.float32)[..., None, None]
 
 
@@ -28,12 +31,22 @@ class Eye:
     """How far it can be from the player's axis, across and down."""
 
 
+class Span(NamedTuple):
+    """The stretch that a shape takes up along each of some normals."""
+
+    middle: Floats
+    half: Floats
+
+
 class Separation(NamedTuple):
-    """Six planes for each of n pairs. If the two do not cross, one of these lies between them."""
+    """Planes for each of n pairs. If the two do not cross, one of these lies between them.
+
+    The first two are the shapes' own planes. The rest run along an edge of each.
+    """
 
     separating: Flags
     normal: Floats
-    """(6, 3, n), from the second rectangle toward the first."""
+    """(planes, 3, n), from the second shape toward the first."""
     level: Floats
     """Along the normal, where the second ends."""
     gap: Floats
@@ -72,9 +85,10 @@ def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integer
     spots = spots.astype(np.float32).reshape(5, len(shown), -1, _BLOCK)
 
     def near(a: Floats, b: Floats) -> Flags:
-        parallax = np.abs(a[2] - b[2])
-        across = np.abs(a[0] - b[0]) < a[3] + b[3] + eye.reach[0] * parallax
-        down = np.abs(a[1] - b[1]) < a[4] + b[4] + eye.reach[1] * parallax
+        x, y, k, half_width, half_height = range(5)
+        parallax = np.abs(a[k] - b[k])
+        across = np.abs(a[x] - b[x]) < a[half_width] + b[half_width] + eye.reach[0] * parallax
+        down = np.abs(a[y] - b[y]) < a[half_height] + b[half_height] + eye.reach[1] * parallax
         return np.asarray(across & down)
 
     # A coarse pass over blocks of ticks leaves few pairs for the fine one.
@@ -91,33 +105,48 @@ def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integer
     return tick[real], first[pair[real]], second[pair[real]]
 
 
-def separate(a: Floats, b: Floats, backs: Integers) -> Separation:
-    """`backs` (2, n) is 1 or -1 for a culled side along the edges' cross product, else 0."""
+def separate_boxes(a: Floats, b: Floats, backs: Integers) -> Separation:
     edges = np.array([a[1], a[2], b[1], b[2]])
-    u, v = edges[[0, 2, 0, 0, 1, 1]], edges[[1, 3, 2, 3, 2, 3]]
-    normals = cross(u.swapaxes(0, 1), v.swapaxes(0, 1)).swapaxes(0, 1)
-    size = np.einsum("acn,acn->an", normals, normals)
-    lengths = np.einsum("acn,acn->an", edges, edges)
-    real = size > 1e-6 * lengths[[0, 2, 0, 0, 1, 1]] * lengths[[1, 3, 2, 3, 2, 3]]
-    normals /= np.sqrt(size + np.float32(1e-30))[:, None]
+    normals, real = unit_normals(edges, [0, 2, 0, 0, 1, 1], [1, 3, 2, 3, 2, 3])
 
     def along(vector: Floats) -> Floats:
         product: Floats = np.einsum("acn,cn->an", normals, vector)
         return product
 
-    apart = along(a[0] - b[0])
     half_a, half_b = (np.abs(along(box[1])) + np.abs(along(box[2])) for box in (a, b))
-    gap = np.where(real, np.abs(apart) - half_a - half_b, np.float32(-FAR))
+    first, second = Span(along(a[0] - b[0]), half_a), Span(along(b[0]), half_b)
+    return separation(normals, real, first, second, backs)
+
+
+def unit_normals(edges: Floats, one: list[int], other: list[int]) -> tuple[Floats, Flags]:
+    """Of the planes along these pairs of edges (edges, 3, n), and which pairs span a plane."""
+    normals = cross(edges[one].swapaxes(0, 1), edges[other].swapaxes(0, 1)).swapaxes(0, 1)
+    size = np.einsum("acn,acn->an", normals, normals)
+    lengths = np.einsum("acn,acn->an", edges, edges)
+    normals /= np.sqrt(size + np.float32(1e-30))[:, None]
+    return normals, size > 1e-6 * lengths[one] * lengths[other]
+
+
+def separation(
+    normals: Floats, real: Flags, first: Span, second: Span, backs: Integers
+) -> Separation:
+    """The middle of `first` counts from that of `second`.
+
+    `backs` (2, n) is 1 or -1 where a shape's side along or against its normal is culled, else 0.
+    """
+    apart = first.middle
+    gap = np.where(real, np.abs(apart) - first.half - second.half, np.float32(-FAR))
     clearance = gap.max(axis=0) * real.any(axis=0)
     separating = (gap >= np.minimum(clearance, 0) - TOUCHING) & (np.abs(apart) > _COPLANAR)
     separating &= clearance > -_SHALLOW
-    normals *= np.sign(apart)[:, None]
+    toward_first = np.sign(apart)
     toward_back = separating[:2] * apart[:2] * backs
     culled = np.array([toward_back.max(axis=0) > 0, toward_back.min(axis=0) < 0])
-    return Separation(separating, normals, along(b[0]) + half_b, gap, clearance, culled)
+    level = toward_first * second.middle + second.half
+    return Separation(separating, normals * toward_first[:, None], level, gap, clearance, culled)
 
 
-def overlap(a: Floats, b: Floats, focal_length: float, places: Floats) -> Floats:
+def overlap_of_boxes(a: Floats, b: Floats, focal_length: float, places: Floats) -> Floats:
     """How many pixels deep they overlap on screen from places (n, 2); negative when apart."""
     both = np.array([a, b])[:, None]
     corners = both[:, :, 0] + _ACROSS * both[:, :, 1] + _DOWN * both[:, :, 2]

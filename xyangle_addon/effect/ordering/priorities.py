@@ -1,6 +1,7 @@
 """From heights in the stack to the `sprpriority` of every sprite on every tick."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +10,14 @@ from ...geometry.arrays import Flags, Floats, Integers
 CLEAR_OF_PLAYERS = 6
 """Characters keep their own priority within -5 to 5."""
 
-OwnHeight = tuple[int, int, int, float]
-"""A sprite, a tick, a place, and the height that it has there."""
+
+class OwnHeight(NamedTuple):
+    """A height that a sprite has from one place only."""
+
+    sprite: int
+    tick: int
+    place: int
+    height: float
 
 
 @dataclass
@@ -27,9 +34,10 @@ def numbered(heights: Floats, in_front: Flags, exceptions: list[OwnHeight]) -> O
     changes[:, 1:] = (np.diff(heights) != 0) | np.diff(in_front)
     sprite, tick = np.nonzero(changes)
     usual = len(sprite)
-    extra = np.array(exceptions).reshape(-1, 4).T
-    height = np.concatenate([heights[sprite, tick], extra[3]])
-    sprite, tick = np.concatenate([[sprite, tick], extra[:2].astype(np.int64)], axis=1)
+    own_sprite, own_tick, _, own_height = np.array(exceptions).reshape(-1, 4).T
+    height = np.concatenate([heights[sprite, tick], own_height])
+    sprite = np.concatenate([sprite, own_sprite.astype(np.int64)])
+    tick = np.concatenate([tick, own_tick.astype(np.int64)])
     front = in_front[sprite, tick]
     ranking = np.lexsort((sprite, height, front))
     keys = np.array([sprite, height, front])[:, ranking]
