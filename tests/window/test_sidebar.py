@@ -31,6 +31,12 @@ TURNING_CARD = """
         bpy.context.object.keyframe_insert("rotation_euler", frame=frame)
     bpy.ops.ed.undo_push()
 """
+SLOW_SCENE = """
+    import time
+    bpy.context.scene.frame_set(7)
+    bpy.context.scene.frame_end = 50_000
+    bpy.app.handlers.frame_change_post.append(lambda *_: time.sleep(0.005))
+"""
 EVERY_OPTION = """
     settings, snippet = bpy.context.scene.xyangle, bpy.context.scene.xyangle_snippet
     settings.engine, settings.projection, settings.use_yxy = "IKEMEN", "PERSPECTIVE", True
@@ -113,13 +119,39 @@ def test_dropped_files_become_the_character_and_a_sprite(window, character, tmp_
     assert window.run("bpy.context.scene.xyangle.collection.objects.keys()") == ["card", "card.001"]
 
 
-def test_escape_cancels_a_long_export(window, character, tmp_path):
+def test_cancelling_the_file_browser_prints_no_traceback(window, character):
+    press(window, "export_file")
     window.run("""
-        import time
-        bpy.context.scene.frame_set(7)
-        bpy.context.scene.frame_end = 50_000
-        bpy.app.handlers.frame_change_post.append(lambda *_: time.sleep(0.005))
+        browser = bpy.context.window_manager.windows[-1]
+        with bpy.context.temp_override(window=browser, area=browser.screen.areas[0]):
+            bpy.ops.file.cancel()
     """)
+    wait_for_jobs(window)
+    assert window.run("len(bpy.context.window_manager.windows)") == 1
+
+
+def test_disabling_the_addon_cancels_an_export(window, character, tmp_path):
+    window.run(SLOW_SCENE)
+    assert press(window, "export", filepath=tmp_path / "long.cns") == ["RUNNING_MODAL"]
+    window.run("import addon_utils; addon_utils.disable('xyangle_addon', default_set=True)")
+    frame = window.run("bpy.context.scene.frame_current")
+    window.run("from tools.inside import enable_addon; enable_addon()")
+    assert frame == 7
+    window.run("bpy.context.scene.frame_end = 10")
+    finish(window, "export", filepath=tmp_path / "short.cns")
+    assert [path.name for path in tmp_path.glob("*.cns")] == ["short.cns"]
+
+
+def test_opening_a_file_cancels_an_export(window, character, tmp_path):
+    window.run(SLOW_SCENE)
+    assert press(window, "export", filepath=tmp_path / "long.cns") == ["RUNNING_MODAL"]
+    window.reset()
+    wait_for_jobs(window)
+    assert not (tmp_path / "long.cns").exists()
+
+
+def test_escape_cancels_a_long_export(window, character, tmp_path):
+    window.run(SLOW_SCENE)
     assert press(window, "export", filepath=tmp_path / "long.cns") == ["RUNNING_MODAL"]
     window.xdotool("key", "Delete", "Escape")
     wait_for_jobs(window)

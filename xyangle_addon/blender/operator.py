@@ -1,6 +1,7 @@
 """What all our operators share: errors as reports, and long work that Esc cancels."""
 
 import time
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -8,6 +9,7 @@ from bpy.types import Context, Event
 
 from ..messages import Message, UserError
 from ..progress import Steps
+from .registry import Registry
 from .translation import translated, translated_report
 
 Result = set[Any]
@@ -44,6 +46,10 @@ class Operator(bpy.types.Operator):
         return {"CANCELLED"}
 
 
+_at_work: dict[int, ExitStack] = {}
+"""What each unfinished operator has to put back, by its address."""
+
+
 class LongOperator(Operator):
     """Subclasses write `steps`. Scripts wait for it; a click shows progress and allows Esc.
 
@@ -51,7 +57,7 @@ class LongOperator(Operator):
     meanwhile, since an edit or an undo would pull the scene from under the work.
     """
 
-    # The redo panel would repeat the whole job on each change.
+    # The redo panel would repeat all the work on each change.
     bl_options = {"UNDO"}
 
     def steps(self, context: Context) -> Steps[None]:
@@ -71,11 +77,22 @@ class LongOperator(Operator):
         self._done = 0.0
         result = self._work(QUIET_SECONDS)
         if "RUNNING_MODAL" in result:
-            self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
-            context.window_manager.modal_handler_add(self)
-            context.window.cursor_modal_set("WAIT")
-            self._show_progress(context)
+            self._go_modal(context)
         return result
+
+    def _go_modal(self, context: Context) -> None:
+        manager, window = context.window_manager, context.window
+        afterwards = _at_work[self.as_pointer()] = ExitStack()
+        afterwards.callback(redraw, context)
+        afterwards.callback(self._steps.close)
+        afterwards.callback(
+            manager.event_timer_remove, manager.event_timer_add(0.001, window=window)
+        )
+        window.cursor_modal_set("WAIT")
+        afterwards.callback(window.cursor_modal_restore)
+        self._show_progress(context)
+        afterwards.callback(context.workspace.status_text_set, None)
+        manager.modal_handler_add(self)
 
     def modal(self, context: Context, event: Event) -> Result:
         result: Result = {"CANCELLED"}
@@ -93,13 +110,9 @@ class LongOperator(Operator):
         return result
 
     def cancel(self, context: Context) -> None:
-        """Blender calls this too, when the window closes or another file loads."""
-        context.window_manager.event_timer_remove(self._timer)
-        if context.window:
-            context.window.cursor_modal_restore()
-            context.workspace.status_text_set(None)
-        self._steps.close()
-        redraw(context)
+        """Blender calls this too, when the file browser or the window closes or a file loads."""
+        if afterwards := _at_work.pop(self.as_pointer(), None):
+            afterwards.close()
 
     def _work(self, seconds: float) -> Result:
         deadline = time.monotonic() + seconds
@@ -125,7 +138,7 @@ class LongOperator(Operator):
 
 
 class BrowsingOperator(LongOperator):
-    """A job that may first have to ask for its `filepath`."""
+    """It may first have to ask for its `filepath`."""
 
     _browsing = False
 
@@ -150,3 +163,13 @@ def redraw(context: Context) -> None:
 def redraw_on_change(_settings: object, context: Context) -> None:
     """The `update` of a property that something in the viewport shows."""
     redraw(context)
+
+
+def _cancel_all() -> None:
+    while _at_work:
+        _at_work.popitem()[1].close()
+
+
+def register(registry: Registry) -> None:
+    # Blender drops the running operators of a disabled add-on without calling their `cancel`.
+    registry.callback(_cancel_all)

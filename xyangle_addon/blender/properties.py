@@ -11,6 +11,7 @@ from typing import Any, get_type_hints
 import bpy
 
 _props: Any = bpy.props
+_ARRAY: Any = bpy.types.bpy_prop_array
 
 BoolProperty: Callable[..., bool] = _props.BoolProperty
 IntProperty: Callable[..., int] = _props.IntProperty
@@ -46,3 +47,17 @@ def move_to_annotations(cls: type) -> None:
 def property_names(cls: type) -> list[str]:
     move_to_annotations(cls)
     return list(get_type_hints(cls))
+
+
+def read_values(settings: Any, cls: type) -> dict[str, Any]:
+    """A copy of each property that `cls` declares, for `write_values`."""
+    values = {name: getattr(settings, name) for name in property_names(cls)}
+    return {
+        name: value[:] if isinstance(value, _ARRAY) else value
+        for name, value in values.items()
+    }
+
+
+def write_values(settings: Any, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        setattr(settings, name, value)

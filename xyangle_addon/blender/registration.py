@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import bpy
 
-from . import settings, translation
+from . import operator, settings, translation
 from .engine_view import inset, movies
 from .engine_view import panel as engine_view_panel
 from .engine_view import settings as engine_view_settings
@@ -35,6 +35,7 @@ MODULES = (
     *(angles, rings, posing_panel),
     *(engine_view_settings, inset, movies, engine_view_panel),
     importing_panel,
+    operator,  # Last, so that running work is cancelled while all else is still there.
 )
 """Each has `register(registry)`."""
 

@@ -114,10 +114,12 @@ def test_a_saved_preset_comes_back_without_the_effects_own_numbers(scene, tmp_pa
     assert (settings.game_size[0], settings.steer_yaw, settings.first_id) == (640, "Time*3", 2)
 
     damaged = tmp_path / "damaged.py"
-    damaged.write_text("import bpy\nbpy.context.scene.xyangle.game_size = (1, 1)\nsett")
+    damaged.write_text(
+        "import bpy\ns = bpy.context.scene.xyangle\ns.game_size = s.steer_pivot = (1, 1)\nsett"
+    )
     with pytest.raises(RuntimeError, match="is damaged"):
         ops.load_preset(filepath=str(damaged))
-    assert settings.game_size[0] == 640
+    assert (settings.game_size[:], settings.steer_pivot[:]) == ((640, 480), (0, 0))
 
 
 def test_the_snippet_takes_the_panels_settings(scene):

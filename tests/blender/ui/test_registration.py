@@ -52,8 +52,14 @@ def test_disabling_leaves_nothing_behind(card):
 
 
 def test_every_operator_that_changes_the_blend_can_be_undone():
+    assert set(dir(bpy.ops.xyangle)) > CHANGE_NO_DATA
     names = set(dir(bpy.ops.xyangle)) - CHANGE_NO_DATA
     assert [name for name in names if "UNDO" not in getattr(bpy.ops.xyangle, name).bl_options] == []
+
+
+def test_operators_are_named_as_blenders_are():
+    for cls in registered(bpy.types.Operator):
+        assert cls.__name__ == cls.bl_idname.replace("xyangle.", "XYANGLE_OT_")
 
 
 def shown_texts(rna, skip=()):

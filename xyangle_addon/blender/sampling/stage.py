@@ -53,7 +53,8 @@ def staged(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> I
             # Edit Mode keeps its changes to itself, and turns off poses and some modifiers.
             bpy.ops.object.mode_set(mode="OBJECT")
             afterwards.callback(bpy.ops.object.mode_set, mode="EDIT")
-        afterwards.callback(_select_again, layer, list(layer.objects.selected))
+        for each in (each for owner in bpy.data.scenes for each in owner.view_layers):
+            afterwards.callback(_select_again, each, list(each.objects.selected))
 
         dependencies = Dependencies(scene, objects)
         afterwards.callback(layer.update)
@@ -98,7 +99,7 @@ def _set_hidden(target: bpy.types.Object, hidden: bool, afterwards: ExitStack) -
 
 
 def _select_again(layer: bpy.types.ViewLayer, selected: Sequence[bpy.types.Object]) -> None:
-    """Disabling an object, also by a key, deselects it."""
+    """Disabling an object, also by a key, deselects it in every view layer."""
     for target in selected:
         if not target.select_get(view_layer=layer):
             target.select_set(True, view_layer=layer)

@@ -136,6 +136,7 @@ class XYANGLE_PT_steering(SettingsPanel):
         column = layout.column(align=True)
         for key, example in (("yaw", "Time*3"), ("pitch", "0"), ("roll", "0"), ("scale", "1")):
             labelled(column, settings, f"steer_{key}", placeholder=example)
+        pair(layout, settings, "steer_pivot")
 
 
 def register(registry: Registry) -> None:

@@ -9,7 +9,7 @@ from bpy.types import Context
 
 from ...messages import UserError
 from ..operator import Operator
-from ..properties import EnumProperty, browsed_path, property_names
+from ..properties import EnumProperty, browsed_path, property_names, read_values, write_values
 from ..registry import Registry
 from ..settings import scene_settings
 from ..settings.scene import SceneSettings
@@ -50,8 +50,7 @@ class XYANGLE_OT_use_preset(Operator):
     )
 
     def run(self, context: Context) -> None:
-        for name, value in STOCK[self.preset].items():
-            setattr(scene_settings(context.scene), name, value)
+        write_values(scene_settings(context.scene), STOCK[self.preset])
 
 
 class XYANGLE_OT_load_preset(Operator):
@@ -66,13 +65,11 @@ class XYANGLE_OT_load_preset(Operator):
 
     def run(self, context: Context) -> None:
         settings = scene_settings(context.scene)
-        before = {name: getattr(settings, name) for name in KEPT}
-        before |= {name: tuple(before[name]) for name in ("game_size", "offset")}
+        before = read_values(settings, SceneSettings)
         try:
             bpy.utils.execfile(self.filepath)
         except Exception as error:  # A preset is a script, so it can fail in any way.
-            for name, value in before.items():
-                setattr(settings, name, value)
+            write_values(settings, before)
             raise UserError(
                 'The preset "{path}" is damaged: {cause}. Remove it and save it again.',
                 path=self.filepath,

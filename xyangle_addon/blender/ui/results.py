@@ -38,7 +38,7 @@ def _keep(context: Context, outcome: Outcome) -> None:
 
 
 class ExportOperator(BrowsingOperator):
-    """A job whose outcome the Result panel shows."""
+    """The Result panel shows its outcome."""
 
     def conclude(self, context: Context, outcome: Outcome) -> None:
         _keep(context, outcome)

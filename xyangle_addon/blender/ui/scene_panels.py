@@ -82,6 +82,7 @@ class XYANGLE_PT_sprite(ClosedPanel):
         if art.use_size:
             pair(layout, art, "size")
             pair(layout, art, "axis")
+            pair(layout, art, "offset")
         labelled(layout, own, "twist", placeholder="Time*20")
 
 

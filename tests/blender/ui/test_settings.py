@@ -1,0 +1,74 @@
+"""Every setting can be reached in a panel, and looked up in the manual."""
+
+import random
+import re
+from types import SimpleNamespace
+
+import bpy
+
+from tools.host import ROOT
+from xyangle_addon.blender.layout import Panel
+
+from .test_registration import registered
+
+SET_BY_A_BUTTON = {"SceneSettings.path", "SceneSettings.character"}
+
+
+class Recorder:
+    """Stands in for a layout, which only a window has, and notes the properties put in it."""
+
+    def __init__(self):
+        self.drawn = set()
+
+    def prop(self, owner, name, **_options):
+        self.drawn.add(f"{type(owner).__name__}.{name}")
+
+    def __getattr__(self, _name):
+        return lambda *_arguments, **_options: self
+
+
+def own_properties(group):
+    return [p for p in group.bl_rna.properties if p.is_runtime and p.identifier != "name"]
+
+
+def saved_groups(scene, card):
+    return [scene.xyangle, scene.xyangle_snippet, card.xyangle]
+
+
+def unsaved_groups():
+    manager = bpy.context.window_manager
+    return [manager.xyangle_view, manager.xyangle_rings, manager.xyangle_import]
+
+
+def test_every_setting_is_drawn_in_a_panel(scene, card):
+    bpy.ops.xyangle.engine_view()
+    groups = [*saved_groups(scene, card), *unsaved_groups()]
+    settings = [(group, prop) for group in groups for prop in own_properties(group)]
+    layout, chance = Recorder(), random.Random(0)
+    area = next(area for area in bpy.context.screen.areas if area.type == "VIEW_3D")
+    with bpy.context.temp_override(area=area, region=area.regions[-1]):
+        for _ in range(60):
+            for group, prop in settings:
+                if prop.type == "BOOLEAN":
+                    setattr(group, prop.identifier, chance.random() < 0.5)
+                elif prop.type == "ENUM" and prop.enum_items:
+                    setattr(group, prop.identifier, chance.choice(prop.enum_items.keys()))
+            for panel in registered(Panel):
+                for method in ("draw", "draw_header"):
+                    if draw := getattr(panel, method, None):
+                        draw(SimpleNamespace(layout=layout), bpy.context)
+        bpy.types.XYANGLE_PT_angles.draw_header_preset(SimpleNamespace(layout=layout), bpy.context)
+    names = {f"{type(group).__name__}.{prop.identifier}" for group, prop in settings}
+    assert names - layout.drawn == SET_BY_A_BUTTON
+
+
+def test_every_saved_setting_is_documented_by_its_name(scene, card):
+    documented = re.findall(r"`(\w+)`", (ROOT / "docs/settings.md").read_text(encoding="utf-8"))
+    names = {p.identifier for group in saved_groups(scene, card) for p in own_properties(group)}
+    assert names - set(documented) == set()
+
+
+def test_every_unsaved_setting_is_documented_by_its_label():
+    page = (ROOT / "docs/preview.md").read_text(encoding="utf-8")
+    labels = {prop.name for group in unsaved_groups() for prop in own_properties(group)}
+    assert {label for label in labels if label not in page} == set()
