@@ -54,7 +54,7 @@ class LongOperator(Operator):
     """Subclasses write `steps`. Scripts wait for it; a click shows progress and allows Esc.
 
     Cancelling closes the generator, so its `finally` blocks run. Other input is held back
-    meanwhile, since an edit or an undo would pull the scene from under the work.
+    meanwhile, since an edit or an undo would change or free the data being read.
     """
 
     # The redo panel would repeat all the work on each change.

@@ -53,8 +53,7 @@ def read_values(settings: Any, cls: type) -> dict[str, Any]:
     """A copy of each property that `cls` declares, for `write_values`."""
     values = {name: getattr(settings, name) for name in property_names(cls)}
     return {
-        name: value[:] if isinstance(value, _ARRAY) else value
-        for name, value in values.items()
+        name: value[:] if isinstance(value, _ARRAY) else value for name, value in values.items()
     }
 
 

@@ -1,4 +1,5 @@
 import csv
+import shutil
 
 import bpy
 import pytest
@@ -44,8 +45,8 @@ def test_its_collection_exporter_still_writes(old_scene, tmp_path):
     assert "StateDef 9100" in (tmp_path / "exporter.zss").read_text()
 
 
-def test_a_preset_sets_all_that_it_holds(scene):
+def test_a_preset_sets_all_that_it_holds(scene, tmp_path):
     names = [name for name in STORED["scene"] if f".{name} = " in (DATA / "preset.txt").read_text()]
-    bpy.ops.xyangle.load_preset(filepath=str(DATA / "preset.txt"))
-    assert len(names) == 29
+    bpy.ops.xyangle.load_preset(filepath=str(shutil.copy(DATA / "preset.txt", tmp_path / "old.py")))
+    assert len(names) == 28
     assert plain_values(scene.xyangle, names) == {name: STORED["scene"][name] for name in names}

@@ -11,7 +11,7 @@ from ...progress import Steps, part
 from ..exporting import sample_steps
 from ..jobs import read_job, read_options, resolve_path
 from ..operator import BrowsingOperator, Result
-from ..properties import BoolProperty, EnumProperty, IntProperty, StringProperty
+from ..properties import RELATIVE_PATH, BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..registry import Registry
 from .session import Session
 from .settings import view_settings
@@ -36,7 +36,7 @@ class XYANGLE_OT_save_movie(BrowsingOperator):
             ("MP4", "MP4", "An H.264 video at 60 frames a second", 2),
         ],
     )
-    filepath: str = StringProperty(name="File", subtype="FILE_PATH")
+    filepath: str = StringProperty(name="File", subtype="FILE_PATH", options=RELATIVE_PATH)
     width: int = IntProperty(
         name="Width", description="Of the picture, in pixels", default=480, min=16, max=3840
     )

@@ -1,6 +1,6 @@
 """A sampled effect and its playback, from when the engine view opens until it closes.
 
-It holds no Blender data, so undo cannot pull anything from under it, and it never samples by
+It holds no Blender data, which undo would make invalid, and it never samples by
 itself, since that would step the timeline while the author poses.
 """
 

@@ -25,7 +25,7 @@ class Watcher:
         self._played_from: int | None = None
 
     def start(self) -> None:
-        # What sampling put back is still to be evaluated, and is no edit.
+        # Evaluate the scene that sampling restored now, or the handler would take that for an edit.
         bpy.context.view_layer.update()
         for handlers, hook in self._hooks():
             handlers.append(hook)

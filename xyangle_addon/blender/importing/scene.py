@@ -42,7 +42,7 @@ class Builder:
         self._settings = scene_settings(scene)
         self._models: dict[object, bpy.types.Object] = {}
         self.is_first = not any(o.animation_data and not o.get(GUIDE) for o in scene.objects)
-        """Then the frame rate, the range and what is exported may follow the import."""
+        """The scene has no animation yet, so the import sets its frame rate, range and source."""
         as_ticks = self.is_first or self._settings.frame_is_tick
         self._step = 1 if as_ticks else scene.render.fps / scene.render.fps_base / TICKS_PER_SECOND
         self._range = scene if self._settings.use_scene_range else self._settings

@@ -33,8 +33,8 @@ class Reading:
 
 
 _typed: dict[Angles, tuple[int, Floats]] = {}
-"""A pose has many names. While it is unchanged the fields keep the one that was typed, or else
-dragging yangle past 90 would make all three jump."""
+"""The angles last typed, and for which thing. Several triples give one rotation, and showing the
+usual one instead would make all three fields jump as yangle is dragged past 90."""
 _latest: dict[object, Reading] = {}
 _measured: dict[int, tuple[Matrix, Floats]] = {}
 """The last thing whose mesh and UVs were looked at, with its inverse axes and rotation then."""
@@ -68,7 +68,7 @@ def read(thing: Thing, quick: bool = False) -> Reading:
 
 
 def _rotation_on_screen(thing: Thing, quick: bool) -> Floats:
-    """A sprite that has only been turned since it was measured has turned by just as much."""
+    """With `quick`, turns the last measurement by as much as the thing, and reads no mesh."""
     axes = _TO_SCREEN @ turning.world_matrix(thing).to_3x3()
     if quick and not can_deform(thing) and (known := _measured.get(thing.as_pointer())):
         change = axes @ known[0]
@@ -133,7 +133,7 @@ def _accessors(name: str) -> dict[str, Any]:
 
 
 class AngleFields(bpy.types.PropertyGroup):
-    """Stores nothing. It hangs on the scene because only edits of such data can be undone."""
+    """Stores nothing. It belongs to the scene since a window manager's fields get no undo step."""
 
     xangle: float = FloatProperty(
         description="Tumbles the sprite about the screen's horizontal axis. Positive tips the top "

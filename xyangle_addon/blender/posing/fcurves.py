@@ -13,7 +13,7 @@ _CONSTANT, _LINEAR = 0, 1
 
 
 def full_path(owner: Any, path: str) -> str:
-    """From the ID, for a property or a `["custom"]` one of an object or a bone."""
+    """The data path that an F-curve has for this property, or `["custom"]` property."""
     prefix = "" if owner == owner.id_data else owner.path_from_id()
     return f"{prefix}.{path}" if prefix and not path.startswith("[") else prefix + path
 

@@ -20,7 +20,7 @@ from .fcurves import curves_of, full_path, key_track, work_on_copy
 _TOLERANCE = 0.02
 """Degrees in each channel."""
 _DECIMALS = 3
-"""Or else a field shows the noise of single precision, such as 0.000002."""
+"""Unrounded, a field shows the noise of single precision, such as 0.000002."""
 
 
 def keys_to_convert(thing: Thing, target: Angles | None) -> list[bpy.types.FCurve]:
@@ -131,7 +131,7 @@ def _motion(
 
 
 def _key_angles(thing: Thing, system: Angles, frames: Floats, motion: Floats) -> None:
-    """Leaves the present pose stored, on the same turn and branch as the keys round it."""
+    """Keeps the present pose, as the triple of angles that is nearest to the keys round it."""
     track = track_angles(motion, system).round(_DECIMALS)
     nearest = np.abs(frames - bpy.context.scene.frame_current_final).argmin()
     now = nearest_angles(

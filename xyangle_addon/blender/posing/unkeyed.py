@@ -1,4 +1,4 @@
-"""Keeping unkeyed poses through the replays of the frame that editing animation sets off."""
+"""Keeping unkeyed poses when a new key or driver makes Blender evaluate the frame again."""
 
 from typing import Any
 

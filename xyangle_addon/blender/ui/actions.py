@@ -18,7 +18,7 @@ from .sprites import AddOperator, effect_collection, place
 from .thumbnails import Thumbnails
 
 _shown: list[Thumbnails] = []
-"""Those of the list that was opened last. Blender may draw it once more after it closes."""
+"""The thumbnails of the list opened last. Blender may draw it once more after it closes."""
 
 
 def _fill(chooser: "ActionChooser", _context: Context | None = None) -> None:
@@ -71,7 +71,7 @@ class XYANGLE_UL_actions(bpy.types.UIList):
 def _add(context: Context, anim: int) -> None:
     character = Character(character_path(context.scene))
     per_unit = scene_settings(context.scene).pixels_per_unit
-    # Made outside of the effect's collection, which an action that fails should not bring about.
+    # `effect_collection` may create one, so it is called only once the action has loaded.
     plane = action_plane(character, anim, context.scene.collection, per_unit)
     context.scene.collection.objects.unlink(plane)
     effect_collection(context).objects.link(plane)
