@@ -48,6 +48,8 @@ def add_parser(commands: Any) -> None:
     add("--frame-is-tick", action="store_true", help="ignore the frame rate")
     add("--pixels-per-unit", type=_number(float, ranges.PIXELS_PER_UNIT), metavar="K")
     add("--character", type=Path, metavar="CHAR.def", help="where to look up anims' sizes and axes")
+    add("--sharpness", type=_number(int, ranges.SHARPNESS), metavar="PERCENT", help="of pictures")
+    add("--frame-step", type=_number(int, ranges.FRAME_STEP), metavar="TICKS", help="of pictures")
     add("--rotation-only", action=switch)
     add("--offset", nargs=2, type=place, metavar=("X", "Y"), help="the pos for --rotation-only")
 

@@ -102,6 +102,8 @@ class Effect:
     """The Blender frame of each tick."""
     notes: Sequence[Message] = field(default_factory=tuple)
     """What the engines cannot show of the scene, such as shear."""
+    forms: Sequence[Message] = field(default_factory=tuple)
+    """What each object became, and why."""
 
 
 def frame_range(frames: Floats, ticks: Integers | Sequence[int]) -> str:

@@ -60,6 +60,11 @@ class Options:
     start_time: int = 0
     loop: bool = False
 
+    sharpness: int = 100
+    """Of generated pictures, in percent of what the screen shows."""
+    frame_step: int = 1
+    """Ticks from one rendered frame to the next."""
+
     keyframes: bool = False
     """A value for each tick in place of fitted curves."""
     decimals: int = 2

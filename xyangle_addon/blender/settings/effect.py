@@ -130,6 +130,23 @@ class EffectSettings(bpy.types.PropertyGroup):
         options=NOT_KEYED,
     )
 
+    sharpness: int = IntProperty(
+        name="Sharpness",
+        description="Of the pictures that the export makes. At 100% they are as sharp as the Game "
+        "Size shows them. Half of that takes a quarter of the memory",
+        default=_DEFAULT.sharpness,
+        **ranges.SHARPNESS,
+        subtype="PERCENTAGE",
+        options=NOT_KEYED,
+    )
+    frame_step: int = IntProperty(
+        name="Frame Step",
+        description="Render a new picture only every this many ticks. Movement stays smooth",
+        default=_DEFAULT.frame_step,
+        **ranges.FRAME_STEP,
+        options=NOT_KEYED,
+    )
+
     keyframes: bool = BoolProperty(
         name="Keyframes",
         description="Write a value for each tick in place of fitted curves. Easier to edit by "

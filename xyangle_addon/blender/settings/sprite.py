@@ -45,6 +45,16 @@ class SpriteSettings(bpy.types.PropertyGroup):
         ],
         update=_blend_changed,
     )
+    form: str = EnumProperty(
+        name="Form",
+        description="How the game draws this object",
+        items=[
+            ("AUTO", "Automatic", "Live if that looks as Blender renders it, or else Frames", 0),
+            ("LIVE", "Live", "The engine turns its flat faces, with an Explod for each", 1),
+            ("FRAMES", "Frames", "Blender renders it on each tick, and one Explod plays that", 2),
+        ],
+        options=NOT_KEYED,
+    )
     use_size: bool = BoolProperty(
         name="Fixed Sprite",
         description="The sprite is in an SFF already, with this size and axis. Otherwise they "

@@ -45,6 +45,9 @@ class XYANGLE_PT_screen(ClosedPanel):
         column = layout.column(align=True)
         column.prop(settings, "localcoord")
         column.prop(settings, "pixels_per_unit")
+        column = layout.column(align=True)
+        column.prop(settings, "sharpness")
+        column.prop(settings, "frame_step")
 
 
 class XYANGLE_PT_sprites(Panel):
@@ -70,6 +73,7 @@ class XYANGLE_PT_sprite(ClosedPanel):
         shared = sprite_settings(material) if material else own
         # An object's own values come before its material's, so those are shown where it has any.
         art = own if own.anim != NO_ANIM or own.use_size else shared
+        labelled(layout, sprite_settings(item), "form")
         layout.prop(art, "anim")
         labelled(layout, own if own.blend != "AUTO" else shared, "blend")
         layout.prop(item, OPACITY[0], index=OPACITY[1], text="Opacity", slider=True)
