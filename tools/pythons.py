@@ -12,6 +12,7 @@ from .host import ROOT, ToolError, assembling, cache_folder, output, run, say
 OLDEST_PYTHON = "3.11"
 OLDEST_NUMPY = ("numpy==1.24.4", "scipy==1.11.4")
 """Blender 4.2 bundles this Python and numpy 1.24."""
+OLDEST_NORMALIZER = ("charset-normalizer==2.0.10",)
 
 CURRENT_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
@@ -67,7 +68,9 @@ def development() -> Path:
 
 
 def with_oldest_numpy() -> Path:
-    return environment("oldest-numpy", OLDEST_PYTHON, [*OLDEST_NUMPY, *test_packages()])
+    return environment(
+        "oldest-numpy", OLDEST_PYTHON, [*OLDEST_NUMPY, *OLDEST_NORMALIZER, *test_packages()]
+    )
 
 
 def test_packages_for(version: str, numpy: str) -> Path:

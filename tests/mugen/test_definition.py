@@ -59,6 +59,7 @@ def test_files_as_people_save_them_read_like_clean_ones(tmp_path, style):
     [
         ("能力\\表ソ.sff", "cp932"),  # The second byte of 能, 表 and ソ is a backslash.
         ("能力\\表ソ.sff", "utf-8"),
+        ("ＦＸ\\炎.sff", "cp932"),
         ("그림\\주인공.sff", "cp949"),
         ("animação\\É.sff", "cp1252"),
     ],
@@ -99,3 +100,43 @@ def test_a_date_is_no_version(written, version):
 def test_other_files_are_refused(text, cause):
     with pytest.raises(UserError, match=cause):
         parse_definition(text, Path("a.def"))
+
+
+@pytest.mark.parametrize("spelling", [b"\xfb\xfc", b"\xee\xe0"], ids=["Windows", "NEC"])
+def test_a_letter_with_two_spellings(tmp_path, spelling):
+    (tmp_path / "髙.sff").touch()
+    (tmp_path / "a.def").write_bytes(b"[Files]\nsprite = " + spelling + b".SFF")
+    assert read_definition(tmp_path / "a.def").require("sprite").name == "髙.sff"
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding", "system"),
+    [
+        ("しゃがみ強パンチ", "cp932", "cp1252"),
+        ("ジャンプ弱キック＿表ソ", "cp932", "utf-8"),
+        ("★KFM★", "utf-8", "cp932"),
+        ("Animação de vitória à esquerda", "cp1252", "cp1252"),
+        ("앉아서 강한 주먹 공격", "cp949", "cp949"),
+    ],
+)
+def test_names_and_labels_can_be_read(tmp_path, monkeypatch, words, encoding, system):
+    monkeypatch.setattr("locale.getencoding", lambda: system)
+    text = f'[Info]\nname = "{words}"\n[Files]\nanim = a.air'
+    (tmp_path / "a.def").write_bytes(text.encode(encoding))
+    (tmp_path / "a.air").write_bytes(f";{words}\n[Begin Action 0]\n0,0,0,0,1".encode(encoding))
+    assert read_definition(tmp_path / "a.def").name == words
+
+
+def test_a_language_replaces_the_whole_list_of_files():
+    text = "[ja.Files]\nst = ja.cns\n[Files]\nst = a.cns\nanim = a.air\n[JA.files]\nst = late.cns"
+    found = parse_definition(text, Path("a.def"))
+    assert found.files == {"st": "a.cns", "anim": "a.air"}
+    assert [(d.section, d.files) for d in found.localized] == [("ja.files", {"st": "ja.cns"})]
+
+
+@pytest.mark.parametrize(
+    ("line", "needs"), [("st = a.ZSS", True), ("st = b.cns", True), ("stcommon = b.cns", False)]
+)
+def test_zss_states_mean_ikemen(tmp_path, line, needs):
+    (tmp_path / "b.cns.zss").touch()
+    assert parse_definition(f"[Files]\nanim = a\n{line}", tmp_path / "a.def").needs_ikemen == needs

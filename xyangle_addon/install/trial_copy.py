@@ -10,7 +10,7 @@ from ..export.options import Ending, Options
 from ..files import write_file, writing
 from ..mugen.character import Character
 from ..mugen.definition import first_section, read_definition
-from ..mugen.sff.upgrade import upgraded
+from ..mugen.sff.upgrade import write_upgraded
 from ..mugen.sff.version1 import Sff1
 from ..mugen.text import encode, read_text, sections, split_lines
 from .installer import install
@@ -68,7 +68,8 @@ def _copy_character(character: Character, folder: Path) -> Path:
             names[key] = None
     for source, name in copies.items():
         if isinstance(sff, Sff1) and source == sff.path:
-            write_file(folder / name, upgraded(sff, character.colours))
+            with writing(folder / name), open(folder / name, "wb") as out:
+                write_upgraded(sff, out, character.acts)
         else:
             with writing(folder / name):
                 shutil.copyfile(source, folder / name)

@@ -49,12 +49,15 @@ class Matcher:
         unseen = np.flatnonzero(found == _UNSEEN)
         if not len(unseen):
             return found
-        new, first = np.unique(cells.ravel()[unseen], return_index=True)
-        examples = pixels.reshape(-1, pixels.shape[-1])[unseen[first], :3].astype(np.float32)
+        # The cell's middle stands for it, so that the answer is the same whichever thread asks.
+        new = np.unique(cells.ravel()[unseen])
+        levels = new[:, None] >> np.array([2, 1, 0]) * _LEVEL_BITS & (1 << _LEVEL_BITS) - 1
+        step = 1 << 8 - _LEVEL_BITS
+        middles = (levels * step + (step - 1) / 2).astype(np.float32)
         lengths = (self._colours**2).sum(axis=1)
         for at in range(0, len(new), _MATCHED_AT_ONCE):
             part = slice(at, at + _MATCHED_AT_ONCE)
-            distances = examples[part] @ (-2 * self._colours.T)
+            distances = middles[part] @ (-2 * self._colours.T)
             distances += lengths
             self._nearest[new[part]] = distances.argmin(axis=1)
         return self._nearest.take(cells)

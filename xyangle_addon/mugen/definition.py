@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from ..messages import UserError
 from .paths import find_file
 from .text import (
     Section,
+    code_page_of,
     encode,
     leading_decimal,
     read_text,
@@ -24,6 +25,8 @@ MUGEN_STATE_KEYS = ("st", *(f"st{slot}" for slot in range(10)))
 _STATE_KEY = re.compile(r"st([0-9]{0,9})")
 _VERSION = re.compile(r"[12](\.[0-9]*)?(?![0-9]|[ \t]*[,/-])")
 _MAX_FILES = 1000
+_LOCALIZED_FILES = re.compile(r"[a-z]{2,3}(-[a-z]{2,4})?\.files")
+_MAX_LANGUAGES = 200
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ class Definition:
     files: dict[str, str]
     """[Files] by lower-case key, without the keys that have no value."""
     default_palette: int = 1
+    code_page: str = "utf-8"
+    section: str = "files"
+    """The lower-case title of the section that `files` comes from."""
+    localized: tuple["Definition", ...] = ()
+    """The character as other languages load it: [ja.Files] takes the place of all of [Files]."""
     _found: dict[str, Path | None] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
@@ -48,19 +56,32 @@ class Definition:
         parents = Path(os.path.abspath(self.path)).parents
         return next((up.parent for up in parents if up.name.lower() == "chars"), None)
 
+    @property
+    def needs_ikemen(self) -> bool:
+        """It says so, or it has ZSS states, which MUGEN cannot load."""
+        own = (self.find(key) for key in self.state_keys if key != "stcommon")
+        names = [*(self.files[key] for key in self.state_keys), *map(str, filter(None, own))]
+        return bool(self.ikemen_version) or any(name.lower().endswith(".zss") for name in names)
+
     def find(self, key: str) -> Path | None:
         """Looks where the engines do: beside the DEF, in the game's folder, then in its data."""
         if key not in self._found:
             self._found[key] = self._search(key)
         return self._found[key]
 
+    def locate(self, listed: str) -> Path | None:
+        """Any other file that the DEF names, as it is written there."""
+        return self._first_of([encode(listed)])
+
     def _search(self, key: str) -> Path | None:
         name = encode(self.files.get(key, ""))
+        # Ikemen takes "common1.cns.zss" for a state file that is listed as "common1.cns".
+        return self._first_of([name, name + b".zss"] if name and key.startswith("st") else [name])
+
+    def _first_of(self, names: list[bytes]) -> Path | None:
         folders = [self.path.parent]
         if self.game_folder:
             folders += [self.game_folder, self.game_folder / "data"]
-        # Ikemen takes "common1.cns.zss" for a state file that is listed as "common1.cns".
-        names = [name, name + b".zss"] if name and key.startswith("st") else [name]
         found = (find_file(folder, name) for name in names for folder in folders)
         return next(filter(None, found), None)
 
@@ -77,7 +98,7 @@ class Definition:
             '"{path}" says "{key} = {name}", but there is no such file. Correct that line.',
             path=self.path,
             key=key,
-            name=readable(self.files[key]),
+            name=readable(self.files[key], self.code_page),
         )
 
     @property
@@ -97,7 +118,7 @@ class Definition:
     def missing_state_files(self) -> list[str]:
         """The common states are left out: they are the engine's, and often not at hand."""
         keys = (key for key in self.state_keys if key != "stcommon")
-        return [readable(self.files[key]) for key in keys if not self.find(key)]
+        return [readable(self.files[key], self.code_page) for key in keys if not self.find(key)]
 
 
 def read_definition(path: Path) -> Definition:
@@ -107,28 +128,40 @@ def read_definition(path: Path) -> Definition:
 def parse_definition(text: str, path: Path) -> Definition:
     found = sections(text)
     info = (first_section(found, "info") or Section("", 0)).values()
-    listed = first_section(found, "files")
-    files = {key: unquoted(name) for key, name in listed.values().items()} if listed else {}
-    files = {key: name for key, name in files.items() if name}
+    files = _files(first_section(found, "files"), path)
     if not files.keys() & {"sprite", "anim", "cns", "st", "cmd"}:
         raise UserError(
             '"{path}" is not the DEF of a character: it has no [Files] that names sprites or '
             "states. Choose the DEF that select.def lists.",
             path=path,
         )
-    if len(files) > _MAX_FILES:
-        raise UserError('"{path}" names more than {limit} files.', path=path, limit=_MAX_FILES)
+    code_page = code_page_of(text)
     version = _VERSION.match(unquoted(info.get("mugenversion", "")))
-    return Definition(
+    definition = Definition(
         path=path,
-        name=readable(unquoted(info.get("name", ""))),
-        author=readable(unquoted(info.get("author", ""))),
+        name=readable(unquoted(info.get("name", "")), code_page),
+        author=readable(unquoted(info.get("author", "")), code_page),
         localcoord=_localcoord(info.get("localcoord", ""), path),
         mugen_version=float(version[0]) if version else 0.0,
         ikemen_version=readable(unquoted(info.get("ikemenversion", ""))),
         files=files,
         default_palette=int(leading_decimal(info.get("pal.defaults", ""), 1)),
+        code_page=code_page,
     )
+    titles = dict.fromkeys(each.name for each in found if _LOCALIZED_FILES.fullmatch(each.name))
+    localized = (
+        replace(definition, section=title, files=_files(first_section(found, title), path))
+        for title in list(titles)[:_MAX_LANGUAGES]
+    )
+    return replace(definition, localized=tuple(localized))
+
+
+def _files(section: Section | None, path: Path) -> dict[str, str]:
+    listed = section.values() if section else {}
+    files = {key: name for key, value in listed.items() if (name := unquoted(value))}
+    if len(files) > _MAX_FILES:
+        raise UserError('"{path}" names more than {limit} files.', path=path, limit=_MAX_FILES)
+    return files
 
 
 def first_section(found: list[Section], name: str) -> Section | None:

@@ -1,19 +1,20 @@
 """Finding and opening the files that a DEF names, as Windows would."""
 
+import locale
 import os
 import re
 import stat
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from ..messages import UserError
 
-# A DEF does not say its code page, so the names on disk are spelled in each and compared as bytes.
-_CODE_PAGES = ("utf-8", "cp932", "gbk", "cp950", "cp949", "cp1252", "cp1251", "cp1250")
-_DRIVE = re.compile(rb"[A-Za-z]:/")
+# A DEF does not say its code page, so a name is read in each until it matches one on disk.
+_CODE_PAGES = ("cp932", "gbk", "cp950", "cp949", "cp1252", "cp1251", "cp1250")
+_DRIVE = re.compile(r"[A-Za-z]:/")
 _MAX_NAME_BYTES = 1024
 
 
@@ -34,49 +35,44 @@ def find_file(folder: Path, name: bytes) -> Path | None:
     """The file that `name` means from `folder`, in any letter case, slash or code page."""
     if not name or len(name) > _MAX_NAME_BYTES:
         return None
-    # This also turns the second byte of some Shift-JIS characters, as `_spellings` does.
-    rest = name.replace(b"\\", b"/")
+    code_pages = ["utf-8"] if name.isascii() else ["utf-8", locale.getencoding(), *_CODE_PAGES]
+    found = (_follow(folder, name, code_page) for code_page in dict.fromkeys(code_pages))
+    return next(filter(None, found), None)
+
+
+def _follow(folder: Path, name: bytes, code_page: str) -> Path | None:
+    # Decoded first, as the second byte of some Shift-JIS characters is a backslash.
+    rest = name.decode(code_page, "surrogateescape").replace("\\", "/")
     place = Path(os.path.abspath(folder))
     if _DRIVE.match(rest):
         if os.name != "nt":
             return None
-        place, rest = Path(rest[:3].decode()), rest[3:]
-    while rest:
-        first, _, after = rest.partition(b"/")
-        if first in (b"", b".", b".."):
-            place, rest = place.parent if first == b".." else place, after
-        elif step := _step(place, rest):
-            place, rest = step
-        else:
-            return None
+        place, rest = Path(rest[:3]), rest[3:]
+    for part in rest.split("/"):
+        if part == "..":
+            place = place.parent
+        elif part not in ("", "."):
+            if (entry := _entry(place, part, code_page)) is None:
+                return None
+            place /= entry
     return place if os.path.isfile(place) else None
 
 
-def _step(folder: Path, rest: bytes) -> tuple[Path, bytes] | None:
-    """The entry that `rest` starts with, and what is left. The exact letter case wins."""
+def _entry(folder: Path, name: str, code_page: str) -> str | None:
+    """The exact letter case wins. Outside Windows an unpacked name may keep its old code page."""
     try:
         entries = sorted(os.listdir(folder))
     except OSError:
         return None
-    closed, lowered = rest + b"/", rest.lower() + b"/"
-    matches = [
-        (not closed.startswith(spelling + b"/"), entry, rest[len(spelling) + 1 :])
-        for entry in entries
-        for spelling in _spellings(entry)
-        if lowered.startswith(spelling.lower() + b"/")
-    ]
-    if not matches:
-        return None
-    _, entry, left = min(matches)
-    return folder / entry, left
+    if name in entries:
+        return name
+    wanted = _folded(name)
+    for entry in entries:
+        as_unpacked = os.fsencode(entry).decode(code_page, "surrogateescape")
+        if wanted in (_folded(entry), _folded(as_unpacked)):
+            return entry
+    return None
 
 
-def _spellings(entry: str) -> set[bytes]:
-    found = {os.fsencode(entry)}
-    if not entry.isascii():
-        composed = unicodedata.normalize("NFC", entry)
-        for code_page in _CODE_PAGES:
-            for form in (composed, composed.lower(), composed.upper()):
-                with suppress(UnicodeEncodeError):
-                    found.add(form.encode(code_page))
-    return {spelling.replace(b"\\", b"/") for spelling in found}
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()

@@ -4,9 +4,12 @@ Their syntax is ASCII and their comments are in any code page, so one lossless d
 all: bytes that are not UTF-8 become lone surrogates, and `encode` gives them back.
 """
 
+import locale
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +21,8 @@ BYTE_ORDER_MARK = "\ufeff"
 # NUL and Ctrl-Z pad the ends of files that old editors saved.
 BLANKS = " \t\f\v\0\x1a" + BYTE_ORDER_MARK
 
+_JUDGED_LINES = 2000
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _INTEGER = re.compile(r"[ \t]*+([+-]?)[ \t]*+0*([0-9]{1,10})")
 _DECIMAL = re.compile(r"[ \t]*[+-]?([0-9]{1,30}(\.[0-9]*)?|\.[0-9]+)")
 
@@ -67,9 +72,27 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def readable(text: str) -> str:
-    """Decoded text made safe to print or show: bytes of other code pages become U+FFFD."""
-    return encode(text).decode("utf-8", "replace")
+def readable(text: str, code_page: str = "utf-8") -> str:
+    """Decoded text made safe to print or show. Bytes that the code page lacks become U+FFFD."""
+    return encode(text).decode(code_page, "replace")
+
+
+def code_page_of(text: str) -> str:
+    """What a whole file's names and comments are most likely written in, for `readable`."""
+    if not _UNDECODED.search(text):
+        return "utf-8"
+    lines = dict.fromkeys(line.strip(BLANKS) for line in split_lines(text) if not line.isascii())
+    return _likeliest(encode("\n".join(islice(lines, _JUDGED_LINES))), locale.getencoding())
+
+
+@lru_cache(16)
+def _likeliest(sample: bytes, system_code_page: str) -> str:
+    import charset_normalizer  # Slow to load, and most files never need it.
+
+    choices = ["cp932", "cp1252", system_code_page]
+    best = charset_normalizer.from_bytes(sample, cp_isolation=choices, threshold=1.0).best()
+    # No code page fits a file with a stray byte, and most such files are Japanese.
+    return best.encoding if best else "cp932"
 
 
 def read_text(path: Path) -> str:

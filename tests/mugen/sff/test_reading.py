@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.sff.reader import open_sff, read_act
-from xyangle_addon.mugen.sff.upgrade import upgraded
+from xyangle_addon.mugen.sff.upgrade import write_upgraded
 
 from .samples import COLOURS, FORMATS, SPRMAKE2, indices, painted, pcx, sff1, source
 
@@ -72,7 +72,9 @@ def test_an_act_file_colours_only_the_players_sprites(tmp_path, upgrade):
     (tmp_path / "b.act").write_bytes(ACT[::-1].tobytes())
     sff = opened(tmp_path, VERSION_1)
     if upgrade:
-        (tmp_path / "a.sff").write_bytes(upgraded(sff, read_act(tmp_path / "b.act")))
+        with open(tmp_path / "new", "wb") as stream:
+            write_upgraded(sff, stream, {2: read_act(tmp_path / "b.act")})
+        (tmp_path / "new").replace(tmp_path / "a.sff")
         (tmp_path / "b.act").unlink()
     character = Character(tmp_path / "a.def")
     for key, colours in {(0, 0): ACT, (0, 2): ACT, (50, 0): OTHER, (9000, 1): OTHER}.items():

@@ -42,9 +42,23 @@ def decode_pcx(data: bytes, count: int) -> Pixels:
     return _expand_runs(codes, codes >= 0xC0, count)
 
 
+def pcx_length(data: bytes, count: int) -> int:
+    """How many of these bytes make the picture."""
+    codes = np.frombuffer(data, np.uint8)
+    return len(_repeats(codes >= 0xC0, codes, count))
+
+
 def _expand_runs(codes: Pixels, looks_like_run: Flags, count: int) -> Pixels:
-    """A run's marker holds its length in six bits and is followed by its colour, which may look
-    like a marker too. So in a row of such bytes, every other one is a real marker."""
+    repeats = _repeats(looks_like_run, codes, count)
+    return np.repeat(codes[: len(repeats)], repeats)[:count]
+
+
+def _repeats(looks_like_run: Flags, codes: Pixels, count: int) -> Pixels:
+    """How many pixels each byte gives, up to the one that completes the picture.
+
+    A run's marker holds its length in six bits and is followed by its colour, which may look
+    like a marker too. So in a row of such bytes, every other one is a real marker.
+    """
     places = np.arange(len(codes), dtype=np.int32)
     last_plain = np.maximum.accumulate(np.where(looks_like_run, np.int32(-1), places))
     markers = np.flatnonzero(looks_like_run & ((places - last_plain) & 1 == 1))
@@ -52,7 +66,7 @@ def _expand_runs(codes: Pixels, looks_like_run: Flags, count: int) -> Pixels:
     repeats[markers + 1] = codes[markers] & 0x3F
     repeats[markers] = 0
     needed = int(np.searchsorted(np.cumsum(repeats[:-1], dtype=np.int64), count)) + 1
-    return np.repeat(codes[:needed], repeats[:-1][:needed])[:count]
+    return repeats[:-1][:needed]
 
 
 def decode_rle5(data: bytes, count: int) -> Pixels:

@@ -1,7 +1,7 @@
 """True-colour pictures as 8-bit sprites: 255 opaque colours, and index 0 for what is clear."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +9,13 @@ from numpy.typing import NDArray
 from ...geometry.arrays import Pixels
 from ..colours import MAX_COLOURS, Matcher, choose_colours
 from ..png import Picture
+from ..threads import on_all_cores
 from .base import rgb_palette
 
+VISIBLE_LOSS = 10.0
+"""Of 255: the mean error from which a picture is plainly not the same."""
+# The R2 sequence: thresholds that are spread evenly and form no grid to flicker as a sprite turns.
+_NOISE = np.add.outer(np.arange(256) * 0.5698402910, np.arange(256) * 0.7548776662) % 1
 _SAMPLES = 1 << 17
 _SAMPLES_EACH = 512
 _HARMLESS_ERROR = 3.0
@@ -35,10 +40,11 @@ def with_palettes(pictures: Sequence[Pixels]) -> list[Picture]:
         half = len(pictures) // 2
         return with_palettes(pictures[:half]) + with_palettes(pictures[half:])
     palette = _palette(colours)
-    return [
-        Picture((matcher.indices(pixels) + np.uint8(1)) * (pixels[..., 3] > 0), palette)
-        for pixels in pictures
-    ]
+
+    def indexed(pixels: Pixels) -> Picture:
+        return Picture((matcher.indices(pixels) + np.uint8(1)) * (pixels[..., 3] > 0), palette)
+
+    return on_all_cores(indexed, pictures)
 
 
 def _exactly(pictures: Sequence[Pixels], samples: Pixels) -> list[Picture] | None:
@@ -75,3 +81,50 @@ def _error(wanted: Pixels, got: Pixels) -> float:
 
 def _palette(colours: Pixels) -> Pixels:
     return rgb_palette(bytes(3) + colours.tobytes())
+
+
+class Flattened(NamedTuple):
+    pixels: Pixels
+    """Each is opaque or clear."""
+    loss: float
+    """Of 255: the mean error that this causes where the picture shows, hard edges apart."""
+
+
+def onto_black(pixels: Pixels) -> Flattened:
+    """For a picture that is added or subtracted, which then draws the very same."""
+    alpha = pixels[..., 3].astype(np.uint16)
+    flat = np.empty(pixels.shape, np.uint8)
+    for channel in range(3):
+        flat[..., channel] = (pixels[..., channel] * alpha + 127) // 255
+    flat[..., 3] = np.uint8(255) * ((flat[..., 0] | flat[..., 1] | flat[..., 2]) > 0)
+    return Flattened(flat, 0.0)
+
+
+def cut_out(pixels: Pixels, full: int = 255) -> Flattened:
+    """For an ordinary picture, whose Explod will have an opacity of `full` / 255. An edge is cut
+    where it is half covered. What is soft gets a scatter of pixels as dense as it was opaque."""
+    alpha = np.minimum(pixels[..., 3], np.uint8(full))
+    around = np.pad(alpha, 1)
+    contrast = _extreme(np.maximum, around) - _extreme(np.minimum, around)
+    is_edge = contrast > full // 2
+    height, width = alpha.shape
+    noise = (_NOISE * full).astype(np.uint8)
+    limits = np.tile(noise, (-(-height // len(noise)), -(-width // len(noise))))[:height, :width]
+    limits[is_edge] = full // 2
+    shown = alpha > limits
+    flat = (_packed(pixels) * shown)[..., None].view(np.uint8)
+    flat[..., 3] = np.uint8(255) * shown
+    errors = np.where(shown, np.uint8(full) - alpha, alpha) * ~is_edge
+    return Flattened(flat, float(errors.sum()) / max(int(np.count_nonzero(alpha)), 1))
+
+
+def _extreme(pick: np.ufunc, padded: Pixels) -> Pixels:
+    """Of each pixel and the eight around it."""
+    rows = pick(pick(padded[:-2], padded[1:-1]), padded[2:])
+    found: Pixels = pick(pick(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])
+    return found
+
+
+def colour_loss(wanted: Pixels, got: Pixels) -> float:
+    """Of 255: the mean error of a picture's shown pixels under its palette."""
+    return _error(_shown_sample(wanted, _SAMPLES_EACH), _shown_sample(got, _SAMPLES_EACH))

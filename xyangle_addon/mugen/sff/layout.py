@@ -71,3 +71,16 @@ SPRITE = np.dtype(
 PALETTE = np.dtype(
     [("key", "<u2", 2), ("colours", "<u2"), ("link", "<u2"), ("offset", "<u4"), ("length", "<u4")]
 )
+
+SUBHEADER = np.dtype(
+    [
+        ("next", "<u4"),
+        ("length", "<u4"),
+        ("axis", "<i2", 2),
+        ("key", "<u2", 2),
+        ("link", "<u2"),
+        ("shares_palette", "u1"),
+        ("comment", "u1", 13),
+    ]
+)
+"""What leads each sprite of version 1. Here too a length of 0 means a link."""

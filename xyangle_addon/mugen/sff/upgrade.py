@@ -1,27 +1,36 @@
-"""An SFF 1 as an SFF 2, for a throwaway copy of a character."""
+"""An SFF 1 as an SFF 2 that looks the same under each of the player's palettes."""
+
+from collections.abc import Mapping
+from typing import BinaryIO
 
 from ...geometry.arrays import Pixels
 from .base import rgb_palette
+from .layout import MAX_LINK
 from .version1 import Sff1
 from .version2 import PLAYERS_PALETTE
 from .writer import Packed, Palettes, sff_parts
 
 
-def upgraded(sff: Sff1, colours: Pixels | None) -> bytes:
-    """`colours` become the player's palette. Without them it is the first that the player uses."""
-    sprites = []
-    own = Palettes(1, {})
+def write_upgraded(sff: Sff1, out: BinaryIO, acts: Mapping[int, Pixels]) -> None:
+    """`acts` are the player's palettes by number. Without any, every sprite keeps its colours."""
+    if len(sff.sprites) >= MAX_LINK:
+        raise sff.full()
+    recoloured = sff.players_palettes if acts else sff.players_palettes[:1]
+    if acts:
+        first = acts[min(acts)]
+    else:
+        first = sff.own_palette(recoloured[0]) if recoloured else rgb_palette(b"")
+    group, number = PLAYERS_PALETTE
+    players = {(group, n): each.tobytes() for n, each in sorted({number: first, **acts}.items())}
+    own, sprites = Palettes(len(players), {}), []
     with sff.opened() as stream:
-        for key, (_, _, axis) in sff.sprites.items():
+        for key in sff.sprites:
             row = sff.sprites.row(key)
-            indices, owner, is_players = sff.read_indices(stream, row, sff.sprite_name(key))
-            if not indices.size:
-                continue
-            place: int | None = 0
-            if not is_players:
-                place = own.row(sff.read_palette(stream, owner))
-            elif colours is None:
-                colours = sff.read_palette(stream, owner)
-            sprites.append(Packed.of(key, axis, indices, place))
-    players = rgb_palette(b"") if colours is None else colours
-    return b"".join(sff_parts(sprites, {PLAYERS_PALETTE: players.tobytes()}, own))
+            indices = sff.read_indices(stream, row, sff.sprite_name(key))
+            if indices.size:
+                owner = sff.palette_owner(row)
+                palette = 0 if owner in recoloured else own.row(sff.own_palette(owner))
+                sprites.append(
+                    Packed.of(key, tuple(sff.rows["axis"][row].tolist()), indices, palette)
+                )
+    out.writelines(sff_parts(sprites, players, own))
