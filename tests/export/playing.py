@@ -40,8 +40,16 @@ def eye_of(options, facing, axis, zoom=1):
     return np.array([across * facing, down, -distance])
 
 
-def local_corners(quad, options, facing, axis, zoom=1):
-    return (np.array(quad.corners) - axis) / options.screen.pixels_per_local / zoom * (facing, 1)
+def on_quad(quad, art):
+    """Where the corners of the art's outline are drawn."""
+    u, v = ((art.polygon + art.axis) / art.size).T
+    weights = np.stack([(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v], axis=1) * quad.w
+    return weights @ quad.corners / weights.sum(axis=1, keepdims=True)
+
+
+def local_corners(quad, options, facing, axis, zoom=1, art=None):
+    corners = quad.corners if art is None or art.outline is None else on_quad(quad, art)
+    return (np.array(corners) - axis) / options.screen.pixels_per_local / zoom * (facing, 1)
 
 
 def worst_miss(effect, export, options, facing=1, axis=(400, 660), moved=None, ticks=None, **more):
@@ -70,7 +78,9 @@ def worst_miss(effect, export, options, facing=1, axis=(400, 660), moved=None, t
             true = seen_from(
                 eye_of(options, facing, axis, zoom), moved(points, time) if moved else points
             )
-            miss = local_corners(quad, options, facing, axis, zoom) - true
+            miss = (
+                local_corners(quad, options, facing, axis, zoom, effect.sprites[index].art) - true
+            )
             worst = max(worst, np.linalg.norm(miss, axis=1).max())
     assert not game.notes
     return worst

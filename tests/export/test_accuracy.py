@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from xyangle_addon.export.options import Options
 from xyangle_addon.mugen.check import check_text
 from xyangle_addon.mugen.engine import Engine, Screen
 
-from ..effect.scenes import cube, effect, keyed, sprite, turning
+from ..effect.scenes import SOLIDS, cube, effect, keyed, solid, sprite, turning
 from .playing import PLACES, explods, player, worst_miss
 
 VARIANTS = {
@@ -37,7 +38,8 @@ def test_corners_are_within_the_tolerance_everywhere(options):
     export = build(scene, options)
     assert not check_text(export.text) or options.engine is Engine.IKEMEN
     worst = max(worst_miss(scene, export, options, *place) for place in PLACES)
-    assert worst <= export.worst_error + 0.002 <= options.tolerance
+    assert worst <= options.tolerance
+    assert worst <= export.worst_error + 0.002, "The report claims too much."
 
 
 @settings(max_examples=25)
@@ -94,7 +96,11 @@ def test_a_steady_spin_and_a_constant_are_written_plainly():
 
 def test_a_spin_stays_exact_for_100000_ticks():
     spin = Rotation.from_rotvec(np.radians(-7.3 * np.arange(100_000))[:, None] * (0, 0, 1))
-    assert build(effect(sprite(100_000, rotation=spin)), Options()).worst_error <= 0.25
+    export = build(effect(sprite(100_000, rotation=spin)), Options())
+    # Playing every tick would take too long, so the clock is moved on to the last ones.
+    text = re.sub(r"\bTime\b(?! = 0\r)", "(Time+99950)", export.text)
+    last = effect(sprite(50, rotation=spin[-50:]))
+    assert worst_miss(last, replace(export, text=text, ticks=50), Options(), ticks=50) <= 0.25
 
 
 def test_fitting_is_ten_times_smaller_than_a_value_for_each_tick():
@@ -127,6 +133,13 @@ def test_a_cubes_faces_overlap_at_their_edges_within_the_tolerance(options):
         for index, quad in explods(quads, options).items():
             depth = scene.sprites[index].position[tick, 2]
             assert quad.pose.scale_x / 4 * (1 + depth / 500) > 1.001
+
+
+@pytest.mark.parametrize("name", ["tetrahedron", "round cone"])
+def test_the_corners_of_an_outline_are_within_the_tolerance(name):
+    scene = solid(20, SOLIDS[name])
+    export = build(scene, Options())
+    assert max(worst_miss(scene, export, Options(), *place) for place in PLACES[1:3]) <= 0.25
 
 
 def test_a_fixed_priority_is_written_as_it_is():

@@ -79,4 +79,5 @@ def test_the_screen_frame(turn):
 def test_mugen_space_is_left_handed():
     turn = Rotation.from_euler("XZY", (-30, 40, -50), degrees=True).as_matrix()
     expected = Rotation.from_euler("XYZ", (30, -40, 50), degrees=True).as_matrix()
-    assert_allclose(frames.rotation_to_mugen(turn), expected, atol=1e-12)
+    y_up = np.diag([1, -1, 1])
+    assert_allclose(y_up @ frames.rotation_to_screen(turn) @ y_up, expected, atol=1e-12)

@@ -10,16 +10,15 @@ from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
 from ..mugen.printing import plain_text
 from .artwork import Artwork
-from .channels import POSITION, turns_at_run_time
+from .channels import turns_at_run_time
 from .explods import Plan, sprite_controllers
 from .helper import helper_clock, helper_states, starter
 from .options import Format, Options
 from .planning import Planner
-from .pose import SHIFTS, SIDE
-from .rig import Rig
 from .snippet import fvar_range
 from .table import angle_table
 from .text import checked_text
+from .variables import Shared
 
 PASTED_CONTROLLERS = MAX_CONTROLLERS - 112
 """The rest of the state is left for the author's own."""
@@ -66,12 +65,12 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         return Export(text, data, ticks, report, effect.notes)
 
     artwork = artwork or Artwork.of(anim_numbers(effect, options.first_anim))
-    first_tick = options.start_time if options.state is None and not options.loop else 0
+    first_tick = options.start_time if options.pasted and not options.loop else 0
     planner = Planner(effect, options, artwork.anims, first_tick)
     each_change = options.keyframes and _keyframe_count(planner.plans) <= PASTED_CONTROLLERS
     if each_change and options.yxy_fvar is None:
         planner.add_yxy_comments()
-    if options.state is None:
+    if options.pasted:
         states, start = [_pasted(planner.plans, options, first_tick, ticks, each_change)], ""
     else:
         states = _self_contained(planner.plans, options, ticks, each_change)
@@ -115,7 +114,7 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
     if options.yxy_fvar is not None:
         fvar_range(options.yxy_fvar, 6)
     turning = any(turns_at_run_time(sprite, options) for sprite in effect.sprites)
-    if turning and options.state is None and options.format is not Format.CSV:
+    if turning and options.pasted and options.format is not Format.CSV:
         raise UserError(
             "Steering and twist need a helper's variables. Export a self-contained effect, or "
             "clear them."
@@ -128,13 +127,13 @@ def _keyframe_count(plans: Sequence[Plan]) -> int:
 
 def _body(
     plans: Sequence[Plan], options: Options, clock: Formula, end: int, each_change: bool
-) -> tuple[Rig, list[Controller]]:
+) -> tuple[Shared, list[Controller]]:
     looks_at_eye = options.steering.used or any(
-        plan.curves[POSITION[2]].constant != 0 or not plan.curves.keys().isdisjoint((SIDE, *SHIFTS))
-        for plan in plans
+        curves.position[2].constant != 0 or curves.side is not None or curves.shifts
+        for curves in (plan.curves for plan in plans)
     )
-    rig = Rig(options, clock, looks_at_eye)
-    return rig, [c for plan in plans for c in sprite_controllers(plan, rig, end, each_change)]
+    shared = Shared(options, clock, looks_at_eye)
+    return shared, [c for plan in plans for c in sprite_controllers(plan, shared, end, each_change)]
 
 
 def _pasted(
@@ -155,10 +154,10 @@ def _self_contained(
     plans: Sequence[Plan], options: Options, ticks: int, each_change: bool
 ) -> list[State]:
     clock = helper_clock(options, 2 * len(plans))
-    rig, body = _body(plans, options, clock, ticks, each_change)
+    shared, body = _body(plans, options, clock, ticks, each_change)
     if (needed := helper_clock(options, max(len(body), 2 * len(plans)))) != clock:
-        rig, body = _body(plans, options, needed, ticks, each_change)
-    return helper_states(options, rig.clock, ticks, rig.shared.assignments, body)
+        shared, body = _body(plans, options, needed, ticks, each_change)
+    return helper_states(options, shared.clock, ticks, shared.scratch.assignments, body)
 
 
 def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:

@@ -13,20 +13,14 @@ from ..geometry.euler import Angles
 from ..geometry.tracks import angle_channels
 from ..mugen.engine import FULL_ALPHA
 from .corners import Corners
+from .curves import Curves
 from .options import Options
-
-POSITION = ("x", "y", "z")
-SCALE = ("scale x", "scale y")
-QUATERNION = ("qw", "qx", "qy", "qz")
-ALPHA = "alpha"
 
 _ALPHA_TOLERANCE = 1.0
 _SAFETY = 0.98  # The engine's own float32 arithmetic on the curves takes the rest.
 _OVERLAP_SHARE = 0.6  # Of the tolerance, spent on growing a solid's faces into each other.
 _SAMPLES_AT_ONCE = 50_000
 _JUDGED_AT_ONCE = 4096
-
-Curves = dict[str, Curve]
 
 
 def turns_at_run_time(sprite: Sprite, options: Options) -> bool:
@@ -35,9 +29,9 @@ def turns_at_run_time(sprite: Sprite, options: Options) -> bool:
 
 def sprite_curves(
     sprites: Sequence[Sprite], shown: Flags, first_tick: int, options: Options
-) -> tuple[list[Curves], float]:
-    """The curves of each sprite by name, and the worst error in pixels."""
-    curves: list[Curves] = [{} for _ in sprites]
+) -> tuple[list[Curves[Curve]], float]:
+    """The curves of each sprite, and the worst error in pixels."""
+    curves: dict[int, Curves[Curve]] = {}
     worst = 0.0
     joined = joined_at_edges(sprites, shown) & (not options.rotation_only)
     turning = np.array([turns_at_run_time(sprite, options) for sprite in sprites])
@@ -50,10 +44,10 @@ def sprite_curves(
             batch = _Batch([sprites[i] for i in group], samples, joined[group], options, system)
             found, fades, error = batch.keyframes() if options.keyframes else batch.fitted()
             worst = max(worst, error)
-            names = (*POSITION, *SCALE, *(system.names if system else QUATERNION), ALPHA)
-            for index, own, fade in zip(group, found, fades, strict=True):
-                curves[index] = dict(zip(names, own + fade, strict=True))
-    return curves, worst
+            for index, own, (fade,) in zip(group.tolist(), found, fades, strict=True):
+                alpha = None if fade.constant == FULL_ALPHA else fade
+                curves[index] = Curves(own[:3], own[3:5], own[5:], system, alpha)
+    return [curves[index] for index in range(len(sprites))], worst
 
 
 _Result = tuple[list[list[Curve]], list[list[Curve]], float]
@@ -89,7 +83,7 @@ class _Batch:
         reach = (self.limit - self.overlap) / np.array(
             [*moves, *corners.half_size * corners.gain, *turns]
         )
-        # So close to gimbal lock that no one could see it, the free angle need not swing.
+        # Near gimbal lock one angle swings wildly. It is held still where that would not show.
         values = self._values(max(float(reach[-1].min()) / 20, euler.LOCK))
         curves, error = fit(self.samples, values, reach, self._error, self.limit)
         if (self.alpha == FULL_ALPHA).all():

@@ -25,7 +25,7 @@ _ROOM = MAX_CONTROLLERS - 12
 
 
 def helper_clock(options: Options, controllers: int) -> Formula:
-    """Time reads best, but it cannot wait, and starts again in each state of a chain."""
+    """`Time` where that will do. It cannot pause or loop, and ChangeState resets it."""
     plain = not (options.freeze_in_hit_pause or options.start_time or options.loop)
     return TIME if plain and controllers <= _ROOM else _CLOCK
 

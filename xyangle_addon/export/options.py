@@ -87,6 +87,11 @@ class Options:
     """MUGEN's stock 256, less room for hit sparks and the other player."""
 
     @property
+    def pasted(self) -> bool:
+        """Controllers for a state of the author's, and not a self-contained effect."""
+        return self.state is None
+
+    @property
     def target(self) -> Engine:
         return Engine.IKEMEN if self.format is Format.ZSS else self.engine
 

@@ -18,7 +18,6 @@ from ..mugen.engine import FULL_ALPHA
 from .channels import sprite_curves, turns_at_run_time
 from .explods import Plan
 from .options import Options
-from .pose import PRIORITY, SHIFTS, SIDE
 
 _NOTED_PAIRS = 5
 _LARGEST = 1e6
@@ -151,7 +150,7 @@ class Planner:
     def _add_sides(self) -> None:
         for plan, shown, sides in zip(self.plans, self.shown, self.facing, strict=True):
             if plan.sprite.shown_side is not None and (sides[shown] < 1).any():
-                plan.curves[SIDE] = self._steps(plan.sprite.shown_side[None], shown[None])[0]
+                plan.curves.side = self._steps(plan.sprite.shown_side[None], shown[None])[0]
 
     def _choose_order(self) -> None:
         if self.options.rotation_only:
@@ -173,18 +172,16 @@ class Planner:
 
     def _add_priorities(self, order: Order) -> None:
         for plan, curve in zip(self.plans, self._steps(order.priority, self.shown), strict=True):
-            plan.curves[PRIORITY] = curve
+            plan.curves.priority = curve
         for index, shifts in order.shifts.items():
             rows = np.array(list(shifts.values()))
             curves = self._steps(rows, np.broadcast_to(self.shown[index], rows.shape))
-            self.plans[index].curves |= dict(
-                zip((SHIFTS[place] for place in shifts), curves, strict=True)
-            )
+            self.plans[index].curves.shifts = dict(zip(shifts, curves, strict=True))
 
     def _add_own_priorities(self) -> None:
         for plan, shown in zip(self.plans, self.shown, strict=True):
             if plan.sprite.priority is not None:
-                plan.curves[PRIORITY] = self._steps(plan.sprite.priority[None], shown[None])[0]
+                plan.curves.priority = self._steps(plan.sprite.priority[None], shown[None])[0]
 
     def _note_faults(self, arrangement: Arrangement) -> None:
         faults = sorted(arrangement.faults.items(), key=lambda item: -item[1].pixels)

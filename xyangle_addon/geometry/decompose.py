@@ -94,7 +94,7 @@ def true_rotation(axes: Floats, guess: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Pose:
+class Rectangle:
     axes: Floats
     """Of the rotation."""
     sides: Floats
@@ -102,7 +102,7 @@ class Pose:
     sheared: bool
 
 
-def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) -> Pose:
+def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) -> Rectangle:
     """The rectangle whose corners are nearest those of the parallelogram with these sides.
 
     `fallback` gives a rotation for ticks where the sides span no plane, and is seldom called.
@@ -130,7 +130,7 @@ def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) ->
         x, y = np.cos(turn) * x + np.sin(turn) * y, np.cos(turn) * y - np.sin(turn) * x
         y = unit(y - dot(y, x) * x)
         width, across = dot(right, x), dot(down, y)
-    return Pose(np.array([x, y, cross(x, y)]), np.array([width, across]), sheared)
+    return Rectangle(np.array([x, y, cross(x, y)]), np.array([width, across]), sheared)
 
 
 def _square_up(first: Floats, second: Floats, third: Floats) -> Floats:

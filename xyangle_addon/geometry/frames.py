@@ -9,7 +9,6 @@ import numpy as np
 from .arrays import Floats
 
 BLENDER_TO_SCREEN = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]], np.float32)
-BLENDER_TO_MUGEN = np.array([[1, 0, 0], [0, 0, 1], [0, 1, 0]], np.float32)
 
 
 def points_to_screen(points: Floats) -> Floats:
@@ -27,8 +26,3 @@ def rotation_to_screen(rotation: Floats) -> Floats:
 
 def rotation_to_blender(rotation: Floats) -> Floats:
     return BLENDER_TO_SCREEN.T @ rotation @ BLENDER_TO_SCREEN
-
-
-def rotation_to_mugen(rotation: Floats) -> Floats:
-    """A turn in Blender as MUGEN space has it: Rx(xangle) Ry(-yangle) Rz(angle)."""
-    return BLENDER_TO_MUGEN @ rotation @ BLENDER_TO_MUGEN.T

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..mugen.engine import TICKS_PER_SECOND
 from ..mugen.png import SIGNATURE, png_chunk
-from .raster import Picture
+from .raster import Screenshot
 
 _TRUE_COLOUR = 2
 _FILTER_UP = 2
@@ -23,7 +23,7 @@ class ApngWriter:
         stream.write(png_chunk(b"IHDR", struct.pack(">II5B", *size, 8, _TRUE_COLOUR, 0, 0, 0)))
         stream.write(png_chunk(b"acTL", struct.pack(">II", count, 0)))
 
-    def add(self, picture: Picture, ticks: int) -> None:
+    def add(self, picture: Screenshot, ticks: int) -> None:
         rows = picture.reshape(len(picture), -1)
         filtered = np.diff(rows, axis=0, prepend=np.zeros_like(rows[:1]))
         data = zlib.compress(np.insert(filtered, 0, _FILTER_UP, axis=1).tobytes())

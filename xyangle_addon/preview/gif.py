@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..mugen.colours import Matcher, choose_colours
 from ..mugen.engine import TICKS_PER_SECOND
-from .raster import Picture
+from .raster import Screenshot
 
 Indices = NDArray[np.uint8]
 
@@ -22,7 +22,7 @@ _LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 class GifWriter:
     """`samples` are some of the pictures to come, from which the palette is chosen."""
 
-    def __init__(self, stream: BinaryIO, samples: Sequence[Picture]) -> None:
+    def __init__(self, stream: BinaryIO, samples: Sequence[Screenshot]) -> None:
         self._stream = stream
         palette = choose_colours(np.concatenate([sample.reshape(-1, 3) for sample in samples]))
         self._matcher = Matcher(palette)
@@ -32,7 +32,7 @@ class GifWriter:
         stream.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF7, 0, 0))
         stream.write(palette.tobytes().ljust(768, b"\0") + _LOOP_FOR_EVER)
 
-    def add(self, picture: Picture, ticks: int) -> None:
+    def add(self, picture: Screenshot, ticks: int) -> None:
         indices = self._matcher.indices(picture)
         changed = np.ones_like(indices, bool) if self._shown is None else indices != self._shown
         self._shown = indices

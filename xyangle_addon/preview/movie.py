@@ -11,7 +11,7 @@ from ..messages import UserError
 from .apng import ApngWriter
 from .clip import BACKGROUND, Clip, Colour, widen
 from .gif import GifWriter
-from .raster import Picture, Rasteriser
+from .raster import Rasteriser, Screenshot
 
 _GIF_TICKS = 2
 """Browsers slow down GIFs of more than 50 frames a second."""
@@ -45,7 +45,7 @@ class Movie:
             for clip, box in zip(clips, boxes, strict=True)
         ]
 
-    def picture(self, tick: int) -> Picture:
+    def picture(self, tick: int) -> Screenshot:
         fine = np.hstack([tile.render(tick % ticks) for tile, ticks in self._tiles])
         total = np.full((self.size[1], self.size[0], 3), _OVERSAMPLING**2 // 2, np.uint16)
         for row, column in np.ndindex(_OVERSAMPLING, _OVERSAMPLING):
@@ -62,7 +62,7 @@ def write_movie(path: Path, movie: Movie) -> Generator[float, None, None]:
     ticks = range(0, movie.ticks, step)
     with replacing(path) as stream:
         writer: GifWriter | ApngWriter
-        samples: dict[int, Picture] = {}
+        samples: dict[int, Screenshot] = {}
         if suffix == ".gif":
             for tick in ticks[:: math.ceil(len(ticks) / _PALETTE_SAMPLES)]:
                 samples[tick] = movie.picture(tick)

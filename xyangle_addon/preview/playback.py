@@ -95,7 +95,7 @@ def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:
     return replace(effect, sprites=sprites), replace(
         options,
         steering=replace(options.steering, yaw=yaw, pitch=pitch, roll=roll, scale=scale),
-        state=_ANY_STATE if options.state is None else options.state,
+        state=_ANY_STATE if options.pasted else options.state,
     )
 
 

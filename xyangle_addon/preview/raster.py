@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ..geometry.arrays import Floats, Integers, Pixels
 from .clip import BACKGROUND, Box, Clip, Colour, corner_depths
 
-Picture = NDArray[np.uint8]
+Screenshot = NDArray[np.uint8]
 """Opaque sRGB as (height, width, 3), top row first."""
 
 _THINNEST_AREA = 1e-6
@@ -30,7 +30,7 @@ class Rasteriser:
         self._blank = np.full((self._size[1], self._size[0], 3), background, np.float32)
         self._textures: dict[int, Floats] = {}
 
-    def render(self, tick: int) -> Picture:
+    def render(self, tick: int) -> Screenshot:
         frame = self._clip.frames[tick]
         canvas = self._blank.copy()
         corners = (frame.corners - self._origin) * self._zoom
@@ -45,7 +45,7 @@ class Rasteriser:
                 self._textures[image] = _texture(self._clip.images[image])
             smooth = image not in self._clip.unfiltered
             _draw(canvas, quad, depths, self._textures[image], smooth, *factors)
-        picture: Picture = (canvas + 0.5).astype(np.uint8)
+        picture: Screenshot = (canvas + 0.5).astype(np.uint8)
         return picture
 
 

@@ -80,9 +80,9 @@ def fit(
 ) -> tuple[list[list[Curve]], float]:
     """Curves by sprite and channel, whose judged error is within `limit`, and the worst error.
 
-    `reach` (channels, samples) is how far one channel alone may be off. A judge weighs the
-    channels together; they then share the limit, boldly at first since their errors seldom add
-    up, and strictly where the judge objects.
+    `reach` (channels, samples) is how far one channel alone may be off. A judge measures the
+    error of all channels together, so each gets only a share of its reach. The first fit gives
+    large shares, as the errors seldom add up. Pieces that then miss are fitted with even ones.
     """
     count = values.shape[1]
     flat = values.ravel()
@@ -146,7 +146,7 @@ def _lines(
     straight = slack > 0
     chebyshev = np.zeros((len(start), DEGREE + 1))
     chebyshev[:, 0], chebyshev[:, 1] = (first + last) / 2, (last - first) / 2
-    # A tenth of the slack keeps the author's round numbers: a slow spin is not taken for rest.
+    # Rounding gets only a tenth of the slack, or it would round a slow spin to no spin at all.
     powers = shorten(chebyshev, slack / 10, samples.tick_at(start), length)
     return Pieces(start, length, start * 0, powers).where(np.flatnonzero(straight)), straight
 

@@ -43,8 +43,8 @@ class Scratch:
         return Scratch(None if self.free is None else list(self.free))
 
 
-class Rig:
-    """In a helper, `shared.assignments` must run on each tick before any sprite's controller."""
+class Shared:
+    """In a helper, `scratch.assignments` must run on each tick before any sprite's controller."""
 
     def __init__(self, options: Options, clock: Formula, has_depth: bool) -> None:
         self.options, self.clock = options, clock
@@ -55,7 +55,7 @@ class Rig:
             else range(options.yxy_fvar, options.yxy_fvar + 6)
         )
         free = [index for index in range(FVAR_COUNT) if index not in yxy]
-        self.shared = Scratch(None if options.state is None else free)
+        self.scratch = Scratch(None if options.pasted else free)
 
         self.focal_length = focal_length(options)
         self.eye = (
@@ -63,24 +63,24 @@ class Rig:
             call("GameHeight") / 2.0 - call("ScreenPos y"),
         )
         if has_depth and self.perspective:
-            self.focal_length = self.shared.keep(self.focal_length)
-            self.eye = (self.shared.keep(self.eye[0]), self.shared.keep(self.eye[1]))
+            self.focal_length = self.scratch.keep(self.focal_length)
+            self.eye = (self.scratch.keep(self.eye[0]), self.scratch.keep(self.eye[1]))
         self._steer()
 
     def _steer(self) -> None:
-        steering, keep = self.options.steering, self.shared.keep
+        steering, keep = self.options.steering, self.scratch.keep
         self.size = keep(steering_formula(steering.scale)) if steering.scale.strip() else formula(1)
         turns = {"y": steering.yaw, "x": steering.pitch, "z": steering.roll}
-        # The angles and their sines are spent once the product is made, so their fvars come back.
-        work = Scratch(None if self.shared.free is None else self.shared.free[4:])
+        # The product takes the next four fvars. Those after them are only borrowed to work it out.
+        work = Scratch(None if self.scratch.free is None else self.scratch.free[4:])
         product = [formula(part) for part in (1, 0, 0, 0)]
         for axis, text in turns.items():
             if text.strip():
                 parts = turn(axis, work.keep(steering_formula(text)))
                 product = quaternions.product(product, [work.keep(part) for part in parts])
-        self.shared.assignments += work.assignments
+        self.scratch.assignments += work.assignments
         self.turn = [
-            part if isinstance(part.node, Number) else self.shared.store(part) for part in product
+            part if isinstance(part.node, Number) else self.scratch.store(part) for part in product
         ]
         self.matrix = [[keep(cell) for cell in row] for row in quaternions.matrix_rows(*self.turn)]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..effect.model import Blend, Sprite
 from ..effect.ordering.occlusion import NEAREST
 from ..effect.ordering.priorities import CLEAR_OF_PLAYERS
-from ..effect.ordering.tables import PLACES_ACROSS, PLACES_DOWN
+from ..effect.ordering.tables import PLACE_BITS, PLACES_ACROSS, PLACES_DOWN
 from ..geometry import quaternions
 from ..geometry.euler import Angles
 from ..mugen.controllers import Parameters
@@ -13,146 +13,135 @@ from ..mugen.engine import FULL_ALPHA
 from ..mugen.expression.build import Formula, assign, binary, call, dot, formula, fvar, nodes
 from ..mugen.expression.tokens import most_tokens
 from ..mugen.expression.tree import Number, Piecewise, Word
-from .channels import ALPHA, POSITION, QUATERNION, SCALE
 from .conversion import RADIANS, convert, quaternion_to_xyz, steering_formula, turn
-from .rig import Rig
+from .curves import Curves
+from .variables import Shared
 
-PRIORITY = "priority"
-SIDE = "side"
-"""A curve that only sprites have whose back, which is not drawn, may turn to the eye."""
 _ZERO = Number(0)
 # The most tokens that a curve may have where two, or eight, share an expression.
 _TOKENS_OF_TWO, _TOKENS_OF_EIGHT = 48, 10
 _DEPTH_STEPS = 16  # Per pixel, where the order is worked out in the game.
 
 
-SHIFTS = tuple(f"shift {place}" for place in range(len(PLACES_ACROSS) * len(PLACES_DOWN)))
-"""Curves to add to the priority, where the order depends on the player's place on screen."""
-
-
-class Pose:
-    """`parameters` hold once `scratch.assignments` have run."""
+class ExplodParameters:
+    """`values` hold once `scratch.assignments` have run."""
 
     def __init__(
-        self,
-        sprite: Sprite,
-        curves: dict[str, Formula],
-        rig: Rig,
-        fades: bool,
-        slot: tuple[int, int],
+        self, sprite: Sprite, curves: Curves[Formula], shared: Shared, slot: tuple[int, int]
     ) -> None:
         """`slot` is the sprite's number, and how many there are."""
-        if rig.options.state is None:
-            curves = {name: _compact(curve, _TOKENS_OF_TWO) for name, curve in curves.items()}
-        self.sprite, self.curves, self.rig = sprite, curves, rig
-        self.scratch = rig.shared.fork()
-        self.fades, self.culled = fades, SIDE in curves
+        if shared.options.pasted:
+            curves = curves.map(lambda curve: _compact(curve, _TOKENS_OF_TWO))
+        self.sprite, self.curves, self.shared = sprite, curves, shared
+        self.scratch = shared.scratch.fork()
         self.follows_eye = False
-        steered = rig.options.steering.used
+        steered = shared.options.steering.used
         self.angles, self.turn = self._orientation()
-        self.position = self._steered_position() if steered else [curves[n] for n in POSITION]
-        if self.culled:
+        self.position = self._steered_position() if steered else [*curves.position]
+        if curves.side is not None:
             self.position = [self.scratch.keep(part) for part in self.position]
-        elif PRIORITY not in curves:
+        elif curves.priority is None:
             self.position[2] = self.scratch.keep(self.position[2])
-        self.scale = [curves[name] * rig.size for name in SCALE]
-        self.parameters: Parameters = {
+        self.scale = [part * shared.size for part in curves.scale]
+        self.values: Parameters = {
             **self._placement(),
             **{
                 name: nodes(value)
                 for name, value in zip(Angles.XYZ.names, self.angles, strict=True)
             },
             "sprpriority": nodes(
-                self._priority() if PRIORITY in curves else self._sorted_priority(*slot)
+                self._sorted_priority(*slot)
+                if curves.priority is None
+                else curves.priority + self._shift()
             ),
             **self._blending(),
         }
 
     def _orientation(self) -> tuple[list[Formula], list[Formula]]:
         """XYZ angles, and the quaternion if they come from one."""
-        keep, first = self.scratch.keep, self.rig.options.yxy_fvar
-        if QUATERNION[0] in self.curves:
+        keep, first = self.scratch.keep, self.shared.options.yxy_fvar
+        if self.curves.system is None:
             angles = [self.scratch.take() for _ in range(3)]
-            parts = [self.scratch.take() for _ in QUATERNION]
+            parts = [self.scratch.take() for _ in range(4)]
             work = self.scratch.fork()
-            own = [work.keep(self.curves[name]) for name in QUATERNION]
+            own = [work.keep(part) for part in self.curves.rotation]
             if self.sprite.twist.strip():
                 twist = turn("y", work.keep(steering_formula(self.sprite.twist)))
                 own = [
                     work.keep(part) for part in quaternions.product(own, [*map(work.keep, twist)])
                 ]
-            product = quaternions.product(self.rig.turn, own)
+            product = quaternions.product(self.shared.turn, own)
             self.scratch.assignments += [*work.assignments, *map(assign, parts, product)]
             self.scratch.assignments += quaternion_to_xyz(parts, angles)
             return angles, parts
         if first is not None:
             yxy, angles = ([fvar(first + offset + i) for i in range(3)] for offset in (0, 3))
-            self.scratch.assignments += map(assign, yxy, (self.curves[n] for n in Angles.YXY.names))
+            self.scratch.assignments += map(assign, yxy, self.curves.rotation)
             self.scratch.assignments += convert(yxy, Angles.YXY, Angles.XYZ, angles)
             return angles, []
-        x, y, z = (self.curves[name] for name in Angles.XYZ.names)
-        return ([keep(x), keep(y), z] if self.culled else [x, y, z]), []
+        x, y, z = self.curves.rotation
+        return ([x, y, z] if self.curves.side is None else [keep(x), keep(y), z]), []
 
     def _steered_position(self) -> list[Formula]:
-        keep, rig = self.scratch.keep, self.rig
-        pivot = (*rig.options.steering.pivot, 0)
-        arm = [keep(self.curves[name] - part) for name, part in zip(POSITION, pivot, strict=True)]
+        keep, shared = self.scratch.keep, self.shared
+        pivot = (*shared.options.steering.pivot, 0)
+        arm = [keep(own - part) for own, part in zip(self.curves.position, pivot, strict=True)]
         return [
-            keep(dot(row, arm) * rig.size + part)
-            for row, part in zip(rig.matrix, pivot, strict=True)
+            keep(dot(row, arm) * shared.size + part)
+            for row, part in zip(shared.matrix, pivot, strict=True)
         ]
 
     def _placement(self) -> Parameters:
         """An Explod has no depth, so it is moved toward the eye's line and shrunk to match."""
-        keep, rig = self.scratch.keep, self.rig
+        keep, shared = self.scratch.keep, self.shared
         (x, y, z), (width, height) = self.position, self.scale
         if width == height:
             width = height = keep(width)
-        if rig.perspective and z.node != _ZERO:
+        if shared.perspective and z.node != _ZERO:
             self.follows_eye = True
-            distance = 1 + z / rig.focal_length
-            if rig.options.steering.used:  # It may be turned toward the eye, and past it.
+            distance = 1 + z / shared.focal_length
+            if shared.options.steering.used:  # It may be turned toward the eye, and past it.
                 near = binary("<", distance, round(1 - NEAREST, 6))
                 distance = call("cond", near, 1e9, distance)
             distance = keep(distance)
             x, y = (
-                eye + (part - eye) / distance for part, eye in zip((x, y), rig.eye, strict=True)
+                eye + (part - eye) / distance for part, eye in zip((x, y), shared.eye, strict=True)
             )
             width, height = width / distance, height / distance
-        if self.culled:
-            width = call("cond", self._faces_eye(), width, 0)
+        if self.curves.side is not None:
+            width = call("cond", self._faces_eye(self.curves.side), width, 0)
         return {"pos": nodes(x, y), "scale": nodes(width, height)}
 
-    def _faces_eye(self) -> Formula:
-        rig = self.rig
+    def _faces_eye(self, side: Formula) -> Formula:
+        shared = self.shared
         tip, swing = (_compact(angle) * RADIANS for angle in self.angles[:2])
-        if rig.perspective:
+        if shared.perspective:
             self.follows_eye = True
             x, y, z = map(_compact, self.position)
-            upright = call("sin", tip) * (y - rig.eye[1]) + call("cos", tip) * (
-                z + rig.focal_length
+            upright = call("sin", tip) * (y - shared.eye[1]) + call("cos", tip) * (
+                z + shared.focal_length
             )
-            towards = call("cos", swing) * upright - call("sin", swing) * (x - rig.eye[0])
+            towards = call("cos", swing) * upright - call("sin", swing) * (x - shared.eye[0])
         else:
             towards = call("cos", swing) * call("cos", tip)
-        return binary(">", _compact(self.curves[SIDE]) * towards, 0)
+        return binary(">", _compact(side) * towards, 0)
 
-    def _priority(self) -> Formula:
-        if self.curves.keys().isdisjoint(SHIFTS):
-            return self.curves[PRIORITY]
+    def _shift(self) -> Formula:
+        """What the player's place on screen adds to the priority."""
+        if not self.curves.shifts:
+            return formula(0)
         self.follows_eye = True
-        eye, reach = self.rig.eye, self.rig.options.eye.reach
-        shifts = [self.curves.get(name, formula(0)) for name in SHIFTS]
+        eye, reach = self.shared.eye, self.shared.options.eye.reach
+        shifts = [self.curves.shifts.get(place, formula(0)) for place in range(len(PLACE_BITS))]
         rows = [
             _by_place(eye[0], reach[0], PLACES_ACROSS, shifts[start : start + len(PLACES_ACROSS)])
             for start in range(0, len(shifts), len(PLACES_ACROSS))
         ]
-        shift = _by_place(eye[1], reach[1], PLACES_DOWN, rows)
-        return self.curves[PRIORITY] + shift
+        return _by_place(eye[1], reach[1], PLACES_DOWN, rows)
 
     def _sorted_priority(self, number: int, total: int) -> Formula:
         """By depth, which the game works out; `number` breaks ties."""
-        depth = self._distance() if self.rig.options.steering.used else self.position[2]
+        depth = self._distance() if self.shared.options.steering.used else self.position[2]
         depth = self.scratch.keep(depth)
         clear = call(
             "cond", binary(">", depth, 0), number - CLEAR_OF_PLAYERS, number + CLEAR_OF_PLAYERS
@@ -164,7 +153,7 @@ class Pose:
 
         Unlike depth, that orders the faces of a regular solid rightly from every place.
         """
-        keep, rig, art = self.scratch.keep, self.rig, self.sprite.art
+        keep, shared, art = self.scratch.keep, self.shared, self.sprite.art
         middle = self.position
         off_centre = art.polygon.mean(axis=0, dtype=float).round(3).tolist()
         if max(map(abs, off_centre)) > 0.5:
@@ -174,18 +163,20 @@ class Pose:
             rows = quaternions.matrix_rows(*self.turn)
             middle = [keep(p + dot(row[:2], arm)) for p, row in zip(middle, rows, strict=True)]
         x, y, z = middle
-        if not rig.perspective:
+        if not shared.perspective:
             return z
-        squares = x * (x - 2 * rig.eye[0]) + y * (y - 2 * rig.eye[1]) + z * z
-        return z + squares / (2 * rig.focal_length)
+        squares = x * (x - 2 * shared.eye[0]) + y * (y - 2 * shared.eye[1]) + z * z
+        return z + squares / (2 * shared.focal_length)
 
     def _blending(self) -> Parameters:
-        alpha, blend = self.curves[ALPHA], self.sprite.blend
+        alpha, blend = self.curves.alpha, self.sprite.blend
         if blend is Blend.SUBTRACT:
             return {"trans": (Word("sub"),)}
-        if blend is Blend.NORMAL:
-            if not self.fades:
+        if alpha is None:
+            if blend is Blend.NORMAL:
                 return {}
+            alpha = formula(FULL_ALPHA)
+        if blend is Blend.NORMAL:
             alpha = self.scratch.keep(alpha)
         if isinstance(alpha.node, Number):
             alpha = formula(round(alpha.node.value))
