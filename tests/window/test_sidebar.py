@@ -109,6 +109,20 @@ def test_each_step_can_be_undone_and_the_export_still_works(window, character, t
     assert path.read_bytes() == written
 
 
+def test_a_clicked_example_is_another_effect_and_undo_takes_it_back(window, character):
+    state = """
+        scene = bpy.context.scene
+        scene.xyangle.collection.name, scene.xyangle.loop, scene.frame_end
+    """
+    open_tab(window)
+    press(window, "add_example", name="rings")
+    assert window.run(state) == ["Rings", True, 180]
+    finish(window, "export_all")
+    assert set(installed_effects(character)) == {"effect", "rings"}
+    window.xdotool("key", "ctrl+z", "ctrl+z")
+    assert window.run(state) == ["Effect", False, 60]
+
+
 def test_dropped_files_become_the_character_and_a_sprite(window, character, tmp_path):
     press(window, "forget_character")
     drop = 'bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=folder, files=[{"name": name}])'
@@ -137,6 +151,7 @@ def test_disabling_the_addon_cancels_an_export(window, character, tmp_path):
     frame = window.run("bpy.context.scene.frame_current")
     window.run("from tools.inside import enable_addon; enable_addon()")
     assert frame == 7
+    window.xdotool("mousemove", 510, 410)  # Blender forgets the dropped operator at the next event.
     window.run("bpy.context.scene.frame_end = 10")
     finish(window, "export", filepath=tmp_path / "short.cns")
     assert [path.name for path in tmp_path.glob("*.cns")] == ["short.cns"]

@@ -1,6 +1,6 @@
 """The side of `xyangle export` that needs Blender: the open file, and things in it by name."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,14 @@ from . import settings
 from .jobs import ExportJob, read_job
 from .registry import Registry
 from .sampling.choosing import listed
+from .settings import effect_list
 
 
 def open_blend(path: Path | None) -> None:
     """With the bpy package the add-on is not enabled, so its settings are registered here."""
     if not hasattr(bpy.types.Scene, "xyangle"):
-        settings.register(Registry())
+        for module in (settings, effect_list):
+            module.register(Registry())
     if path is None:
         return
     try:
@@ -41,6 +43,21 @@ def named_job(
         collection=None if collection is None else _collection(collection),
         installing=installing,
     )
+
+
+def chosen_effects(name: str | None, every: bool) -> Generator[None, None, None]:
+    """Makes each the active one in turn: all of them, the named one, or that which is active."""
+    scene: Any = bpy.context.scene
+    names = [effect_list.name_of(effect) for effect in effect_list.effects_of(scene)]
+    indices: Sequence[int] = [effect_list.effect_list(scene).index]
+    if every:
+        effect_list.require_own_collections_and_names(scene)
+        indices = range(len(names))
+    elif name is not None:
+        indices = [_named({each: index for index, each in enumerate(names)}, name)]
+    for index in indices:
+        with effect_list.active_effect(scene, index):
+            yield
 
 
 def context() -> bpy.types.Context:

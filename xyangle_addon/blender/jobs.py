@@ -12,6 +12,7 @@ from ..messages import UserError
 from ..mugen.engine import TICKS_PER_SECOND, Engine, Screen
 from .sampling.source import Source, Thing, object_of
 from .settings import GUIDE, scene_settings
+from .settings.effect_list import name_of
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
     has_state = not settings.find_free_state if installing else settings.self_contained
     own_focal_length = settings.projection == "PERSPECTIVE"
     return Options(
-        name=settings.effect_name.strip() or Path(bpy.data.filepath).stem or Options.name,
+        name=name_of(settings),
         format=Format[settings.format],
         engine=Engine[settings.engine],
         screen=Screen((settings.game_size[0], settings.game_size[1]), settings.localcoord),
@@ -122,6 +123,20 @@ def resolve_path(text: str) -> Path:
         )
     # A .blend saved on Windows has backslashes here.
     return Path(bpy.data.filepath).parent / text[2:].replace("\\", "/").lstrip("/")
+
+
+def file_name_for(job: ExportJob) -> str:
+    return f"{bpy.path.clean_name(job.options.name)}.{job.options.format.value}"
+
+
+def claim_file(path: Path, claimed: set[str]) -> None:
+    """Keeps two effects of one run out of the same file, as Windows compares names."""
+    key = str(path.resolve()).casefold()
+    if key in claimed:
+        raise UserError(
+            'Two effects would be written to "{path}". Give one another file.', path=path
+        )
+    claimed.add(key)
 
 
 def _selection(context: bpy.types.Context) -> tuple[Thing, ...]:

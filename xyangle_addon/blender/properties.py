@@ -11,7 +11,7 @@ from typing import Any, get_type_hints
 import bpy
 
 _props: Any = bpy.props
-_ARRAY: Any = bpy.types.bpy_prop_array
+_types: Any = bpy.types
 
 BoolProperty: Callable[..., bool] = _props.BoolProperty
 IntProperty: Callable[..., int] = _props.IntProperty
@@ -30,6 +30,13 @@ RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) el
 """Older versions refuse this option, and newer ones warn about `//` without it."""
 
 
+class NotInPresets(set[str]):
+    """The `options` of a setting that saved presets leave alone, such as a name or a number.
+
+    Blender 4.3 refuses its own SKIP_PRESET on an enum.
+    """
+
+
 def browsed_path(subtype: str = "FILE_PATH") -> str:
     """The property that a file browser or a dropped file fills in."""
     return StringProperty(subtype=subtype, options={"HIDDEN", "SKIP_SAVE", *RELATIVE_PATH})
@@ -44,19 +51,43 @@ def move_to_annotations(cls: type) -> None:
                 delattr(base, name)
 
 
-def property_names(cls: type) -> list[str]:
-    move_to_annotations(cls)
-    return list(get_type_hints(cls))
+def preset_names(cls: type) -> list[str]:
+    return [
+        name
+        for name, declared in _declared(cls).items()
+        if not isinstance(declared.keywords.get("options"), NotInPresets)
+    ]
 
 
-def read_values(settings: Any, cls: type) -> dict[str, Any]:
-    """A copy of each property that `cls` declares, for `write_values`."""
-    values = {name: getattr(settings, name) for name in property_names(cls)}
-    return {
-        name: value[:] if isinstance(value, _ARRAY) else value for name, value in values.items()
-    }
+def read_values(group: Any, cls: type | None = None) -> dict[str, Any]:
+    """A deep copy of its properties for `write_values`: all, or those of the base class `cls`."""
+    return {name: _copy(getattr(group, name)) for name in _declared(cls or type(group))}
 
 
-def write_values(settings: Any, values: dict[str, Any]) -> None:
+def write_values(group: Any, values: dict[str, Any]) -> None:
+    """Leaves equal values alone, so that their `update` is not called."""
     for name, value in values.items():
-        setattr(settings, name, value)
+        old = getattr(group, name)
+        if _copy(old) == value:
+            continue
+        if isinstance(value, dict):
+            write_values(old, value)
+        elif isinstance(value, list):
+            old.clear()
+            for item in value:
+                write_values(old.add(), item)
+        else:
+            setattr(group, name, value)
+
+
+def _declared(cls: type) -> dict[str, Any]:
+    move_to_annotations(cls)
+    return get_type_hints(cls)
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, bpy.types.PropertyGroup):
+        return read_values(value)
+    if isinstance(value, _types.bpy_prop_collection):
+        return [read_values(item) for item in value]
+    return value[:] if isinstance(value, _types.bpy_prop_array) else value

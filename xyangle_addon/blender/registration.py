@@ -12,9 +12,11 @@ from .importing import panel as importing_panel
 from .posing import angles, rings
 from .posing import panel as posing_panel
 from .registry import Registry
+from .settings import effect_list
 from .ui import (
     actions,
     character,
+    effects,
     export_panels,
     export_text,
     menus,
@@ -29,9 +31,9 @@ from .ui import (
 )
 
 MODULES = (
-    *(translation, settings, preferences, questions, results, menus),
+    *(translation, settings, effect_list, preferences, questions, results, menus),
     *(set_up, sprites, actions, scene_panels),
-    *(export_text, character, presets, snippet, export_panels),
+    *(effects, export_text, character, presets, snippet, export_panels),
     *(angles, rings, posing_panel),
     *(engine_view_settings, inset, movies, engine_view_panel),
     importing_panel,

@@ -5,6 +5,7 @@ import importlib.util
 import math
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from . import accept_negative_numbers
 if TYPE_CHECKING:
     from ..blender.jobs import ExportJob
 
+_OF_ONE_EFFECT = ("name", "object", "bone", "collection", "state", "anim", "id")
 _STEERING = ("yaw", "pitch", "roll", "scale")
 
 
@@ -39,6 +41,10 @@ def add_parser(commands: Any) -> None:
     add("--out", metavar="PATH", help="the file to write, or - for standard output")
     add("--into", metavar="CHAR.def", help="the character to install the effect in")
     parser.add_argument("--overwrite-edits", action="store_true", help="--into: replace hand edits")
+
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--effect", metavar="NAME", help="one of the .blend's effects, in place of the active one")
+    add("--all", action="store_true", help="every effect of the .blend; --out is then a folder")
 
     add = parser.add_argument_group("what to export").add_argument
     add("--object", action="append", default=[], metavar="NAME", help="may be repeated")
@@ -96,10 +102,26 @@ def run(args: argparse.Namespace) -> int:
             "Exporting needs Blender. Run: blender FILE.blend -c xyangle export ... "
             "Or install the bpy package."
         )
-    from ..blender import command, exporting
-    from ..blender.jobs import resolve_path
+    from ..blender import command
 
+    if args.all and (flag := next((f for f in _OF_ONE_EFFECT if _is_given(args, f)), None)):
+        raise UserError("--{flag} is for one effect. Leave it out, or use --effect.", flag=flag)
     command.open_blend(args.blend)
+    written: set[str] = set()
+    with closing(command.chosen_effects(args.effect, args.all)) as effects:
+        for _ in effects:
+            _export(args, written)
+    return 0
+
+
+def _is_given(args: argparse.Namespace, flag: str) -> bool:
+    return getattr(args, f"first_{flag}", getattr(args, flag, None)) not in (None, [])
+
+
+def _export(args: argparse.Namespace, written: set[str]) -> None:
+    from ..blender import command, exporting
+    from ..blender.jobs import claim_file, file_name_for, resolve_path
+
     job = command.named_job(args.object, args.bone, args.collection, installing=args.out is None)
     job = _with_options(_with_source(job, args), args)
     if args.out is None:
@@ -110,12 +132,14 @@ def run(args: argparse.Namespace) -> int:
         export, told = installed.export, [*installed.notes, installed.report]
     else:
         path = None if args.out == "-" else resolve_path(args.out)
+        if path and args.all:
+            path /= file_name_for(job)
+            claim_file(path, written)
         export = exporting.finish(exporting.export_steps(command.context(), job, path))
         told = [*export.notes, export.report]
     printed = export.text if args.out == "-" else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))
     print(*told, sep="\n", file=sys.stderr)
-    return 0
 
 
 def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":

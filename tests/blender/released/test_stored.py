@@ -33,6 +33,21 @@ def test_a_blend_opens_exports_and_saves_with_every_setting(old_scene, tmp_path)
     assert_whole()
 
 
+def test_its_settings_become_those_of_the_first_effect(old_scene, tmp_path):
+    bpy.ops.xyangle.export()
+    alone = (tmp_path / "fire.zss").read_bytes()
+    bpy.ops.xyangle.add_effect()
+    bpy.ops.xyangle.add_action(anim=20)
+    assert not old_scene.xyangle.loop and old_scene.xyangle.localcoord == 640
+    bpy.ops.wm.save_mainfile()
+    bpy.ops.wm.revert_mainfile()
+    (tmp_path / "fire.zss").unlink()
+    bpy.ops.xyangle.export_all(to="FILES")
+    assert (tmp_path / "fire.zss").read_bytes() == alone and (tmp_path / "effect.zss").exists()
+    bpy.context.scene.xyangle_effects.active = 0
+    assert_whole()
+
+
 def test_its_keyed_angles_still_turn_the_card(old_scene, tmp_path):
     bpy.ops.xyangle.export(filepath="//angles.csv")
     rows = list(csv.DictReader((tmp_path / "angles.csv").read_text("utf-8-sig").splitlines()))

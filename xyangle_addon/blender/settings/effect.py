@@ -15,6 +15,7 @@ from ..properties import (
     FloatProperty,
     FloatVectorProperty,
     IntProperty,
+    NotInPresets,
     PointerProperty,
     StringProperty,
 )
@@ -31,17 +32,19 @@ def screen_changed(settings: bpy.types.PropertyGroup, _context: bpy.types.Contex
 
 
 class EffectSettings(bpy.types.PropertyGroup):
+    """Each effect of a scene has its own value of every property here."""
+
     effect_name: str = StringProperty(
         name="Name",
         description="Names the effect in its code and in the character. Exporting to a character "
         "again replaces the effect of this name. Empty uses the .blend file's name",
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     path: str = StringProperty(
         name="File",
         description="The file that Export writes",
         subtype="FILE_PATH",
-        options=RELATIVE_PATH,
+        options=NotInPresets(RELATIVE_PATH),
     )
 
     source: str = EnumProperty(
@@ -51,32 +54,33 @@ class EffectSettings(bpy.types.PropertyGroup):
             ("SELECTED", "Selected", "The selected objects, or in Pose Mode the selected bones", 0),
             ("COLLECTION", "Collection", "Every object in one collection", 1),
         ],
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     collection: bpy.types.Collection | None = PointerProperty(
         name="Collection",
         description="The collection whose objects become Explods",
         type=bpy.types.Collection,
+        options=NotInPresets(),
     )
     use_scene_range: bool = BoolProperty(
         name="Scene Range",
         description="Export the frames from the timeline's Start to its End",
         default=True,
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     frame_start: int = IntProperty(
         name="First Frame",
         description="The frame that becomes tick 0. It may be negative",
         default=1,
         **ranges.FRAME,
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     frame_end: int = IntProperty(
         name="Last Frame",
         description="The last frame to export",
         default=60,
         **ranges.FRAME,
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
 
     format: str = EnumProperty(
@@ -109,14 +113,14 @@ class EffectSettings(bpy.types.PropertyGroup):
         description="Sprites without an anim of their own get action numbers from this one up",
         default=_DEFAULT.first_anim,
         **ranges.NUMBER,
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     first_id: int = IntProperty(
         name="First ID",
         description="The Explods get IDs from this one up",
         default=_DEFAULT.first_id,
         **ranges.NUMBER,
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     start_time: int = IntProperty(
         name="Start Time",
@@ -194,7 +198,7 @@ class EffectSettings(bpy.types.PropertyGroup):
         description="The helper's Statedef number. A long effect also takes the next ones",
         default=7000,
         **ranges.NUMBER,
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     find_free_state: bool = BoolProperty(
         name="Find Free State",

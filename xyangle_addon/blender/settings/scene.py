@@ -1,4 +1,4 @@
-"""The settings of a scene: its effect, and the character and the game that it is for."""
+"""The settings of a scene: its active effect, and the character and the game that it is for."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,7 @@ from ..properties import (
     FloatProperty,
     IntProperty,
     IntVectorProperty,
+    NotInPresets,
     StringProperty,
 )
 from .effect import EffectSettings, screen_changed
@@ -27,7 +28,7 @@ class SceneSettings(EffectSettings):
         name="Character",
         description="The DEF file of the character that the effect is for",
         subtype="FILE_PATH",
-        options=RELATIVE_PATH,
+        options=NotInPresets(RELATIVE_PATH),
     )
     frame_is_tick: bool = BoolProperty(
         name="Frame = Tick",
@@ -44,7 +45,7 @@ class SceneSettings(EffectSettings):
         soft_max=1000,
         step=100,
         update=screen_changed,
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     engine: str = EnumProperty(
         name="Engine",
@@ -71,7 +72,7 @@ class SceneSettings(EffectSettings):
         default=int(_DEFAULT.screen.local_width),
         **ranges.SCREEN_SIDE,
         update=screen_changed,
-        options=NOT_KEYED,
+        options=NotInPresets(),
     )
     projection: str = EnumProperty(
         name="Projection",

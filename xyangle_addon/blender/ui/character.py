@@ -25,10 +25,10 @@ from .questions import REPLACE, Question, ask
 from .results import ExportOperator, Outcome
 
 INSTALLED_AS = "xyangle_installed_as"
-"""A custom property of the scene: the effect name that it last had in a character."""
+"""A custom property of the scene: the names of its installed effects, one on each line."""
 
 
-def _outcome(installed: Installed) -> Outcome:
+def install_outcome(installed: Installed) -> Outcome:
     export = installed.export
     lines = [installed.report, export.report]
     if installed.backup:
@@ -36,6 +36,19 @@ def _outcome(installed: Installed) -> Outcome:
             Message('The old files are in "{folder}".', folder=installed.backup.parent.name)
         )
     return Outcome(lines, installed.notes, export.starter)
+
+
+def _installed_names(context: Context) -> list[str]:
+    return str(context.scene.get(INSTALLED_AS, "")).splitlines()
+
+
+def install_active_effect(context: Context, overwrite_edits: bool = False) -> Steps[Installed]:
+    path, job = character_path(context.scene), read_job(context, installing=True)
+    installed = yield from install_steps(context, job, path, overwrite_edits)
+    # Saving the .blend under another name must not make it another effect.
+    name = scene_settings(context.scene).effect_name = job.options.name
+    context.scene[INSTALLED_AS] = "\n".join(sorted({name, *_installed_names(context)}))
+    return installed
 
 
 class CharacterOperator(ExportOperator):
@@ -73,7 +86,7 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
     def invoke(self, context: Context, event: Event) -> Result:
         name = read_options(context.scene).name
         try:
-            is_ours = self.confirmed or context.scene.get(INSTALLED_AS) == name
+            is_ours = self.confirmed or name in _installed_names(context)
             is_taken = not is_ours and name in installed_effects(character_path(context.scene))
         except UserError as error:
             return self.refuse(error)
@@ -87,12 +100,9 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
         return self.confirm(question, REPLACE, confirmed=True)
 
     def steps(self, context: Context) -> Steps[None]:
-        path, job = character_path(context.scene), read_job(context, installing=True)
-        installed = yield from install_steps(context, job, path, self.overwrite_edits)
-        is_first_time = context.scene.get(INSTALLED_AS) != job.options.name
-        # Saving the .blend under another name must not make it another effect.
-        scene_settings(context.scene).effect_name = context.scene[INSTALLED_AS] = job.options.name
-        self.conclude(context, _outcome(installed))
+        is_first_time = read_options(context.scene).name not in _installed_names(context)
+        installed = yield from install_active_effect(context, self.overwrite_edits)
+        self.conclude(context, install_outcome(installed))
         if self.was_clicked and (is_first_time or installed.loose_folder):
             next_step = Message(
                 "{report}\nTo play it, paste its Helper controller into the state of your move.",
@@ -147,7 +157,7 @@ class XYANGLE_OT_export_folder(ExportOperator):
             effect = yield from character_steps(context, job, path)
         else:
             effect = yield from sample_steps(context, job)
-        self.conclude(context, _outcome(write_folder(effect, job.options, folder, path)))
+        self.conclude(context, install_outcome(write_folder(effect, job.options, folder, path)))
 
 
 class XYANGLE_OT_try_it(ExportOperator):

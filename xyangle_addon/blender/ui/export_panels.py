@@ -3,11 +3,11 @@
 from bpy.types import Context
 
 from ...messages import Message
-from ..jobs import read_options
 from ..layout import ClosedPanel, Panel, labelled, pair, paragraph
 from ..registry import Registry
 from ..settings import scene_settings
 from ..translation import translated
+from .effects import draw_effects, draw_export_all
 from .export_text import can_export_again
 from .paths import file_name
 from .presets import XYANGLE_PT_presets
@@ -23,26 +23,27 @@ class XYANGLE_PT_export(Panel):
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, scene_settings(context.scene)
+        draw_effects(layout, context)
         column = layout.column(align=True)
         column.row(align=True).prop(settings, "source", expand=True)
         if settings.source == "COLLECTION":
             column.prop(settings, "collection", text="")
-        row = layout.split(factor=0.62)
-        name = read_options(context.scene).name
-        row.prop(settings, "effect_name", text="", placeholder=name, translate=False)
-        row.prop(settings, "loop")
+        layout.prop(settings, "loop")
 
         column = layout.column(align=True)
         column.enabled = bool(settings.character)
         large = column.row(align=True)
         large.scale_y = 1.4
         large.operator("xyangle.export_to_character", icon="OUTLINER_OB_ARMATURE")
+        draw_export_all(large, context, "CHARACTER")
         column.operator("xyangle.try_it", icon="PLAY")
         if not settings.character:
             paragraph(layout, context, Message("These two need a character."), "INFO")
 
         column = layout.column(align=True)
-        column.operator("xyangle.export_file", icon="EXPORT")
+        row = column.row(align=True)
+        row.operator("xyangle.export_file", icon="EXPORT")
+        draw_export_all(row, context, "FILES")
         if can_export_again(context.scene):
             again = translated(Message("{name} Again", name=file_name(settings.path)))
             column.operator("xyangle.export", text=again, translate=False, icon="FILE_REFRESH")

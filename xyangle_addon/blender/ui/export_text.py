@@ -32,7 +32,7 @@ def can_export_again(scene: bpy.types.Scene) -> bool:
     return bool(settings.path) and format_of(Path(settings.path)) in (None, Format[settings.format])
 
 
-def _outcome(where: Message, export: Export) -> Outcome:
+def text_outcome(where: Message, export: Export) -> Outcome:
     return Outcome([where, export.report], export.notes, export.starter)
 
 
@@ -97,7 +97,7 @@ class FileExportOperator(ExportOperator):
     def write(self, context: Context, job: ExportJob, path: Path) -> Steps[ExportJob]:
         job = job.with_options(format=format_of(path) or job.options.format)
         export = yield from export_steps(context, job, path)
-        self.conclude(context, _outcome(Message('Wrote "{name}".', name=path.name), export))
+        self.conclude(context, text_outcome(Message('Wrote "{name}".', name=path.name), export))
         return job
 
 
@@ -167,7 +167,7 @@ class XYANGLE_OT_copy(ExportOperator):
 
     def steps(self, context: Context) -> Steps[None]:
         export = yield from export_steps(context, read_job(context))
-        self.conclude(context, _outcome(to_clipboard(context, export.text), export))
+        self.conclude(context, text_outcome(to_clipboard(context, export.text), export))
 
 
 class XYANGLE_OT_export_text(ExportOperator):
@@ -179,7 +179,7 @@ class XYANGLE_OT_export_text(ExportOperator):
         job = read_job(context)
         export = yield from export_steps(context, job)
         name = f"{job.options.name}.{job.options.format.value}"
-        self.conclude(context, _outcome(to_text_block(context, name, export.text), export))
+        self.conclude(context, text_outcome(to_text_block(context, name, export.text), export))
 
 
 def register(registry: Registry) -> None:

@@ -9,18 +9,12 @@ from bpy.types import Context
 
 from ...messages import UserError
 from ..operator import Operator
-from ..properties import EnumProperty, browsed_path, property_names, read_values, write_values
+from ..properties import EnumProperty, browsed_path, preset_names, read_values, write_values
 from ..registry import Registry
 from ..settings import scene_settings
 from ..settings.scene import SceneSettings
 
 FOLDER = "xyangle"
-OF_ONE_EFFECT = {
-    *("effect_name", "path", "character", "localcoord", "pixels_per_unit", "source", "collection"),
-    *("use_scene_range", "frame_start", "frame_end", "first_anim", "first_id", "state"),
-}
-"""What a preset leaves alone."""
-KEPT = [name for name in property_names(SceneSettings) if name not in OF_ONE_EFFECT]
 
 _PASTED = {"format": "CNS", "self_contained": False}
 _WHOLE = {"rotation_only": False, "keyframes": False}
@@ -65,7 +59,7 @@ class XYANGLE_OT_load_preset(Operator):
 
     def run(self, context: Context) -> None:
         settings = scene_settings(context.scene)
-        before = read_values(settings, SceneSettings)
+        before = read_values(settings)
         try:
             bpy.utils.execfile(self.filepath)
         except Exception as error:  # A preset is a script, so it can fail in any way.
@@ -85,7 +79,7 @@ class XYANGLE_OT_save_preset(AddPresetBase, bpy.types.Operator):
     preset_menu = "XYANGLE_PT_presets"
     preset_subdir = FOLDER
     # No `preset_defines`: Blender 4.3 loses their names on Python 3.13.
-    preset_values = [f"bpy.context.scene.xyangle.{name}" for name in KEPT]
+    preset_values = [f"bpy.context.scene.xyangle.{name}" for name in preset_names(SceneSettings)]
 
 
 class XYANGLE_PT_presets(PresetPanel, bpy.types.Panel):

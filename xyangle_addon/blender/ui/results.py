@@ -10,6 +10,8 @@ from ...messages import Message, UserError
 from ..layout import paragraph
 from ..operator import BrowsingOperator, Operator, Result, redraw
 from ..registry import Registry
+from ..settings import scene_settings
+from ..settings.effect_list import effect_list, name_of
 from .texts import to_clipboard
 
 NOTES_SHOWN = 5
@@ -23,17 +25,21 @@ class Outcome:
     error: Message | None = None
 
 
-_latest: dict[int, Outcome] = {}
-"""By the scene's session_uid, which undo keeps and loading a file renews."""
+_latest: dict[tuple[int, str], Outcome] = {}
+
+
+def _key(scene: Scene) -> tuple[int, str]:
+    """Undo keeps a session_uid, and loading a file renews it. A lone effect may be renamed."""
+    return scene.session_uid, name_of(scene_settings(scene)) if effect_list(scene).stored else ""
 
 
 def latest(scene: Scene) -> Outcome | None:
-    return _latest.get(scene.session_uid)
+    return _latest.get(_key(scene))
 
 
-def _keep(context: Context, outcome: Outcome) -> None:
-    _latest.clear()
-    _latest[context.scene.session_uid] = outcome
+def keep_outcome(context: Context, outcome: Outcome) -> None:
+    """For the active effect."""
+    _latest[_key(context.scene)] = outcome
     redraw(context)
 
 
@@ -41,14 +47,14 @@ class ExportOperator(BrowsingOperator):
     """The Result panel shows its outcome."""
 
     def conclude(self, context: Context, outcome: Outcome) -> None:
-        _keep(context, outcome)
+        keep_outcome(context, outcome)
         for line in reversed(outcome.lines):  # The status bar shows the last report.
             self.tell(line)
         for note in outcome.notes:
             self.warn(note)
 
     def refuse(self, error: UserError) -> Result:
-        _keep(bpy.context, Outcome(error=error.message))
+        keep_outcome(bpy.context, Outcome(error=error.message))
         return super().refuse(error)
 
 

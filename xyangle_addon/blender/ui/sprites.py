@@ -17,6 +17,7 @@ from ..planes import image_size, new_plane
 from ..properties import BoolProperty, CollectionProperty, EnumProperty, browsed_path
 from ..registry import Registry
 from ..settings import scene_settings
+from ..settings.effect_list import add_effect, show_active_effect
 from ..translation import translated
 from .set_up import has_animation
 
@@ -187,6 +188,20 @@ class XYANGLE_OT_add_example(AddOperator):
             for name, example in EXAMPLES.items()
         ],
     )
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        """A click leaves the effect that is there, with its settings. A script replaces it."""
+        scene, settings = context.scene, scene_settings(context.scene)
+        if (
+            settings.source == "COLLECTION"
+            and settings.collection
+            and settings.collection.all_objects
+        ):
+            add_effect(scene, self.name)
+            scene.frame_end, settings.loop = scene.frame_start, EXAMPLES[self.name].loop
+        result = self.execute(context)
+        show_active_effect(scene)
+        return result
 
     def run(self, context: Context) -> None:
         export_collection(context, add_example(context, self.name))
