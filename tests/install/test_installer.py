@@ -8,6 +8,7 @@ from xyangle_addon.cli import main
 from xyangle_addon.export.options import Format, Options, Steering
 from xyangle_addon.install.errors import EditedByHand
 from xyangle_addon.install.installer import install, installed_anims, installed_effects, remove
+from xyangle_addon.install.record import RECORD_NAME
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.sff.editing import write_edited
@@ -126,7 +127,8 @@ def test_an_effect_moves_when_the_author_takes_its_state(hero):
     ("file", "old", "new"),
     [
         ("hero.air", b"0,0, -1 ;#", b"5,0, -1 ;#"),
-        ("hero_xyangle.cns", b"[Statedef", b";me\n[Statedef"),
+        ("hero_xyangle.cns", b"ctrl = 0", b"ctrl = 1"),
+        ("hero_xyangle.cns", b"ctrl = 0", b"ctrl = 0 ; mine"),
     ],
 )
 def test_hand_edits_are_asked_about_and_backed_up(hero, file, old, new):
@@ -151,12 +153,17 @@ def test_an_editors_tidying_is_no_hand_edit(hero):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [(b"; XYangle end actions", b"", "line 7: .*partner"), (b"format=1", b"format=2", "newer")],
+    ("file", "old", "new", "cause"),
+    [
+        ("hero.air", b"format=1", b"format=2", "newer"),
+        (RECORD_NAME, b'"format": 1', b'"format": 2', "newer"),
+        (RECORD_NAME, b'"blocks": [', b"", "damaged. Delete it"),
+        (RECORD_NAME, b'"pieces": {', b'"pieces": {"x": 1, ', "damaged. Delete it"),
+    ],
 )
-def test_marks_that_cannot_be_trusted_are_refused(hero, old, new, cause):
+def test_marks_and_records_that_cannot_be_trusted_are_refused(hero, file, old, new, cause):
     install(effect(art(1)), RING, hero)
-    change(hero.with_suffix(".air"), old, new)
+    change(hero.parent / file, old, new)
     with pytest.raises(UserError, match=cause):
         remove(hero, RING.name, overwrite_edits=True)
 
@@ -230,7 +237,8 @@ def test_switching_to_zss_and_back(hero):
     before = contents(hero.parent)
     for kind in (Format.CNS, Format.ZSS, Format.CNS):
         install(effect(art(1)), replace(RING, format=kind), hero)
-        assert contents(hero.parent).keys() - before.keys() == {f"hero_xyangle.{kind.value}"}
+        added = contents(hero.parent).keys() - before.keys()
+        assert added == {f"hero_xyangle.{kind.value}", RECORD_NAME}
         assert_loads(hero)
     remove(hero, RING.name)
     assert contents(hero.parent) == before

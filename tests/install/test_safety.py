@@ -116,7 +116,9 @@ def test_each_export_has_backups_of_its_own(hero):
     for job in JOBS.values():
         before = contents(hero.parent)
         done = job(hero)
-        kept[done.backup] = {p.name: before[p.name] for p in done.changed if p.name in before}
+        kept[done.backup] = {
+            n: data for n, data in before.items() if contents(hero.parent).get(n) != data
+        }
     assert len(kept) == len(JOBS)
     for folder, expected in kept.items():
         assert {path.name: path.read_bytes() for path in folder.iterdir()} == expected

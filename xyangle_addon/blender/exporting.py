@@ -11,9 +11,9 @@ import bpy
 from ..effect.model import Effect
 from ..export.build import Export, build
 from ..export.options import Format
-from ..files import write_file
 from ..install.installer import install, installed_anims
 from ..install.plan import Installed
+from ..install.seals import write_export
 from ..messages import UserError
 from ..progress import Steps, part
 from ..progress import finish as finish
@@ -38,7 +38,7 @@ def sample_steps(
 
 
 def export_steps(
-    context: bpy.types.Context, job: ExportJob, path: Path | None = None
+    context: bpy.types.Context, job: ExportJob, path: Path | None = None, overwrite: bool = False
 ) -> Steps[Export]:
     if path is not None and path.suffix.lower() in _OTHER_FILES:
         raise UserError(
@@ -50,7 +50,7 @@ def export_steps(
     export = build(effect, job.options)
     if path is not None:
         yield 0.99  # The last chance to cancel.
-        write_file(path, export.data)
+        write_export(path, export.data, overwrite=overwrite)
     return export
 
 
@@ -62,7 +62,18 @@ def character_steps(context: bpy.types.Context, job: ExportJob, definition: Path
 
 
 def install_steps(
-    context: bpy.types.Context, job: ExportJob, definition: Path, overwrite_edits: bool = False
+    context: bpy.types.Context,
+    job: ExportJob,
+    definition: Path,
+    overwrite_edits: bool = False,
+    overwrite: bool = False,
 ) -> Steps[Installed]:
     effect = yield from part(character_steps(context, job, definition), 0, _SAMPLING_SHARE)
-    return install(effect, job.options, definition, overwrite_edits=overwrite_edits)
+    return install(
+        effect,
+        job.options,
+        definition,
+        origin=job.origin,
+        overwrite=overwrite,
+        overwrite_edits=overwrite_edits,
+    )

@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 
 from ..export.options import Ending, Format, Options, Steering
+from ..install.record import Origin
 from ..messages import UserError
 from ..mugen.engine import TICKS_PER_SECOND, Engine, Screen
 from .sampling.source import Source, Thing, object_of
@@ -19,6 +20,7 @@ from .settings.effect_list import name_of
 class ExportJob:
     source: Source
     options: Options
+    origin: Origin | None = None
 
     def with_options(self, **changes: Any) -> "ExportJob":
         return replace(self, options=replace(self.options, **changes))
@@ -65,7 +67,10 @@ def read_job(
         pixels_per_unit=_typed(settings.pixels_per_unit),
         character=_character_if_there(settings.character),
     )
-    return ExportJob(source, read_options(scene, installing=installing))
+    # Every scene's own collection has the same name.
+    named = collection.name if collection and not collection.is_embedded_data else ""
+    origin = Origin(named, sorted({thing.name for thing in chosen}))
+    return ExportJob(source, read_options(scene, installing=installing), origin)
 
 
 def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options:

@@ -45,12 +45,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def print_problems(problems: list[Problem], stream: TextIO) -> None:
-    encoding = stream.encoding or "utf-8"
     for problem in problems:
         place = f"{problem.file}:{problem.line}" if problem.line else problem.file
-        text = f"{place}: {'error' if problem.fatal else 'warning'}: {problem.message}"
-        # A Windows console may lack the letters of a Japanese folder's name.
-        print(text.encode(encoding, "replace").decode(encoding), file=stream)
+        print(f"{place}: {'error' if problem.fatal else 'warning'}: {problem.message}", file=stream)
 
 
 def _check_file(path: Path) -> list[Problem]:

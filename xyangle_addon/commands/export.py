@@ -40,6 +40,11 @@ def add_parser(commands: Any) -> None:
     add = parser.add_mutually_exclusive_group(required=True).add_argument
     add("--out", metavar="PATH", help="the file to write, or - for standard output")
     add("--into", metavar="CHAR.def", help="the character to install the effect in")
+    parser.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="replace a file that no export wrote, or another effect of the same name",
+    )
     parser.add_argument("--overwrite-edits", action="store_true", help="--into: replace hand edits")
 
     add = parser.add_mutually_exclusive_group().add_argument
@@ -126,7 +131,7 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
     job = _with_options(_with_source(job, args), args)
     if args.out is None:
         steps = exporting.install_steps(
-            command.context(), job, resolve_path(args.into), args.overwrite_edits
+            command.context(), job, resolve_path(args.into), args.overwrite_edits, args.overwrite
         )
         installed = exporting.finish(steps)
         export, told = installed.export, [*installed.notes, installed.report]
@@ -135,7 +140,9 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
         if path and args.all:
             path /= file_name_for(job)
             claim_file(path, written)
-        export = exporting.finish(exporting.export_steps(command.context(), job, path))
+        export = exporting.finish(
+            exporting.export_steps(command.context(), job, path, args.overwrite)
+        )
         told = [*export.notes, export.report]
     printed = export.text if args.out == "-" else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))

@@ -17,16 +17,19 @@ def add_parser(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..install.errors import EditedByHand
     from ..install.installer import installed_effects, remove
-    from ..messages import UserError
 
+    names = installed_effects(args.character)
     if args.name is None:
-        sys.stdout.writelines(f"{name}\n" for name in installed_effects(args.character))
+        sys.stdout.writelines(f"{name}\n" for name in names)
         return 0
-    try:
-        removed = remove(args.character, args.name, overwrite_edits=args.overwrite_edits)
-    except EditedByHand as error:
-        raise UserError("{cause} To go on, add --overwrite-edits.", cause=error.message) from error
+    # A name may be given as it was listed, with escapes for the letters that the console lacks.
+    spelled = (name for name in names if _escaped(name) == _escaped(args.name))
+    name = args.name if args.name in names else next(spelled, args.name)
+    removed = remove(args.character, name, overwrite_edits=args.overwrite_edits)
     print(removed.report, *removed.notes, sep="\n", file=sys.stderr)
     return 0
+
+
+def _escaped(name: str) -> bytes:
+    return name.encode("ascii", "backslashreplace")

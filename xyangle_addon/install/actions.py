@@ -1,8 +1,9 @@
 """An effect's block of actions in the AIR, and the sprites in the SFF that it shows."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, partial
+
+import numpy as np
 
 from ..effect.model import Art, Effect
 from ..export.artwork import Artwork, Bitmap
@@ -14,14 +15,12 @@ from ..mugen.sff.version2 import Sff2
 from ..mugen.sff.writer import NewSprite
 from ..mugen.text import sections
 from .artwork import MAX_KEY, effect_arts, free_group, free_keys, gather_artwork
-from .marks import ACTIONS, Block, fenced
-from .residents import Resident, block_in
-from .splicing import appended, inserted, line_spans, replaced
+from .marks import fenced
+from .pieces import ACTIONS
+from .record import Entry
+from .residents import Resident
+from .splicing import appended, inserted, line_spans
 from .workspace import Workspace, real
-
-_FRAME = re.compile(
-    r"(?<![0-9])([0-9]{1,5})[ \t]*,[ \t]*([0-9]{1,5})[-0-9, \t]{1,60};[ \t]*#(\w{16})"
-)
 
 
 class Actions:
@@ -30,49 +29,52 @@ class Actions:
     def __init__(self, workspace: Workspace, resident: Resident) -> None:
         self._workspace, self._resident = workspace, resident
         self._old = resident.actions
-        text = workspace.text(workspace.air_path)
-        self._rest = replaced(text, self._old.span, []) if self._old else text
-        self._others = [b for b in workspace.blocks(workspace.air_path, ACTIONS) if b != self._old]
-        self._intact: dict[tuple[Key, str], bool] = {}
+        air = workspace.air_path
+        self._rest = workspace.without(air, ACTIONS, resident.identity)
+        self._others = [
+            b for b in workspace.blocks(air, ACTIONS) if b.identity != resident.identity
+        ]
+        self._digests: dict[Key, str | None] = {}
 
     def gather(self, effect: Effect, first_anim: int) -> Artwork:
         self._check_given_anims(effect)
-        kept = self._old and self._old.number("first") == first_anim
-        former = list(parse_air(self._old.body)) if self._old and kept else []
+        kept = self._old and self._old.entry.numbers.get("first") == first_anim
+        former = list(self._old.entry.pieces) if self._old and kept else []
         return gather_artwork(effect, first_anim, self._their_actions, former)
 
     def new_group(self, first: int) -> int:
-        former = self._old.number("group") if self._old else None
+        former = self._old.entry.numbers.get("group") if self._old else None
         if former is not None and former <= MAX_KEY:
             return former
         return free_group(first, self._used_keys)
 
     def place(self, artwork: Artwork, first_anim: int) -> list[Message]:
         """Sprites of ours that are there already, for this effect or another, are used again."""
-        if not artwork.frames:
-            return self.take_out()
         keys: dict[str, Key] = {}
-        for key, digest in _listed_sprites(filter(None, (self._old, *self._others))):
+        blocks = filter(None, (self._old, *self._others))
+        for key, digest in (sprite for block in blocks for sprite in block.entry.sprites):
             if digest not in keys and self._can_serve(key, artwork.pictures.get(digest)):
                 keys[digest] = key
         drop, notes = self._unneeded(set(keys.values()))
-        group = self.new_group(first_anim)
-        free = free_keys(group, self._used_keys - drop)
-        new = {digest: next(free) for digest in artwork.pictures if digest not in keys}
-        self._edit_sff(
-            drop, [artwork.pictures[digest].as_sprite(key) for digest, key in new.items()]
-        )
-        name, owner = self._resident.name, self._resident.owner
-        body = artwork.air_lines(keys | new)
-        self._edit_air(fenced(ACTIONS, body, ";", name, owner, first=first_anim, group=group))
+        lines, new = [], {}
+        if artwork.frames:
+            group = self.new_group(first_anim)
+            free = free_keys(group, self._used_keys - drop)
+            new = {digest: next(free) for digest in artwork.pictures if digest not in keys}
+            body, identity = artwork.air_lines(keys | new), self._resident.identity
+            lines = fenced(ACTIONS.name, body, ";", identity, first=first_anim, group=group)
+        self._edit_sff(drop, [artwork.pictures[d].as_sprite(key) for d, key in new.items()])
+        workspace, air = self._workspace, self._workspace.air_path
+        cropped = {d: c for d, b in artwork.pictures.items() if (c := _cropped_digest(b)) != d}
+        file = workspace.file_name(air)
+        entry = Entry(ACTIONS.name, *self._resident.identity, file, cropped=cropped)
+        workspace.put_block(air, ACTIONS, entry, lines, _added)
         return notes
 
     def take_out(self) -> list[Message]:
-        if not self._old:
-            return []
         drop, notes = self._unneeded(())
         self._edit_sff(drop, [])
-        self._edit_air([])
+        self._workspace.take_out(self._workspace.air_path, ACTIONS, self._resident.identity)
         return notes
 
     @cached_property
@@ -96,7 +98,7 @@ class Actions:
         return {*self._workspace.sff.sprites, *self._shown_elsewhere}
 
     def _check_given_anims(self, effect: Effect) -> None:
-        holders = {anim: block.name for block in self._others for anim in parse_air(block.body)}
+        holders = {anim: block.name for block in self._others for anim in block.numbers}
         for art in effect_arts(effect):
             if art.anim in holders:
                 raise UserError(
@@ -125,26 +127,40 @@ class Actions:
         return not any(cel.pixels.shape[1::-1] in sizes for cel in art.cels)
 
     def _can_serve(self, key: Key, bitmap: Bitmap | None) -> bool:
-        if bitmap is None or not self._is_intact(key, bitmap.digest):
+        if bitmap is None or self._digest(key) != bitmap.digest:
             return False
         return self._workspace.sff.is_indexed(key) == (bitmap.indexed is not None)
 
-    def _is_intact(self, key: Key, digest: str) -> bool:
+    def _digest(self, key: Key) -> str | None:
         """Going by the pixels, which stay the same when a sprite editor saves the file anew."""
-        if (key, digest) not in self._intact:
-            sff = self._workspace.sff
-            sprite = sff.sprites.get(key) if isinstance(sff, Sff2) else None
-            same = sprite is not None and Bitmap.of(sff.pixels(key), sprite.axis).digest == digest
-            self._intact[key, digest] = same
-        return self._intact[key, digest]
+        if key not in self._digests:
+            bitmap = self._bitmap(key)
+            self._digests[key] = bitmap.digest if bitmap else None
+        return self._digests[key]
+
+    def _bitmap(self, key: Key) -> Bitmap | None:
+        sff = self._workspace.sff
+        sprite = sff.sprites.get(key) if isinstance(sff, Sff2) else None
+        return Bitmap.of(sff.pixels(key), sprite.axis) if sprite else None
+
+    def _is_ours(self, key: Key, digests: set[str]) -> bool:
+        if self._digest(key) in digests:
+            return True
+        bitmap = self._bitmap(key)
+        return bitmap is not None and _cropped_digest(bitmap) in digests
 
     def _unneeded(self, needed: Collection[Key]) -> tuple[set[Key], list[Message]]:
         """The old block's sprites that can go. One that the author has repainted stays."""
+        if not self._old:
+            return set(), []
+        written: dict[Key, set[str]] = {}
+        for key, digest in self._old.entry.sprites:
+            written.setdefault(key, set()).update((digest, self._old.entry.cropped.get(digest, "")))
         drop, notes = set(), []
-        for key, digest in _listed_sprites([self._old] if self._old else []):
+        for key, digests in written.items():
             if key in needed or key in self._shown_elsewhere:
                 continue
-            if self._is_intact(key, digest):
+            if self._is_ours(key, digests):
                 drop.add(key)
             elif key in self._workspace.sff.sprites:
                 name = self._workspace.sff.sprite_name(key)
@@ -152,32 +168,31 @@ class Actions:
         return drop, notes
 
     def _edit_sff(self, drop: Collection[Key], add: Sequence[NewSprite]) -> None:
-        sff = self._workspace.sff
-        if isinstance(sff, Sff2) and (drop or add):
+        if (drop or add) and isinstance(sff := self._workspace.sff, Sff2):
             self._workspace.edit_sff(partial(write_edited, sff, drop=drop, add=add))
 
-    def _edit_air(self, lines: Sequence[str]) -> None:
-        workspace = self._workspace
-        text = workspace.text(workspace.air_path)
-        if old := block_in(workspace, workspace.air_path, ACTIONS, self._resident):
-            text = replaced(text, old.span, lines)
-        elif (line := self._first_trailing_blank(text)) is not None:
-            text = inserted(text, line_spans(text)[line - 1][0], lines)
-        else:
-            text = appended(text, lines)
-        workspace.edit(workspace.air_path, text)
 
-    def _first_trailing_blank(self, text: str) -> int | None:
-        """An action without frames shows those of the next, so ours must not follow one."""
-        line = None
-        for section in reversed(sections(text)):
-            if action_number(section) is not None:
-                if any(is_frame(code) for _, code in section.lines):
-                    break
-                line = section.line
-        return line
+def _added(text: str, lines: Sequence[str]) -> str:
+    """An action without frames shows those of the next, so ours must not follow one."""
+    line = None
+    for section in reversed(sections(text)):
+        if action_number(section) is not None:
+            if any(is_frame(code) for _, code in section.lines):
+                break
+            line = section.line
+    if line is None:
+        return appended(text, lines)
+    return inserted(text, line_spans(text)[line - 1][0], lines)
 
 
-def _listed_sprites(blocks: Iterable[Block]) -> list[tuple[Key, str]]:
-    frames = (frame for block in blocks for frame in _FRAME.findall(block.body))
-    return list(dict.fromkeys(((int(g), int(n)), digest.lower()) for g, n, digest in frames))
+def _cropped_digest(bitmap: Bitmap) -> str:
+    """What it would be without its empty border, which sprite editors cut off."""
+    seen = bitmap.pixels[..., 3] > 0
+    rows, columns = np.flatnonzero(seen.any(axis=1)), np.flatnonzero(seen.any(axis=0))
+    if not len(rows):
+        return "empty"
+    top, left = int(rows[0]), int(columns[0])
+    pixels = bitmap.pixels[top : rows[-1] + 1, left : columns[-1] + 1]
+    if pixels.shape == bitmap.pixels.shape:
+        return bitmap.digest
+    return Bitmap.of(pixels, (bitmap.axis[0] - left, bitmap.axis[1] - top)).digest

@@ -1,7 +1,25 @@
-"""The refusal that an interface can turn into a question."""
+"""Refusals that an interface can turn into a question."""
 
 from ..messages import UserError
 
 
-class EditedByHand(UserError):
-    """Going on would replace the author's own changes. Ask, then pass `overwrite_edits=True`."""
+class NeedsConsent(UserError):
+    """Nothing was changed. Ask, then repeat the call with the argument `consent` set to True."""
+
+    consent = "overwrite"
+
+
+class WouldReplace(NeedsConsent):
+    """A file that no export wrote, or another effect, is in the way."""
+
+
+class EditedByHand(NeedsConsent):
+    """Going on would discard the author's changes to our code."""
+
+    consent = "overwrite_edits"
+
+
+class NotRecognised(NeedsConsent):
+    """Going on would leave in the character what may be a part of the effect."""
+
+    consent = "overwrite_edits"

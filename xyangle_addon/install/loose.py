@@ -1,31 +1,38 @@
 """An effect as a folder of loose files, for authors who add it to the character themselves."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..effect.model import Effect
 from ..export.options import Options
 from ..files import writing
 from ..messages import Message
-from ..mugen.paths import reading
 from ..mugen.png import write_png
 from ..mugen.sff.writer import NewSprite
 from .actions import Actions
 from .artwork import effect_arts, free_group, free_keys, gather_artwork
 from .plan import Installed, build_states, options_for, version_notes
 from .residents import effect_name, find_resident
+from .seals import export_changes
 from .slots import file_stem
 from .states import used_states
-from .transaction import Change, commit, stamp
-from .workspace import Workspace, real
+from .survey import surveyed
+from .transaction import commit
+from .workspace import real
 
 
 def write_folder(
-    effect: Effect, options: Options, folder: Path, def_path: Path | None = None
+    effect: Effect,
+    options: Options,
+    folder: Path,
+    def_path: Path | None = None,
+    *,
+    overwrite: bool = False,
 ) -> Installed:
     """PNGs, AIR text, states and a sprmake2 list. With a DEF, their numbers are free in it."""
     name, first = effect_name(options.name), options.first_anim
-    workspace = Workspace(Path(def_path)) if def_path else None
+    workspace = surveyed(def_path) if def_path else None
     definition = workspace.definition if workspace else None
     options = options_for(options, definition)
     if workspace:
@@ -38,8 +45,8 @@ def write_folder(
         artwork, group, used = gather_artwork(effect, first, given), free_group(first, ()), {}
     state, export = build_states(effect, options, artwork, used)
 
-    # The prefix keeps these apart from a character's own files, should `folder` be theirs.
-    stem = f"xyangle_{file_stem(name)}"
+    folder = real(Path(folder))
+    stem = _stem(name, folder)
     keys = dict(zip(artwork.pictures, free_keys(group, ()), strict=False))
     sprites = [artwork.pictures[digest].as_sprite(key) for digest, key in keys.items()]
     files = {
@@ -51,14 +58,10 @@ def write_folder(
     if sprites:
         files[f"{stem}-sff.def"] = _text(_sprite_list(stem, sprites))
     files[f"{stem}.{options.format.value}"] = export.data
-    folder = real(Path(folder))
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    changes = [
-        Change.to_bytes(folder / file, data, stamp(folder / file))
-        for file, data in files.items()
-        if not _holds(folder / file, data)
-    ]
+    paths = {folder / file: data for file, data in files.items()}
+    changes = export_changes(paths, overwrite=overwrite)
     backup = commit(changes, folder)
     report = Message(
         'Wrote "{name}" to "{folder}" as state {state}.', name=name, folder=folder, state=state
@@ -66,6 +69,19 @@ def write_folder(
     notes = [*export.notes, *version_notes(definition, options, bool(sprites))]
     changed = [change.path for change in changes]
     return Installed(export, state, artwork.anims, changed, backup, report, notes, folder)
+
+
+def _stem(name: str, folder: Path) -> str:
+    """The prefix keeps the files apart from a character's own, should `folder` be theirs.
+
+    Windows takes names that differ only in letter case for the same, so the later gets a hash.
+    """
+    plain, hashed = (f"xyangle_{file_stem(name, with_hash=each)}" for each in (False, True))
+    stems = set()
+    with suppress(OSError):
+        stems = {path.stem for path in folder.iterdir() if path.suffix in (".cns", ".zss")}
+    is_taken = plain not in stems and plain.lower() in map(str.lower, stems)
+    return hashed if is_taken or hashed in stems else plain
 
 
 def _sprite_list(stem: str, sprites: Sequence[NewSprite]) -> list[str]:
@@ -98,10 +114,3 @@ def _png_name(stem: str, sprite: NewSprite) -> str:
 
 def _text(lines: Iterable[str]) -> bytes:
     return "".join(f"{line}\r\n" for line in lines).encode("ascii")
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    if not path.exists():
-        return False
-    with reading(path) as stream:
-        return stream.read(len(data) + 1) == data

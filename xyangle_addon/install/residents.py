@@ -2,13 +2,13 @@
 
 import unicodedata
 from dataclasses import dataclass
-from pathlib import Path
 
 from ..messages import UserError
 from ..mugen.text import encode, readable
-from .errors import EditedByHand
-from .marks import ACTIONS, STATES, Block, short_hash
-from .slots import is_listed, own_file
+from .blocks import Block
+from .marks import Identity, short_hash
+from .pieces import ACTIONS, STATES
+from .slots import is_listed, state_paths
 from .splicing import line_number
 from .workspace import Workspace, real
 
@@ -24,6 +24,22 @@ class Resident:
     states: Block | None
     actions: Block | None
 
+    @property
+    def identity(self) -> Identity:
+        return self.name, self.owner
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for block in (self.states, self.actions) if block]
+
+    @property
+    def is_there(self) -> bool:
+        return any(block.is_there for block in self.blocks)
+
+    @property
+    def state(self) -> int | None:
+        return self.states.entry.numbers.get("state") if self.states else None
+
 
 def effect_name(name: str) -> str:
     name = unicodedata.normalize("NFC", readable(name)).strip()
@@ -32,49 +48,39 @@ def effect_name(name: str) -> str:
     return name
 
 
-def state_paths(workspace: Workspace) -> list[Path]:
-    """The DEF's state files, and ours even where it does not list them."""
-    ours = [own_file(workspace, suffix) for suffix in (".cns", ".zss")]
-    return list(dict.fromkeys([*map(real, workspace.definition.state_files), *ours]))
-
-
 def resident_names(workspace: Workspace) -> list[str]:
-    names = [block.name for block in _state_blocks(workspace)]
-    owner = _new_owner(workspace)
-    actions = workspace.blocks(workspace.air_path, ACTIONS)
-    return list(dict.fromkeys(names + [block.name for block in actions if block.owner == owner]))
+    """States in a file that the DEF does not list are left over from an install that was undone."""
+    states = [b for b in _state_blocks(workspace) if is_listed(workspace.definition, b.path)]
+    actions = [block for block in _unshared_actions(workspace) if block.is_there]
+    return list(dict.fromkeys(block.name for block in states + actions))
 
 
 def find_resident(workspace: Workspace, name: str) -> Resident:
     named = [block for block in _state_blocks(workspace) if block.name == name]
     listed = [block for block in named if is_listed(workspace.definition, block.path)]
     states = _only(workspace, listed or named[:1])
-    owner = states.owner if states else _new_owner(workspace)
-    blocks = workspace.blocks(workspace.air_path, ACTIONS)
-    actions = [block for block in blocks if (block.name, block.owner) == (name, owner)]
-    return Resident(name, owner, states, _only(workspace, actions))
-
-
-def refuse_if_edited(workspace: Workspace, resident: Resident) -> None:
-    for block in (resident.states, resident.actions):
-        if block and block.is_edited:
-            raise EditedByHand(
-                '"{name}" was edited by hand in "{path}", below line {line}. Going on discards '
-                "those edits; a backup keeps them.",
-                name=resident.name,
-                path=block.path,
-                line=line_number(workspace.text(block.path), block.span[0]),
-            )
-
-
-def block_in(workspace: Workspace, path: Path, kind: str, resident: Resident) -> Block | None:
-    """In the text as edited so far, since one file may hold both actions and states."""
-    identity = resident.name, resident.owner
-    return next((b for b in workspace.blocks(path, kind) if (b.name, b.owner) == identity), None)
+    known = [states] if states else [b for b in _unshared_actions(workspace) if b.name == name]
+    identity = known[0].identity if known else (name, _new_owner(workspace))
+    actions = [b for b in workspace.blocks(workspace.air_path, ACTIONS) if b.identity == identity]
+    return Resident(*identity, states, _only(workspace, actions))
 
 
 def _state_blocks(workspace: Workspace) -> list[Block]:
-    return [block for path in state_paths(workspace) for block in workspace.blocks(path, STATES)]
+    blocks = (block for path in state_paths(workspace) for block in workspace.blocks(path, STATES))
+    return [block for block in blocks if block.is_there]
+
+
+def _unshared_actions(workspace: Workspace) -> list[Block]:
+    """The blocks of the AIR that are no other DEF's, this one's own first."""
+    air, owner = workspace.air_path, _new_owner(workspace)
+    blocks = workspace.blocks(air, ACTIONS)
+    own = [block for block in blocks if block.entry.owner == owner]
+    if len(own) == len(blocks) or not air.is_relative_to(workspace.folder):
+        return own
+    sharers = (other for other in workspace.siblings if workspace.shares_air(other))
+    paths = {real(path) for other in sharers for path in other.state_files}
+    taken = {block.identity for path in paths for block in workspace.blocks(path, STATES)}
+    return own + [b for b in blocks if b.entry.owner != owner and b.identity not in taken]
 
 
 def _new_owner(workspace: Workspace) -> str:
@@ -85,11 +91,12 @@ def _new_owner(workspace: Workspace) -> str:
 
 def _only(workspace: Workspace, blocks: list[Block]) -> Block | None:
     if len(blocks) > 1:
+        second = blocks[1]
         raise UserError(
             '"{path}", line {line}: this is a second block for "{name}". Delete one of them, or '
             "only its two XYangle marks to keep it as your own.",
-            path=blocks[1].path,
-            line=line_number(workspace.text(blocks[1].path), blocks[1].span[0]),
-            name=blocks[1].name,
+            path=second.path,
+            line=line_number(workspace.text(second.path), min(second.spans, default=(0, 0))[0]),
+            name=second.name,
         )
     return blocks[0] if blocks else None

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from ..mugen.text import BYTE_ORDER_MARK
+from ..mugen.text import BLANKS, BYTE_ORDER_MARK
 
 LINE_END = re.compile(r"\r\n|\r|\n")
+SPACE = BLANKS + "\r\n"
+_REST_OF_LINE = re.compile(r"[^\r\n\0\x1a]*")
+
+Span = tuple[int, int]
 
 
 def content_span(text: str) -> tuple[int, int]:
@@ -20,6 +24,20 @@ def line_spans(text: str) -> list[tuple[int, int]]:
     return list(
         zip([first, *(after for _, after in ends)], [*(at for at, _ in ends), last], strict=True)
     )
+
+
+def line_start(text: str, at: int) -> int | None:
+    """Where the line starts, if only blanks are on it before `at`."""
+    before = text[max(0, at - 200) : at]
+    words = before.rstrip(BLANKS)
+    if words and words[-1] not in "\r\n":
+        return None
+    return at - len(before) + len(before.rstrip(" \t"))
+
+
+def line_end(text: str, at: int) -> int:
+    rest = _REST_OF_LINE.match(text, at)
+    return rest.end() if rest else at
 
 
 def line_number(text: str, at: int) -> int:

@@ -1,6 +1,5 @@
 """Choosing state numbers, and placing an effect's block of states."""
 
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -9,15 +8,16 @@ from ..messages import Message, UserError
 from ..mugen.definition import MUGEN_STATE_KEYS
 from ..mugen.text import BLANKS, split_lines
 from . import slots
-from .marks import STATES, fenced
-from .residents import Resident, block_in, state_paths
-from .splicing import appended, replaced
+from .marks import fenced
+from .pieces import STATES, comment_sign
+from .record import Entry, Origin
+from .residents import Resident
+from .splicing import SPACE, appended, line_start
 from .workspace import Workspace, real
 
 FIRST_STATE = 7000
 _ROOM = 100
 """Effects start this far apart, so that one can grow into further states and keep its number."""
-_STATEDEF = re.compile(r"\[[ \t]{0,99}statedef[ \t]*([+-]?[0-9]{1,10})", re.IGNORECASE)
 _COMMON_STATES = (
     *(-3, -2, -1, 0, 10, 11, 12, 20, 40, 45, 50, 51, 52, 100, 105, 106, 110, 115),
     *(120, 130, 131, 132, 140, 150, 151, 152, 153, 154, 155, 170, 175, 180, 190, 191),
@@ -34,12 +34,12 @@ def used_states(workspace: Workspace, resident: Resident) -> dict[int, str]:
         if key in definition.files and not slots.is_ours(definition.files[key]):
             definition.require(key)
     used = dict.fromkeys(_COMMON_STATES, "common1.cns")
-    for path in state_paths(workspace):
-        text = _without(workspace, path, resident)
-        for heading in _STATEDEF.finditer(text):
-            before = text[max(0, heading.start() - 200) : heading.start()].rstrip(BLANKS)
-            if not before or before[-1] in "\r\n":
-                used[int(heading[1])] = path.name
+    for path in slots.state_paths(workspace):
+        if slots.is_listed(definition, path):
+            text = workspace.without(path, STATES, resident.identity)
+            for heading in STATES.heading.finditer(text):
+                if line_start(text, heading.start()) is not None:
+                    used[int(heading[1])] = path.name
     return used
 
 
@@ -73,13 +73,20 @@ def _free_run(used: Mapping[int, str], length: int) -> int:
 
 
 def place_states(
-    workspace: Workspace, resident: Resident, text: str, first: int, *, zss: bool
+    workspace: Workspace,
+    resident: Resident,
+    text: str,
+    first: int,
+    origin: Origin | None,
+    *,
+    zss: bool,
 ) -> list[Message]:
     """Returns what the author should know about where they went."""
-    body = split_lines(text.rstrip())
-    lines = fenced(STATES, body, "#" if zss else ";", resident.name, resident.owner, state=first)
     old = resident.states
-    if old and slots.is_zss(old.path) != zss:
+    origin = origin or (old.entry.origin if old else None)
+    if old and (
+        slots.is_zss(old.path) != zss or not slots.is_listed(workspace.definition, old.path)
+    ):
         take_out_states(workspace, resident)
         old = None
     path = old.path if old else slots.own_file(workspace, ".zss" if zss else ".cns")
@@ -94,35 +101,28 @@ def place_states(
                     file=path.name,
                 )
             )
-    if old := block_in(workspace, path, STATES, resident):
-        workspace.edit(path, replaced(workspace.text(path), old.span, lines))
-    else:
-        workspace.edit(path, appended(workspace.text(path), lines))
+    body = split_lines(text.rstrip())
+    lines = fenced(STATES.name, body, comment_sign(path), resident.identity, state=first)
+    entry = Entry(STATES.name, *resident.identity, workspace.file_name(path), origin=origin)
+    workspace.put_block(path, STATES, entry, lines, appended)
     if slot:
         slots.add_line(workspace, slot, path)
     return notes + _sharing_notes(workspace, path)
 
 
 def take_out_states(workspace: Workspace, resident: Resident) -> list[Message]:
-    """Our file leaves the DEF with its last state, and the disk with its last line."""
+    """Whatever its name, a file leaves the DEF with its last state, and the disk with its last
+    line."""
     if not resident.states:
         return []
     path = resident.states.path
-    text = _without(workspace, path, resident)
-    if slots.is_ours(path) and not any(
-        line.lstrip(BLANKS)[:1] == "[" for line in split_lines(text)
-    ):
+    rest = workspace.without(path, STATES, resident.identity)
+    if not any(line.lstrip(BLANKS)[:1] == "[" for line in split_lines(rest)):
         slots.remove_lines(workspace, path)
-    if slots.is_ours(path) and not text.strip(BLANKS + "\r\n"):
+    workspace.take_out(path, STATES, resident.identity)
+    if not rest.strip(SPACE):
         workspace.delete(path)
-    else:
-        workspace.edit(path, text)
     return _sharing_notes(workspace, path)
-
-
-def _without(workspace: Workspace, path: Path, resident: Resident) -> str:
-    block = block_in(workspace, path, STATES, resident)
-    return replaced(workspace.text(path), block.span, []) if block else workspace.text(path)
 
 
 def _sharing_notes(workspace: Workspace, path: Path) -> list[Message]:

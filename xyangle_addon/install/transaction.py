@@ -1,19 +1,17 @@
-"""Changing several files so that all change or none do, and keeping what they held before."""
+"""Changing several files so that all change or none do."""
 
 import os
-import shutil
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from ..files import DRAFTS, refuse_read_only, replacing, writing
+from ..files import DRAFTS, cause_of, delete, draft_of, filling, refuse_read_only, rename, writing
 from ..messages import UserError
+from .backups import LARGE_BYTES, Backups, copy_file
 
-BACKUP_FOLDER = "xyangle-backups"
 _STALE_SECONDS = 3600
 
 Stamp = tuple[int, int, int] | None
@@ -26,10 +24,21 @@ class Change:
     """None deletes the file."""
     was: Stamp
     """The file's stamp from before it was read."""
+    back_up: bool = True
 
     @classmethod
-    def to_bytes(cls, path: Path, data: bytes, was: Stamp) -> "Change":
-        return cls(path, lambda stream: stream.write(data), was)
+    def to_bytes(cls, path: Path, data: bytes, was: Stamp, *, back_up: bool = True) -> "Change":
+        return cls(path, lambda stream: stream.write(data), was, back_up)
+
+
+@dataclass(frozen=True)
+class _Step:
+    """A change that needs only a rename to make, and another to undo."""
+
+    change: Change
+    new: Path | None
+    new_stamp: Stamp
+    old: Path | None
 
 
 def stamp(path: Path) -> Stamp:
@@ -46,108 +55,85 @@ def commit(changes: Sequence[Change], home: Path) -> Path | None:
     Every draft is written before the first takes its file's place. They do so in the order given,
     which the caller picks such that a process killed in between leaves a character that loads.
     """
+    for folder in {change.path.parent for change in changes}:
+        _sweep_drafts(folder)
     for change in changes:
-        _sweep_drafts(change.path.parent)
         refuse_read_only(change.path)
-    backups = _Backups(home)
-    begun: list[Change] = []
-    try:
-        with ExitStack() as drafts:
-            for change in reversed(changes):
-                drafts.enter_context(_staged(change, begun))
-            for change in changes:
-                backups.keep(change)
-    except BaseException:
-        backups.restore(begun)
-        raise
+    backups = Backups(home)
+    begun: list[_Step] = []
+    with ExitStack() as drafts:
+        try:
+            for step in [_prepared(change, backups, drafts) for change in changes]:
+                path = step.change.path
+                if stamp(path) != step.change.was:
+                    raise UserError('"{path}" changed while it was in use. Try again.', path=path)
+                begun.append(step)
+                _put(step.new, path)
+        except BaseException:
+            _undo(begun, backups.folder or home)
+            backups.discard()
+            raise
+    backups.note_what_was_written()
     return backups.folder
 
 
-@contextmanager
-def _staged(change: Change, begun: list[Change]) -> Iterator[None]:
-    """Writes the draft on entry, and makes the change on a clean exit."""
-
-    def begin() -> None:
-        if stamp(change.path) != change.was:
-            raise UserError('"{path}" changed while it was in use. Try again.', path=change.path)
-        begun.append(change)
-
-    if change.write is None:
-        yield
-        begin()
-        with writing(change.path):
-            change.path.unlink()
-        return
-    with replacing(change.path) as stream:
-        change.write(stream)
-        stream.flush()
-        os.fsync(stream.fileno())
-        yield
-        begin()
+def _prepared(change: Change, backups: Backups, drafts: ExitStack) -> _Step:
+    path, new, old = change.path, None, None
+    if change.write:
+        new = drafts.enter_context(draft_of(path))
+        with writing(path), filling(new, path) as stream:
+            change.write(stream)
+    if change.was:
+        if change.back_up:
+            backups.keep(path)
+        old = drafts.enter_context(draft_of(path))
+        _set_aside(path, old)
+    return _Step(change, new, stamp(new) if new else None, old)
 
 
-class _Backups:
-    def __init__(self, home: Path) -> None:
-        self._home = home
-        self._copies: dict[Path, Path] = {}
-        self.folder: Path | None = None
+def _set_aside(path: Path, old: Path) -> None:
+    """A hard link spares the copy of a large file. But Windows may not delete one while another
+    program has the file open, and it would be left lying in the character's folder."""
+    with suppress(OSError):
+        if path.stat().st_size > LARGE_BYTES:
+            return os.link(path, old)
+    return copy_file(path, old)
 
-    def keep(self, change: Change) -> None:
-        if change.was is None:
-            return
-        with writing(self._home / BACKUP_FOLDER):
-            self.folder = self.folder or self._new_folder()
-            inside = change.path.is_relative_to(self._home)
-            copy = self.folder / (
-                change.path.relative_to(self._home)
-                if inside
-                else Path(f"outside-{len(self._copies)}", change.path.name)
-            )
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                # Files are replaced and never rewritten, so a second name keeps the old bytes.
-                os.link(change.path, copy)
-            except OSError:
-                with open(change.path, "rb") as original, replacing(copy) as stream:
-                    shutil.copyfileobj(original, stream, 1 << 22)
-        self._copies[change.path] = copy
 
-    def restore(self, begun: Sequence[Change]) -> None:
-        """By renaming, which needs no free space, and backwards, so each step still loads."""
+def _put(source: Path | None, path: Path) -> None:
+    with writing(path):
+        if source:
+            rename(source, path)
+        else:
+            delete(path)
+
+
+def _undo(begun: Sequence[_Step], backups: Path) -> None:
+    """By renaming, which needs no free space, and backwards, so that each step still loads."""
+    for step in reversed(begun):
+        path = step.change.path
+        if step.new and step.new.exists():
+            continue
+        now = stamp(path)
+        # On FAT a rename changes the file's number, so that is left out.
+        if (now and now[1:]) != (step.new_stamp and step.new_stamp[1:]):
+            continue  # Someone else has saved it since.
         try:
-            for change in reversed(begun):
-                if stamp(change.path) == change.was:
-                    continue
-                if change.was is None:
-                    change.path.unlink()
-                else:
-                    os.replace(self._copies[change.path], change.path)
-        except OSError as error:
+            _put(step.old, path)
+        except UserError as error:
+            assert isinstance(error.__cause__, OSError)
             raise UserError(
                 'The change failed, and "{path}" could not be put back: {cause}. The earlier files '
                 'are in "{folder}".',
-                path=change.path,
-                cause=error.strerror or error,
-                folder=self.folder or self._home,
+                path=path,
+                cause=cause_of(error.__cause__),
+                folder=backups,
             ) from error
-        if self.folder:
-            shutil.rmtree(self.folder, ignore_errors=True)
-        with suppress(OSError):
-            (self._home / BACKUP_FOLDER).rmdir()
-
-    def _new_folder(self) -> Path:
-        (self._home / BACKUP_FOLDER).mkdir(exist_ok=True)
-        now, serials = time.strftime("%Y-%m-%d_%H-%M-%S"), count(1)
-        while True:
-            folder = self._home / BACKUP_FOLDER / f"{now}_{next(serials):02}"
-            with suppress(FileExistsError):
-                folder.mkdir()
-                return folder
 
 
 def _sweep_drafts(folder: Path) -> None:
     """Those of a process that was killed, which may be as large as the SFF."""
     with suppress(OSError):
         for draft in folder.glob(DRAFTS):
-            if time.time() - draft.stat().st_mtime > _STALE_SECONDS:
+            if time.time() - draft.stat().st_ctime > _STALE_SECONDS:
                 draft.unlink()

@@ -2,10 +2,9 @@
 
 import atexit
 import os
+import secrets
 import shutil
 import subprocess
-import tempfile
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +21,7 @@ _STALE_SECONDS = 12 * 3600
 
 
 class Trial:
-    """A running engine. Its copy of the character is deleted when it or this process ends."""
+    """A running engine. Its copy of the character goes when `poll` finds it ended, or on exit."""
 
     def __init__(
         self, process: "subprocess.Popen[bytes]", folder: Path, installed: Installed
@@ -31,18 +30,16 @@ class Trial:
         self.report = Message("The game is starting. Player 1 plays the effect in a loop.")
         self.notes = list(installed.export.notes)
         atexit.register(self._clean)
-        self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self._watcher.start()
 
     def poll(self, timeout: float = 0) -> bool:
-        """Whether the engine has ended and the copy is gone."""
-        self._watcher.join(timeout)
-        return not self._watcher.is_alive()
-
-    def _watch(self) -> None:
-        self.process.wait()
+        """Whether the engine has ended."""
+        try:
+            self.process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            return False
         self._clean()
         atexit.unregister(self._clean)
+        return True
 
     def _clean(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -56,7 +53,9 @@ def try_it(effect: Effect, options: Options, def_path: Path, engine_path: Path) 
     with writing(game / "chars"):
         (game / "chars").mkdir(exist_ok=True)
         _sweep(game / "chars")
-        folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=game / "chars"))
+        # Not `mkdtemp`: on Windows it tries two billion names in a folder that is not writable.
+        folder = game / "chars" / f"{_PREFIX}{secrets.token_hex(4)}"
+        folder.mkdir()
     try:
         installed = make_trial_copy(effect, options, Path(def_path), folder)
         player = f"{folder.name}/{DEF_NAME}"
@@ -102,8 +101,8 @@ def _start(command: list[str], game: Path) -> "subprocess.Popen[bytes]":
 
 
 def _sweep(chars: Path) -> None:
-    """Copies left by a Blender that crashed."""
+    """Copies left by a Blender that crashed, or half deleted while the game held a file open."""
     for folder in chars.glob(f"{_PREFIX}????????"):
         with suppress(OSError):
-            if time.time() - (folder / DEF_NAME).stat().st_mtime > _STALE_SECONDS:
+            if time.time() - folder.stat().st_mtime > _STALE_SECONDS:
                 shutil.rmtree(folder)

@@ -42,7 +42,7 @@ def make_trial_copy(effect: Effect, options: Options, def_path: Path, folder: Pa
     """Fills an empty folder. The original is only read."""
     trial = _copy_character(Character(def_path), folder)
     options = replace(options, state=None, ending=Ending.NEVER)
-    installed = install(effect, options, trial, overwrite_edits=True)
+    installed = install(effect, options, trial, overwrite_edits=True, back_up=False)
     lines = split_lines(_REPEATER.format(id=_HELPER_ID, pause=_PAUSE_TICKS, state=installed.state))
     commands = read_definition(trial).require("cmd")
     write_file(commands, encode(_first_in_every_tick(read_text(commands), lines)))

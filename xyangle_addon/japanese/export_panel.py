@@ -40,8 +40,6 @@ TEXTS: dict[str, str] = {
     "Write the same file as last time": "前回と同じファイルに書き出します",
     'Wrote "{name}".': "「{name}」を書き出しました。",
     '"{path}" is a folder. Give the file a name.': "「{path}」はフォルダーです。ファイル名を入力してください。",
-    '"{path}" was not written by XYangle. Choose another file.': "「{path}」はXYangleが書き出したファイルではありません。別のファイルを選んでください。",
-    '"{path}" was not written by XYangle. Replacing it loses all that is in it. To add the effect to a character, use Export to Character.': "「{path}」はXYangleが書き出したファイルではありません。置き換えると中身はすべて失われます。キャラクターにエフェクトを追加するには「キャラに組み込む」を使ってください。",
     "MUGEN Effect": "MUGENエフェクト",
     "MUGEN Effect (.cns/.zss/.csv)": "MUGENエフェクト (.cns/.zss/.csv)",
     "Write this collection as an effect, with the settings of the XYangle tab": "XYangleタブの設定で、このコレクションをエフェクトとして書き出します",

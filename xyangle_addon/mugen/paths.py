@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from ..files import cause_of, patiently
 from ..messages import UserError
 
 # A DEF does not say its code page, so a name is read in each until it matches one on disk.
@@ -23,11 +24,11 @@ def reading(path: Path) -> Iterator[BinaryIO]:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise UserError('"{path}" is not a file.', path=path)
-        with open(path, "rb") as stream:
+        with patiently(lambda: open(path, "rb")) as stream:
             yield stream
     except OSError as error:
         raise UserError(
-            'Cannot read "{path}": {cause}.', path=path, cause=error.strerror or error
+            'Cannot read "{path}": {cause}.', path=path, cause=cause_of(error)
         ) from error
 
 

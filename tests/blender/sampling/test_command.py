@@ -118,7 +118,9 @@ def test_the_starter_is_printed_and_messages_are_not(card, tmp_path, capsys):
     printed = capsys.readouterr()
     assert "stateno = 900" in printed.out and "4 ticks" in printed.err
     assert export("--out", "-", "--state", 900) == 0
-    assert capsys.readouterr().out == (tmp_path / "a.cns").read_text()
+    assert (
+        capsys.readouterr().out == (tmp_path / "a.cns").read_text().partition("; XYangle check")[0]
+    )
 
 
 @pytest.mark.parametrize(

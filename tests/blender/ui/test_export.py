@@ -93,7 +93,7 @@ def test_a_collection_exporter_writes_its_own_collection(scene, card, tmp_path):
     path.write_text("[Statedef 200]")
     with suppress(RuntimeError):  # Only some versions pass the exporter's error on.
         bpy.ops.collection.export_all()
-    assert "not written by XYangle" in str(latest(scene).error)
+    assert "text that no export wrote" in str(latest(scene).error)
     assert path.read_text() == "[Statedef 200]"
 
 

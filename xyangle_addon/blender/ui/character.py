@@ -5,11 +5,10 @@ from pathlib import Path
 import bpy
 from bpy.types import Context, Event
 
-from ...install.errors import EditedByHand
 from ...install.installer import installed_effects, remove
 from ...install.loose import write_folder
 from ...install.plan import Installed
-from ...install.trial import try_it
+from ...install.trial import Trial, try_it
 from ...messages import Message, UserError
 from ...progress import Steps
 from ..exporting import character_steps, install_steps, sample_steps
@@ -19,6 +18,7 @@ from ..operator import Result
 from ..properties import BoolProperty, StringProperty, browsed_path
 from ..registry import Registry
 from ..settings import scene_settings
+from .consent import AskingOperator
 from .paths import character_path
 from .preferences import preferences
 from .questions import REPLACE, Question, ask
@@ -26,6 +26,9 @@ from .results import ExportOperator, Outcome
 
 INSTALLED_AS = "xyangle_installed_as"
 """A custom property of the scene: the names of its installed effects, one on each line."""
+_POLL_SECONDS = 1.0
+
+_trials: list[Trial] = []
 
 
 def install_outcome(installed: Installed) -> Outcome:
@@ -42,37 +45,23 @@ def _installed_names(context: Context) -> list[str]:
     return str(context.scene.get(INSTALLED_AS, "")).splitlines()
 
 
-def install_active_effect(context: Context, overwrite_edits: bool = False) -> Steps[Installed]:
+def install_active_effect(
+    context: Context, overwrite_edits: bool = False, overwrite: bool = False
+) -> Steps[Installed]:
     path, job = character_path(context.scene), read_job(context, installing=True)
-    installed = yield from install_steps(context, job, path, overwrite_edits)
+    installed = yield from install_steps(context, job, path, overwrite_edits, overwrite)
     # Saving the .blend under another name must not make it another effect.
     name = scene_settings(context.scene).effect_name = job.options.name
     context.scene[INSTALLED_AS] = "\n".join(sorted({name, *_installed_names(context)}))
     return installed
 
 
-class CharacterOperator(ExportOperator):
-    """A click asks about code that was edited by hand. A script is refused."""
-
+class CharacterOperator(AskingOperator):
     overwrite_edits: bool = BoolProperty(
         name="Overwrite Edits",
         description="Go on even if the effect's code in the character was edited by hand",
         options={"HIDDEN", "SKIP_SAVE"},
     )
-    confirmed: bool = BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
-
-    @property
-    def was_clicked(self) -> bool:
-        return self.options.is_invoke and not bpy.app.background
-
-    def confirm(self, question: Message, button: Message, **properties: object) -> Result:
-        given = {name: getattr(self, name) for name in self.properties.keys()}  # noqa: SIM118
-        return ask(Question(question, button, self.bl_idname, given | properties))
-
-    def refuse(self, error: UserError) -> Result:
-        if isinstance(error, EditedByHand) and self.was_clicked:
-            return self.confirm(error.message, Message("Discard My Edits"), overwrite_edits=True)
-        return super().refuse(error)
 
 
 class XYANGLE_OT_export_to_character(CharacterOperator):
@@ -86,7 +75,7 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
     def invoke(self, context: Context, event: Event) -> Result:
         name = read_options(context.scene).name
         try:
-            is_ours = self.confirmed or name in _installed_names(context)
+            is_ours = self.overwrite or name in _installed_names(context)
             is_taken = not is_ours and name in installed_effects(character_path(context.scene))
         except UserError as error:
             return self.refuse(error)
@@ -97,11 +86,11 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
             "this one another name.",
             name=name,
         )
-        return self.confirm(question, REPLACE, confirmed=True)
+        return self.confirm(question, REPLACE, overwrite=True)
 
     def steps(self, context: Context) -> Steps[None]:
         is_first_time = read_options(context.scene).name not in _installed_names(context)
-        installed = yield from install_active_effect(context, self.overwrite_edits)
+        installed = yield from install_active_effect(context, self.overwrite_edits, self.overwrite)
         self.conclude(context, install_outcome(installed))
         if self.was_clicked and (is_first_time or installed.loose_folder):
             next_step = Message(
@@ -120,6 +109,7 @@ class XYANGLE_OT_remove_from_character(CharacterOperator):
     name: str = StringProperty(
         name="Name", description="Empty means this scene's effect", options={"SKIP_SAVE"}
     )
+    confirmed: bool = BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     def _effect(self, context: Context) -> str:
         return str(self.name or read_options(context.scene).name)
@@ -137,7 +127,7 @@ class XYANGLE_OT_remove_from_character(CharacterOperator):
         yield 1
 
 
-class XYANGLE_OT_export_folder(ExportOperator):
+class XYANGLE_OT_export_folder(AskingOperator):
     bl_idname = "xyangle.export_folder"
     bl_label = "Export to Folder"
     bl_description = "Write PNG sprites, AIR text, the code and a sprmake2 list, to add by hand"
@@ -147,7 +137,7 @@ class XYANGLE_OT_export_folder(ExportOperator):
     filter_folder: bool = BoolProperty(default=True, options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> Result:
-        return self.browse(context)
+        return self.start(context) if self.overwrite else self.browse(context)
 
     def steps(self, context: Context) -> Steps[None]:
         folder, job = resolve_path(self.directory), read_job(context, installing=True)
@@ -157,7 +147,8 @@ class XYANGLE_OT_export_folder(ExportOperator):
             effect = yield from character_steps(context, job, path)
         else:
             effect = yield from sample_steps(context, job)
-        self.conclude(context, install_outcome(write_folder(effect, job.options, folder, path)))
+        written = write_folder(effect, job.options, folder, path, overwrite=self.overwrite)
+        self.conclude(context, install_outcome(written))
 
 
 class XYANGLE_OT_try_it(ExportOperator):
@@ -187,13 +178,28 @@ class XYANGLE_OT_try_it(ExportOperator):
         job = read_job(context, installing=True)
         effect = yield from character_steps(context, job, path)
         trial = try_it(effect, job.options, path, program)
+        _trials.append(trial)
+        if not bpy.app.timers.is_registered(poll_trials):
+            bpy.app.timers.register(poll_trials, persistent=True)
         if self.filepath:
             preferences(context).engine_path = str(program.absolute())
             context.preferences.is_dirty = True
         self.conclude(context, Outcome([trial.report], trial.notes))
 
 
+def poll_trials() -> float | None:
+    """A timer, since Blender does not support Python threads that outlive an operator."""
+    _trials[:] = [trial for trial in _trials if not trial.poll()]
+    return _POLL_SECONDS if _trials else None
+
+
+def _stop_polling() -> None:
+    if bpy.app.timers.is_registered(poll_trials):
+        bpy.app.timers.unregister(poll_trials)
+
+
 def register(registry: Registry) -> None:
+    registry.callback(_stop_polling)
     registry.add_classes(
         XYANGLE_OT_export_to_character,
         XYANGLE_OT_remove_from_character,

@@ -8,8 +8,8 @@ from bpy.types import Context, Event
 from ...export import ranges
 from ...export.build import Export
 from ...export.options import Format
+from ...install.errors import WouldReplace
 from ...messages import Message, UserError
-from ...mugen.paths import reading
 from ...progress import Steps
 from ..exporting import export_steps, format_of
 from ..jobs import ExportJob, read_job, read_options, resolve_path
@@ -18,8 +18,9 @@ from ..operator import Result
 from ..properties import BoolProperty, IntProperty, StringProperty, browsed_path
 from ..registry import Registry
 from ..settings import scene_settings
+from .consent import AskingOperator
 from .paths import to_remember
-from .questions import REPLACE, Question, ask
+from .questions import Question, ask
 from .results import ExportOperator, Outcome
 from .texts import to_clipboard, to_text_block
 
@@ -36,19 +37,10 @@ def text_outcome(where: Message, export: Export) -> Outcome:
     return Outcome([where, export.report], export.notes, export.starter)
 
 
-def _is_the_authors_code(path: Path) -> bool:
-    if format_of(path) is Format.CSV or not path.is_file():
-        return False
-    with reading(path) as stream:
-        first_line = stream.readline(1000)
-    return bool(first_line) and b"XYangle" not in first_line
-
-
-class FileExportOperator(ExportOperator):
+class FileExportOperator(AskingOperator):
     filepath: str = browsed_path()
     filter_glob: str = StringProperty(default="*.cns;*.zss;*.csv;*.st;*.txt", options={"HIDDEN"})
     check_existing: bool = BoolProperty(default=True, options={"HIDDEN"})
-    confirmed: bool = BoolProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     def draw(self, context: Context) -> None:
         hint = Message("The ending picks the format: .cns, .zss or .csv.")
@@ -72,21 +64,12 @@ class FileExportOperator(ExportOperator):
         self.filepath = suggested
         return super().browse(context)
 
-    def start(self, context: Context) -> Result:
-        try:
-            path = self.destination(context)
-            needs_asking = not self.confirmed and _is_the_authors_code(path)
-        except UserError as error:
-            return self.refuse(error)
-        if not needs_asking:
-            return super().start(context)
-        question = Message(
-            '"{path}" was not written by XYangle. Replacing it loses all that is in it. '
-            "To add the effect to a character, use Export to Character.",
-            path=path,
+    def confirm(self, question: Message, button: Message, **answer: object) -> Result:
+        hint = Message(
+            "{cause} To add the effect to a character, use Export to Character.", cause=question
         )
-        answer = {"filepath": str(path), "confirmed": True}
-        return ask(Question(question, REPLACE, "xyangle.export", answer))
+        answer["filepath"] = str(self.destination(bpy.context))
+        return ask(Question(hint, button, "xyangle.export", answer))
 
     def steps(self, context: Context) -> Steps[None]:
         path = self.destination(context)
@@ -96,7 +79,7 @@ class FileExportOperator(ExportOperator):
 
     def write(self, context: Context, job: ExportJob, path: Path) -> Steps[ExportJob]:
         job = job.with_options(format=format_of(path) or job.options.format)
-        export = yield from export_steps(context, job, path)
+        export = yield from export_steps(context, job, path, self.overwrite)
         self.conclude(context, text_outcome(Message('Wrote "{name}".', name=path.name), export))
         return job
 
@@ -149,14 +132,16 @@ class XYANGLE_OT_export_collection(FileExportOperator):
         if collection is None or not self.filepath:
             raise UserError("The exporter needs a collection and a file path.")
         path = self.destination(context)
-        # Blender runs its exporters without a chance to ask.
-        if _is_the_authors_code(path):
-            raise UserError('"{path}" was not written by XYangle. Choose another file.', path=path)
         job = read_job(context, collection=collection).with_options(name=collection.name)
         if number := self.number:
             state = None if job.options.state is None else number
             job = job.with_options(state=state, first_anim=number, first_id=number)
-        yield from self.write(context, job, path)
+        try:
+            yield from self.write(context, job, path)
+        except WouldReplace as error:  # Blender runs its exporters without a chance to ask.
+            raise UserError(
+                '"{path}" holds text that no export wrote. Choose another file.', path=path
+            ) from error
 
 
 class XYANGLE_OT_copy(ExportOperator):
