@@ -31,6 +31,8 @@ TURNING_CARD = """
         bpy.context.object.keyframe_insert("rotation_euler", frame=frame)
     bpy.ops.ed.undo_push()
 """
+COPY_ANGLES_DOWN = 133
+"""Pixels from the top of the sidebar to that button."""
 SLOW_SCENE = """
     import time
     bpy.context.scene.frame_set(7)
@@ -121,6 +123,17 @@ def test_a_clicked_example_is_another_effect_and_undo_takes_it_back(window, char
     assert set(installed_effects(character)) == {"effect", "rings"}
     window.xdotool("key", "ctrl+z", "ctrl+z")
     assert window.run(state) == ["Effect", False, 60]
+
+
+def test_one_click_copies_the_angles_of_a_selected_object(window):
+    window.run(PLAIN_VIEW)
+    window.run("bpy.ops.mesh.primitive_cube_add(rotation=(0, 0, 0.5235988))")
+    open_tab(window)
+    left, top, _, _ = window.box("UI")
+    window.xdotool("mousemove", left + 80, top + COPY_ANGLES_DOWN)
+    window.xdotool("click", 1)
+    lines = window.run("bpy.context.window_manager.clipboard").splitlines()
+    assert lines[:3] == ["xangle = 0", "yangle = 30", "angle = 0"]
 
 
 def test_dropped_files_become_the_character_and_a_sprite(window, character, tmp_path):

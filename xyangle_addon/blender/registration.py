@@ -16,6 +16,7 @@ from .settings import effect_list
 from .ui import (
     actions,
     character,
+    copy_angles,
     effects,
     export_panels,
     export_text,
@@ -34,7 +35,7 @@ MODULES = (
     *(translation, settings, effect_list, preferences, questions, results, menus),
     *(set_up, sprites, actions, scene_panels),
     *(effects, export_text, character, presets, snippet, export_panels),
-    *(angles, rings, posing_panel),
+    *(angles, rings, copy_angles, posing_panel),
     *(engine_view_settings, inset, movies, engine_view_panel),
     importing_panel,
     operator,  # Last, so that running work is cancelled while all else is still there.

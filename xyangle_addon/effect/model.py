@@ -93,6 +93,23 @@ class Sprite:
     shade: Floats | None = None
     """Per tick, from 0 to 1: multiplies the sRGB colour. MUGEN then also darkens the background
     under partly covered pixels, so the art should fill its rectangle or be `crisp`."""
+    in_object: Floats | None = None
+    """(3, 3): the middle, the right and the down of its rectangle, in its object's own space."""
+
+    @property
+    def pivot(self) -> tuple[float, float, float]:
+        """Its object's origin, in the art's pixels from the axis. Zero within that pixel."""
+        if self.in_object is None:
+            return 0, 0, 0
+        size = np.array(self.art.size)
+        pixel = self.in_object[1:] / size[:, None]
+        normal = np.cross(*pixel)
+        if not normal.any():
+            return 0, 0, 0
+        axis = self.in_object[0] + (self.art.axis - size / 2) @ pixel
+        away = normal / np.linalg.norm(normal) ** 0.5
+        x, y, z = np.linalg.solve(np.array([*pixel, away]).T, -axis).tolist()
+        return (x, y, z) if max(abs(x), abs(y), abs(z)) > 0.75 else (0, 0, 0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from ..mugen.controllers import Controller, State
 from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
 from ..mugen.printing import plain_text
+from .angle_lines import REPEAT_TRANS
 from .artwork import Artwork
 from .channels import turns_at_run_time
 from .explods import Plan, sprite_controllers
@@ -168,6 +169,8 @@ def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:
         f"For {engine}, at {screen.size[0]}x{screen.size[1]} with a localcoord width of "
         f"{screen.local_width:g}.",
     ]
+    if options.rotation_only and options.target is Engine.MUGEN:
+        lines += ["To turn an Explod of your own, give its ID to each ModifyExplod.", REPEAT_TRANS]
     if options.yxy_fvar is not None and not options.steering.used:
         y1, xangle = options.yxy_fvar, options.yxy_fvar + 3
         lines.append(

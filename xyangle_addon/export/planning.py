@@ -60,12 +60,24 @@ class Planner:
             plan.other_angles = angles[plan.runs[0][0] - self.first_tick :]
 
     def _turn_only(self, sprite: Sprite) -> Sprite:
-        """It keeps its mirroring, without which the pose would differ from Blender's."""
+        """It keeps its mirroring and its pivot, without which it would differ from Blender's."""
         count = len(self.frames)
+        scale = np.where(sprite.scale < 0, np.float32(-1), np.float32(1))
+        arm = np.insert(scale, 2, 1, axis=1) * sprite.pivot
+        position = (*self.options.offset, 0) - np.einsum("tij,tj->ti", sprite.rotation, arm)
+        if any(sprite.pivot):
+            self.notes.append(
+                Message(
+                    '"{name}" turns about its origin, {pixels:.0f} px from the sprite\'s axis, so '
+                    "its code has pos too. For angles alone, move the origin back.",
+                    name=sprite.name,
+                    pixels=np.linalg.norm(sprite.pivot),
+                )
+            )
         return replace(
             sprite,
-            position=np.tile(np.array([*self.options.offset, 0], np.float32), (count, 1)),
-            scale=np.where(sprite.scale < 0, np.float32(-1), np.float32(1)),
+            position=position.astype(np.float32),
+            scale=scale,
             opacity=np.ones(count),
             visible=np.ones(count, bool),
             shown_side=None,

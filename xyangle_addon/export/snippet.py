@@ -7,6 +7,7 @@ from ..messages import UserError
 from ..mugen.controllers import Controller, State
 from ..mugen.engine import FVAR_COUNT
 from ..mugen.expression.build import TIME, Formula, assign, binary, fvar, nodes
+from .angle_lines import REPEAT_TRANS
 from .conversion import convert, typed_formula
 from .explods import P1, lens_parameters
 from .options import Format, Options
@@ -86,6 +87,7 @@ def _users(use: Use, xyz: list[Formula], anim: int, explod_id: int) -> list[Cont
     identity = {"id": nodes(explod_id)}
     modify = Controller("ModifyExplod", [list(nodes(1))], identity | angles)
     if use is not Use.EXPLOD:
+        modify.remark = REPEAT_TRANS
         return [modify] if use is Use.MODIFY else []
     parameters = {"anim": nodes(anim), **identity, "postype": P1, "pos": nodes(0, 0)}
     parameters |= {"bindtime": nodes(-1), **angles, **lens_parameters(Options())}

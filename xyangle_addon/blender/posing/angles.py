@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...geometry.arrays import Floats
-from ...geometry.euler import Angles, solve, to_matrix
+from ...geometry.euler import Angles, from_matrix, solve, to_matrix
 from ...geometry.frames import BLENDER_TO_SCREEN
 from ...geometry.nearest import is_same_pose, nearest_angles
 from ...messages import UserError
@@ -30,6 +30,10 @@ class Reading:
     on_screen: Floats
     is_on_screen: bool
     """False once a parent or a constraint has turned a driven thing further."""
+
+    def final(self, system: Angles) -> Floats:
+        """The angles that the game needs, after parents and constraints."""
+        return self.angles[system] if self.is_on_screen else from_matrix(self.on_screen, system)
 
 
 _typed: dict[Angles, tuple[int, Floats]] = {}

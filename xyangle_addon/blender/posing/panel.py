@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Context, Event, UILayout
 
-from ...geometry.euler import Angles, from_matrix
+from ...geometry.euler import Angles
 from ...messages import Message, UserError
 from ..layout import Panel, paragraph
 from ..operator import Operator, Result
@@ -107,10 +107,12 @@ class XYANGLE_PT_angles(Panel):
         split = row.split(factor=0.57)
         for system in Angles:
             _draw_fields(split.column(align=True), context, thing, system, reading.driver is system)
+        row = layout.split(factor=0.57, align=True)
+        row.operator("xyangle.copy_angles", icon="COPYDOWN")
+        row.operator("xyangle.copy_angles", text="All Frames").all_frames = True
         if not reading.is_on_screen:
             xyz, yxy = (
-                ", ".join(f"{angle:z.1f}" for angle in from_matrix(reading.on_screen, system))
-                for system in Angles
+                ", ".join(f"{angle:z.1f}" for angle in reading.final(system)) for system in Angles
             )
             message = Message(
                 "With parents and constraints:\nXYZ {xyz}\nYXY {yxy}", xyz=xyz, yxy=yxy

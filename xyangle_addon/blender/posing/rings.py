@@ -7,7 +7,7 @@ import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ...geometry.arrays import Floats
-from ...geometry.euler import Angles, from_matrix
+from ...geometry.euler import Angles
 from ...geometry.frames import BLENDER_TO_SCREEN
 from ...geometry.rings import Ring, is_near_lock, rings
 from ...messages import Message, UserError
@@ -42,9 +42,7 @@ def _draw() -> None:
     found = location_3d_to_region_2d(context.region, view, world_matrix(thing).translation)
     if found is None:
         return
-    values = (
-        reading.angles[system] if reading.is_on_screen else from_matrix(reading.on_screen, system)
-    )
+    values = reading.final(system)
     centre, radius = np.array(found), _RADIUS * canvas.ui_scale()
     to_view = radius * BLENDER_TO_SCREEN @ np.array(view.view_rotation.to_matrix())
     locked = is_near_lock(values, system)
