@@ -41,8 +41,10 @@ def test_ikemen_long_sum(terms):
 @pytest.mark.parametrize("name", [name for name in IKEMEN if name.startswith("Explod ")])
 def test_ikemen_parameter(name):
     text = VARIABLES + explod() + name.removeprefix("Explod ")
-    [quad] = start(text, engine=Engine.IKEMEN, axis=(180, 400)).step()
-    assert abs(quad.corners - IKEMEN[name]["corners"][0]).max() <= 0.01
+    quads = start(text, engine=Engine.IKEMEN, axis=(180, 400)).step()
+    seen = IKEMEN[name]["corners"][0]
+    assert len(quads) == (seen[0] != seen[1])  # The logger also recorded quads without width.
+    assert all(abs(quad.corners - seen).max() <= 0.01 for quad in quads)
 
 
 def test_ikemen_order_of_parameters():

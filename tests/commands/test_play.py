@@ -35,6 +35,18 @@ def test_rows_with_the_character(play, capsys):
     )
 
 
+def test_an_ikemen_character_with_a_state_in_zss(play, tmp_path, capsys):
+    definition = tmp_path / "boxer.def"
+    definition.write_text(definition.read_text() + "st1 = more.zss\n")
+    (tmp_path / "more.zss").write_text("# A move\n[StateDef 200; anim: 0;]\nnull{}\n")
+    assert play("--state 200") == 1
+    assert 'State 200 is written in ZSS, in "more.zss"' in capsys.readouterr().err
+    text = explod(anim=120, trans="sub", alpha="100, 256")
+    (tmp_path / "boxer.cns").write_text("[Statedef 9]\n" + text)
+    assert play("--state 9 --ticks 1") == 0
+    assert "sub 100,256" in capsys.readouterr().out
+
+
 def test_a_missing_state(play, capsys):
     assert play("--state 8 --json") == 1
     out, err = capsys.readouterr()

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xyangle_addon.mugen.air import Frame, parse_air
+from xyangle_addon.mugen.air import Frame, as_played, parse_air
+from xyangle_addon.mugen.engine import Engine
 
 
 def action(*lines):
@@ -31,6 +32,19 @@ def test_blends(tail, blend, alpha):
     assert (frame.blend, frame.alpha) == (blend, alpha)
 
 
+@pytest.mark.parametrize(
+    ("engine", "offset"), [(Engine.MUGEN, (2.5, -0.5)), (Engine.IKEMEN, (2, 0))]
+)
+def test_a_fractional_offset(engine, offset):
+    assert as_played({1: action("0,0, 2.5,-.5, 1")}, engine)[1].frames[0].offset == offset
+
+
+def test_which_frames_attack():
+    frame = "0,0,0,0,1"
+    lines = frame, "Clsn1: 1", frame, frame, "clsn1default : 2", frame, "Clsn1: 0", frame, frame
+    assert [each.attacks for each in action(*lines).frames] == [0, 1, 0, 1, 0, 1]
+
+
 def test_timing():
     looping = action("0,0,0,0,2", "Loopstart", "0,1,0,0,1", "0,2,0,0,0", "0,3,0,0,2")
     assert [looping.frames[looping.frame_index(tick)].number for tick in range(9)] == [
@@ -55,7 +69,9 @@ def test_repeated_empty_and_copied_actions():
         "[Begin Action 2]\n3,0,0,0,1\n[Begin Action 4]\nCopy Action 2\n[Begin Action 5]"
     )
     groups = {number: [f.group for f in found.frames] for number, found in actions.items()}
-    assert groups == {1: [2], 2: [2], 4: [2], 5: []}
+    assert groups == {1: [], 2: [2], 4: [2], 5: []}
+    assert as_played(actions, Engine.MUGEN).keys() == {2, 4}
+    assert as_played(actions, Engine.IKEMEN)[1].frames == actions[2].frames
     assert actions[1].label == "Jump up"
 
 

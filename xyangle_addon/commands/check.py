@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ..messages import Message, UserError
+from ..mugen.engine import Engine
 from ..mugen.problem import Problem
 
 
@@ -19,6 +20,19 @@ def add_parser(commands: Any) -> None:
         help="a state file, controllers to paste, or a DEF for all of its state files",
     )
     parser.set_defaults(run=run)
+
+
+def add_engine_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--engine",
+        type=str.lower,
+        choices=[engine.value for engine in Engine],
+        help="default: the one that the DEF names, or else mugen",
+    )
+
+
+def chosen_engine(args: argparse.Namespace, needs_ikemen: bool) -> Engine:
+    return Engine(args.engine or ("ikemen" if needs_ikemen else "mugen"))
 
 
 def run(args: argparse.Namespace) -> int:

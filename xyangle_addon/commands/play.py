@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..messages import Message
-from ..mugen.engine import FVAR_COUNT, Engine, Screen
+from ..mugen.engine import FVAR_COUNT, Screen
 from ..mugen.problem import Problem
-from .check import print_problems
+from .check import add_engine_option, chosen_engine, print_problems
 
 if TYPE_CHECKING:
     from ..mugen.player.quads import Quad
@@ -26,7 +26,7 @@ def add_parser(commands: Any) -> None:
     add("character", type=Path, metavar="CHAR.def")
     add("--state", type=int, required=True, metavar="N")
     add("--ticks", type=_within(int, 1, MAX_TICKS), default=60, metavar="T")
-    add("--engine", type=str.lower, choices=[engine.value for engine in Engine], default="mugen")
+    add_engine_option(parser)
     add("--facing", type=int, choices=(1, -1), default=1)
     add(
         "--size",
@@ -59,6 +59,7 @@ def add_parser(commands: Any) -> None:
         action=argparse.BooleanOptionalAction,
         help="start the state in a helper (default: if it is written for one)",
     )
+    add("--hit", action="store_true", help="play the move as if it hit")
     add("--standing", action="store_true", help="list the character's own sprite in action 0 too")
     add("--json", action="store_true")
     parser.set_defaults(run=run, usage_error=parser.error)
@@ -74,12 +75,12 @@ def run(args: argparse.Namespace) -> int:
         args.usage_error(f"--fvar takes an index from 0 to {FVAR_COUNT - 1}")
     fvars = {int(index): value for index, value in args.fvar}
     axis = args.axis and tuple(args.axis)
+    character = Character(args.character)
+    engine = chosen_engine(args, character.definition.needs_ikemen)
     setup = Setup(
-        Engine(args.engine), tuple(args.size), args.facing, axis, args.zoom, args.seed, fvars
+        engine, tuple(args.size), args.facing, axis, args.zoom, args.seed, fvars, args.hit
     )
-    player = Player(
-        make_content(character=Character(args.character)), setup, args.state, args.helper
-    )
+    player = Player(make_content(character=character), setup, args.state, args.helper)
     for tick, quads in enumerate(player.play(args.ticks)):
         listed = [quad for quad in quads if args.standing or quad.kind != "player" or quad.anim]
         if args.json:

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from .engine import FULL_ALPHA
+from .engine import FULL_ALPHA, Engine
 from .text import (
     BLANKS,
     Section,
@@ -23,6 +24,7 @@ from .text import (
 FOR_EVER = -1
 _HEADING = re.compile(r"begin action ?(?=[+-]? ?[0-9])")
 _ALPHA = re.compile(r"as([0-9]{1,9})(?:d([0-9]{1,9}))?")
+_ATTACK_BOXES = re.compile(r"clsn1(default)?[ \t]*:", re.IGNORECASE)
 _INTERPOLATED = frozenset(("offset", "blend", "scale", "angle"))
 
 
@@ -30,7 +32,7 @@ _INTERPOLATED = frozenset(("offset", "blend", "scale", "angle"))
 class Frame:
     group: int
     number: int
-    offset: tuple[int, int] = (0, 0)
+    offset: tuple[float, float] = (0, 0)
     """As written: the flips do not change it."""
     ticks: int = FOR_EVER
     flip_x: bool = False
@@ -43,6 +45,8 @@ class Frame:
     angle: float = 0.0
     interpolate: frozenset[str] = frozenset()
     """Which of offset, blend, scale and angle change smoothly from the frame before."""
+    attacks: bool = field(default=False, compare=False)
+    """Whether it has a Clsn1 box."""
 
     @property
     def key(self) -> tuple[int, int]:
@@ -84,31 +88,45 @@ def read_air(path: Path) -> dict[int, Action]:
 
 
 def parse_air(text: str) -> dict[int, Action]:
-    """As in the engines, the first of two actions with one number counts, and an action without
-    frames shows those of the next."""
+    """As in the engines, the first of two actions with one number counts."""
     lines = split_lines(text)
     actions: list[Action] = []
     copies: dict[int, int] = {}
-    following: tuple[tuple[Frame, ...], int] = ((), 0)
-    for section in reversed(sections(text)):
+    for section in sections(text):
         number = action_number(section)
         if number is None:
             continue
         frames, loop_start, source = _read_frames(section)
         if source is not None:
             copies[section.line] = source
-        elif frames:
-            following = frames, loop_start
-        shown = following if source is None else ((), 0)
-        actions.append(Action(number, *shown, section.line, _label(lines, section.line)))
+        actions.append(
+            Action(number, frames, loop_start, section.line, _label(lines, section.line))
+        )
     found: dict[int, Action] = {}
-    for action in reversed(actions):
+    for action in actions:
         found.setdefault(action.number, action)
     for number, action in found.items():
         if action.line in copies and (original := found.get(copies[action.line])):
             found[number] = Action(
                 number, original.frames, original.loop_start, action.line, action.label
             )
+    return found
+
+
+def as_played(actions: Mapping[int, Action], engine: Engine) -> dict[int, Action]:
+    """To MUGEN an action without frames does not exist. Ikemen gives it the next one's frames,
+    and drops the fractions of offsets."""
+    if engine is Engine.MUGEN:
+        return {number: action for number, action in actions.items() if action.frames}
+    found = {}
+    following = Action(0, ())
+    for number, action in sorted(actions.items(), key=lambda item: -item[1].line):
+        if not action.frames:
+            action = replace(action, frames=following.frames, loop_start=following.loop_start)
+        elif any(frame.offset[0] % 1 or frame.offset[1] % 1 for frame in action.frames):
+            whole = (replace(f, offset=(int(f.offset[0]), int(f.offset[1]))) for f in action.frames)
+            action = replace(action, frames=tuple(whole))
+        found[number] = following = action
     return found
 
 
@@ -133,10 +151,14 @@ def _read_frames(section: Section) -> tuple[tuple[Frame, ...], int, int | None]:
     frames: list[Frame] = []
     loop_start = 0
     interpolate: frozenset[str] = frozenset()
+    attacks = always_attacks = False
     for _, text in section.lines:
         if is_frame(text):
-            frames.append(_frame(text.lower().split(",", 10), interpolate))
-            interpolate = frozenset()
+            frames.append(_frame(text.lower().split(",", 10), interpolate, attacks))
+            interpolate, attacks = frozenset(), always_attacks
+        elif boxes := _ATTACK_BOXES.match(text):
+            attacks = leading_integer(text[boxes.end() :]) > 0
+            always_attacks = attacks if boxes[1] else always_attacks
         elif text[0] in "LlIi" or text[:2].lower() == "co":
             first, *rest = text.lower().split(maxsplit=2)
             if first.startswith("loopstart"):
@@ -148,15 +170,15 @@ def _read_frames(section: Section) -> tuple[tuple[Frame, ...], int, int | None]:
     return tuple(frames), loop_start if loop_start < len(frames) else 0, None
 
 
-def _frame(fields: list[str], interpolate: frozenset[str]) -> Frame:
-    group, number, x, y, ticks = map(leading_integer, fields[:5])
+def _frame(fields: list[str], interpolate: frozenset[str], attacks: bool) -> Frame:
+    group, number, ticks = (leading_integer(fields[index]) for index in (0, 1, 4))
     flips, blend, scale_x, scale_y, angle = (fields[5:] + [""] * 5)[:5]
     # Old characters put the blend where the flips go.
     blend = "".join(blend.split()) or "".join(flips.split()).lstrip("hv")
     return Frame(
         group,
         number,
-        (x, y),
+        (leading_decimal(fields[2]), leading_decimal(fields[3])),
         max(ticks, FOR_EVER),
         "h" in flips,
         "v" in flips,
@@ -164,6 +186,7 @@ def _frame(fields: list[str], interpolate: frozenset[str]) -> Frame:
         (leading_decimal(scale_x, 1.0), leading_decimal(scale_y, 1.0)),
         leading_decimal(angle),
         interpolate,
+        attacks,
     )
 
 

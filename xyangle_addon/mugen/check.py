@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..messages import Message
 from .check_explods import check_explods
 from .check_expressions import check_expression
-from .cns import STATEDEF, read_character, read_cns, trigger_key
+from .cns import STATEDEF, is_zss, missing_state_files, read_cns, read_state_files, trigger_key
 from .controllers import Controller, State
 from .definition import Definition
 from .engine import MAX_CONTROLLERS, MAX_LINE_LENGTH, Engine
@@ -25,10 +25,14 @@ def check_text(text: str, file: str = "") -> list[Problem]:
 
 def check_character(definition: Definition) -> list[Problem]:
     """Everything about the state files that a DEF names."""
-    problems, states = [], []
-    for file, text, found, unread in read_character(definition):
-        states += found
-        problems += unread + check_lines(text, file)
+    problems, states = missing_state_files(definition), []
+    for file in read_state_files(definition):
+        if is_zss(file.path):
+            message = Message("This is ZSS, which MUGEN does not read.")
+            problems.append(Problem(str(file.path), 0, message, fatal=True))
+        else:
+            states += file.states
+            problems += file.problems + check_lines(file.text, str(file.path))
     problems += check_states(states, Engine.MUGEN, definition.mugen_version)
     return sorted(problems, key=lambda problem: (problem.file, problem.line))
 

@@ -4,8 +4,15 @@ from ..messages import Message
 from .engine import MAX_TOKENS
 from .expression.parser import excerpt
 from .expression.tokens import most_tokens, walk
-from .expression.tree import Binary, Call, Expression, Number, Redirect, Unary
-from .expression.vocabulary import ARGUMENT_COUNTS, GIVE_FLOATS, NEED_VERSION_1_1, starts_clause
+from .expression.tree import Binary, Call, Expression, Interval, Number, Redirect, Unary, Word
+from .expression.vocabulary import (
+    ARGUMENT_COUNTS,
+    COMPARED_WITH_WORD,
+    GIVE_FLOATS,
+    NEED_VERSION_1_1,
+    REDIRECTS,
+    starts_clause,
+)
 
 _FOR_INTEGERS = ("%", "&", "|", "^")
 
@@ -31,10 +38,16 @@ def _fault(node: Expression, mugen_version: float) -> Message | None:
         return _call_fault(node, mugen_version)
     if isinstance(node, Redirect) and isinstance(node.trigger, Redirect):
         return Message("MUGEN does not redirect twice in a row. Use PlayerID.")
+    if isinstance(node, Redirect) and node.target.name.lower() not in REDIRECTS:
+        return Message('Only Ikemen has the redirect "{name}".', name=node.target.name)
+    if isinstance(node, Interval) and node.goes_on:
+        return Message("MUGEN reads nothing after an interval. Put that comparison in parentheses.")
     if isinstance(node, Unary) and node.operator == "~":
         return Message('MUGEN 1.1 stops the match at "~". Write -1-x in place of ~x.')
     if not isinstance(node, Binary):
         return None
+    if isinstance(node.left, Call) and isinstance(node.right, Word):
+        return _word_fault(node.left.name, node.right.text)
     if node.operator in _FOR_INTEGERS and (_is_float(node.left) or _is_float(node.right)):
         return _float_fault(node.operator)
     if node.operator == ":=" and isinstance(node.left, Call):
@@ -43,6 +56,18 @@ def _fault(node: Expression, mugen_version: float) -> Message | None:
         if node.left.name.lower() == "var" and _is_float(node.right):
             return _float_fault("var(n) :=")
     return None
+
+
+def _word_fault(name: str, word: str) -> Message | None:
+    words = COMPARED_WITH_WORD.get(name.lower())
+    if words is None or word.capitalize() in words:
+        return None
+    return Message(
+        'In MUGEN "{name}" is one of {words}, not "{word}".',
+        name=name,
+        words=", ".join(words),
+        word=excerpt(word),
+    )
 
 
 def _float_fault(operator: str) -> Message:

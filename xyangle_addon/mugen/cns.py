@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
 from ..messages import Message, UserError
 from .controllers import Controller, Parameters, State
@@ -17,7 +19,23 @@ _STATEDEF = re.compile(r"statedef [+-]? ?[0-9]")
 _STATE = re.compile(r"state\b")
 _TRIGGER = re.compile(r"trigger(all|[1-9][0-9]{0,8})")
 _VARIABLE = re.compile(r"((?:sys)?f?var)[ \t]*\(", re.IGNORECASE)
-_COMMON_ANIM = re.compile(r"[fF](?![A-Za-z])")
+_COMMON_ANIM = re.compile(r"f(?!loor|var|acing|ront)", re.IGNORECASE)
+_ZSS_STATEDEF = re.compile(
+    r"^[ \t\ufeff]*\[[ \t]*statedef[ \t]+(-?[0-9]+)", re.IGNORECASE | re.MULTILINE
+)
+
+
+@dataclass(frozen=True)
+class StateFile:
+    path: Path
+    text: str
+    states: list[State]
+    """Those of a ZSS file have only their number and file."""
+    problems: list[Problem]
+
+
+def is_zss(file: Path | str) -> bool:
+    return str(file).lower().endswith(".zss")
 
 
 def read_cns(text: str, file: str = "") -> tuple[list[State], list[Problem]]:
@@ -34,22 +52,31 @@ def read_cns(text: str, file: str = "") -> tuple[list[State], list[Problem]]:
             if not states:
                 states.append(State(None, [], file=file, line=section.line))
             states[-1].controllers.append(reader.controller(section))
+        else:
+            continue
+        states[-1].last_line = section.lines[-1].number if section.lines else section.line
     return states, reader.problems
 
 
-def read_character(definition: Definition) -> Iterator[tuple[str, str, list[State], list[Problem]]]:
-    """The name, text, states and problems of each state file, in the order that they load."""
-    for name in definition.missing_state_files:
-        message = Message('There is no file "{name}". Correct its line under [Files].', name=name)
-        yield name, "", [], [Problem(str(definition.path), 0, message, fatal=True)]
+def read_state_files(definition: Definition) -> Iterator[StateFile]:
+    """In the order that they load."""
     for path in definition.state_files:
         file, text = str(path), read_text(path)
-        if path.suffix.lower() == ".zss":
-            message = Message("This is ZSS, which MUGEN and the player do not read.")
-            yield file, "", [], [Problem(file, 0, message, fatal=True)]
+        if is_zss(path):
+            numbers = map(leading_integer, _ZSS_STATEDEF.findall(text))
+            yield StateFile(path, text, [State(number, [], file=file) for number in numbers], [])
         else:
             states, problems = read_cns(text, file)
-            yield file, text, [state for state in states if state.number is not None], problems
+            numbered = [state for state in states if state.number is not None]
+            yield StateFile(path, text, numbered, problems)
+
+
+def missing_state_files(definition: Definition) -> list[Problem]:
+    messages = (
+        Message('There is no file "{name}". Correct its line under [Files].', name=name)
+        for name in definition.missing_state_files
+    )
+    return [Problem(str(definition.path), 0, message, fatal=True) for message in messages]
 
 
 def trigger_key(group: int, index: int) -> str:

@@ -41,3 +41,4 @@ class State:
     heading: tuple[str, ...] = ()
     file: str = ""
     line: int = 0
+    last_line: int = 0

@@ -67,8 +67,14 @@ def test_which_blends_turn_black(trans, black):
 
 
 def test_what_has_no_size_or_no_finite_pose_is_not_drawn():
-    assert start(explod(scale="0, 0")).step() == []
+    for scale in ("0, 0", "0, 1", "1, 0"):
+        assert start(explod(scale=scale)).step() == []
     assert start(explod(angle="1.0/0"), engine=Engine.IKEMEN).step() == []
+
+
+def test_an_action_without_frames_draws_only_in_ikemen():
+    assert start(explod(anim=110)).step() == []
+    assert len(start(explod(anim=110), engine=Engine.IKEMEN).step()) == 1
 
 
 def test_ontop_covers_any_priority():

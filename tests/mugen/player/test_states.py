@@ -99,6 +99,51 @@ def test_a_helper_moves_in_a_pause_only_if_allowed():
     assert [actor.time for actor in player.world.actors] == [2, 4, 2]
 
 
+@pytest.mark.parametrize(("move_time", "ticks"), [(0, [2, 7, 8]), (2, [2, 3, 7, 8])])
+def test_a_helper_made_in_a_pause_runs_once(move_time, ticks):
+    """As measured in MUGEN 1.1."""
+    text = controller("Pause", "!Time", time=6, movetime=6)
+    text += controller("Helper", "Time = 2", stateno=9, pausemovetime=move_time)
+    text += "[Statedef 9]\n" + explod() + controller("ParentVarAdd", v=0, value="2**GameTime")
+    player = start(text)
+    assert [len(quads) for quads in player.play(9)] == [0, 0] + [1] * 7
+    assert player.root.vars[0] == sum(2**tick for tick in ticks)
+
+
+def test_a_helper_sees_its_parents_next_time():
+    """As measured in MUGEN 1.1."""
+    text = controller("Helper", "Time = 2", stateno=9) + "[Statedef 9]\n"
+    player = start(text + controller("ParentVarSet", "!Time", v=0, value="parent,Time"))
+    list(player.play(3))
+    assert player.root.vars[0] == 3
+
+
+@pytest.mark.parametrize(
+    ("expression", "ticks"),
+    [
+        ("AnimElem = 2, = [1,3]", [4, 5, 6, 11, 12, 13]),
+        ("AnimElem = 2, [1,3]", [4, 5, 6, 11, 12, 13]),
+        ("AnimElem = 2, = (1,3]", [5, 6, 12, 13]),
+        ("AnimElem >= 2", [3, 10]),
+        ("AnimElem != 2", [3, 10]),
+        ("AnimElem != 2, >= 2", [5, 6, 7, 12, 13]),
+        ("AnimElem = 2, < = 2", [0, 1, 2, 3, 4, 8, 9, 10, 11]),
+        ("TimeMod = 4, > 1", [2, 3, 6, 7, 10, 11]),
+    ],
+)
+def test_old_style_triggers(expression, ticks):
+    """As measured in MUGEN 1.1, on an action whose frames last 3 and 4 ticks."""
+    before = controller("ChangeAnim", "!Time", value=111)
+    assert [tick for tick in range(14) if value_of(expression, tick + 1, before)] == ticks
+
+
+def test_only_the_states_that_ran_have_notes():
+    bad = controller("Null", "1 +")
+    player = start(f"[Statedef 7]\n{bad}[Statedef 8]\n{bad}[Statedef 9]\n{bad}", 8)
+    player.advance()
+    assert [note.line for note in player.notes] == [8]
+
+
 def test_skips_and_guesses_are_noted_with_their_lines():
     text = controller("PalFX", time=3) + controller("PlaySnd", value="1,2")
     text += controller("EnvShake", "0") + explod(angle="P2Life") + explod(anim=5)

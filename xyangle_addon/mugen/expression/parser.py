@@ -11,13 +11,15 @@ from .arithmetic import COMPARISONS, MAX_INTEGER
 from .tree import PRECEDENCE, Binary, Call, Expression, Interval, Number, Redirect, Unary, Word
 
 MAX_NESTING = 300
+NO_VALUE = Word("")
+"""What follows a comma at the end of a line."""
 
 _TOKEN = re.compile(
     r"""(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+|[A-Za-z_][A-Za-z0-9_.]*
     |"[^"]*"|\*\*|&&|\|\||\^\^|[:!<>]=|[^ \t\f\v\r\n]""",
     re.VERBOSE,
 )
-_ATTACK = re.compile(r"[nsha][atp]", re.IGNORECASE)
+_ATTACK = re.compile(r"[nsha][atp]?", re.IGNORECASE)
 _END = " "
 _UNARY = max(PRECEDENCE.values()) + 1
 _GROUP = -1
@@ -77,7 +79,7 @@ class _Parser:
             group = self.groups[-1]
             group.items.append(self.reduce(node, 0))
             if token == ",":
-                node = self.operand()
+                node = NO_VALUE if self.peek() == _END else self.operand()
             elif token in (")", "]") and len(self.groups) > 1:
                 node = self.close(group, token)
             elif token == _END and len(self.groups) == 1:
@@ -136,14 +138,12 @@ class _Parser:
     def trigger(self, name: str) -> Expression | None:
         """None if its arguments, or the trigger that it redirects, are still to come."""
         lower, following = name.lower(), self.peek()
-        is_clause = vocabulary.starts_clause(lower)
-        if (
-            following == "("
-            and (is_clause or lower in vocabulary.WITH_FIELD)
-            and self.peek(2) == ")"
-        ):
+        is_clause = vocabulary.starts_clause(lower) and following not in (")", ",")
+        if following == "(" and lower in vocabulary.WITH_FIELD and self.peek(2) == ")":
             call = Call(name, (Word(self.peek(1)),))
             self.position += 3
+        elif is_clause:
+            call = _plain_call(name)
         elif following == "(":
             self.position += 1
             self.open(_Group(name))
@@ -152,18 +152,26 @@ class _Parser:
             return Call(f"{name} {self.take()}")
         else:
             call = _plain_call(name)
-        if is_clause and (self.peek(), self.peek(1)) == ("!", "="):
-            self.position += 1
-            self.tokens[self.position] = "!="
-        if is_clause and self.peek() in COMPARISONS:
-            return Binary(self.take(), call, Word(self.clause_value(lower)))
+        if is_clause:
+            return Binary(self.clause_operator(name), call, Word(self.clause_value(lower)))
         return None if self.redirects(call) else call
 
     def redirects(self, call: Call) -> bool:
-        if self.peek() != "," or call.name.lower() not in vocabulary.REDIRECTS:
+        if self.peek() != "," or call.name.lower() not in vocabulary.ANY_REDIRECTS:
             return False
         self.pending.append((_UNARY, self.take(), call))
         return True
+
+    def clause_operator(self, name: str) -> str:
+        """After an old-style trigger MUGEN skips to the next `=`, so `>=` there means `=`."""
+        for place in range(self.position, len(self.tokens)):
+            if (token := self.tokens[place])[-1] == "=":
+                self.position = place + 1
+                return "!=" if token == "!=" or self.tokens[place - 1] == "!" else "="
+        if name.lower() != "hitdefattr":
+            raise UserError('"{name}" must be followed by = and its value.', name=excerpt(name))
+        self.position = self.tokens.index(_END)
+        return "="
 
     def clause_value(self, name: str) -> str:
         """What an old-style trigger is compared with, which is never an expression."""
@@ -171,22 +179,43 @@ class _Parser:
         if name in vocabulary.COMPARED_WITH_TEXT:
             if len(text := self.take()) < 2 or text[0] != '"':
                 raise self.misplaced()
-        elif name in vocabulary.COMPARED_WITH_WORD or name == "hitdefattr":
-            if (name != "hitdefattr" or self.peek() != ",") and not _is_name(self.take()):
+        elif name in vocabulary.COMPARED_WITH_WORD:
+            if not _is_name(self.take()):
                 raise self.misplaced()
-            while name == "hitdefattr" and self.peek() == "," and _ATTACK.fullmatch(self.peek(1)):
+        elif name == "hitdefattr":
+            self.position += _is_name(self.peek())
+            while self.peek() == "," and _ATTACK.fullmatch(self.peek(1)):
                 self.position += 2
         else:
-            self.skip_number()
-            if self.peek() == ",":
-                self.position += 1 + (self.peek(1) in COMPARISONS)
-                if self.peek() != _END:
-                    self.skip_number()
+            self.expect_integer(signed=False)
+            if self.peek() == "," or name == "timemod":
+                self.expect(",")
+                self.skip_time_test()
         return "".join(self.tokens[start : self.position])
 
-    def skip_number(self) -> None:
-        self.position += self.peek() == "-"
-        if not _is_number(self.take()):
+    def skip_time_test(self) -> None:
+        """What follows the comma in `AnimElem = 2, >= 3` or `AnimElem = 2, = [1,4]`."""
+        operator = self.take() if self.peek() in COMPARISONS else ""
+        if operator and self.peek() == "=":  # MUGEN reads `< = 2` as `< 2`.
+            del self.tokens[self.position]
+        if self.peek() in ("[", "(") and operator in ("", "="):
+            self.position += 1
+            self.expect_integer()
+            self.expect(",")
+            self.expect_integer()
+            self.expect("]", ")")
+        elif operator and _is_name(self.peek()):  # It loads, though MUGEN evaluates no name here.
+            self.position += 1
+        elif self.peek() not in (_END, ")"):
+            self.expect_integer()
+
+    def expect(self, *tokens: str) -> None:
+        if self.take() not in tokens:
+            raise self.misplaced()
+
+    def expect_integer(self, signed: bool = True) -> None:
+        self.position += signed and self.peek() == "-"
+        if not _is_number(token := self.take()) or "." in token:
             raise self.misplaced()
 
     def close(self, group: _Group, bracket: str) -> Expression:
@@ -201,13 +230,9 @@ class _Parser:
         _, operator, value = self.pending[-1]
         if group.name or len(items) != 2 or operator not in ("=", "!=") or value is None:
             raise self.misplaced()
-        if self.peek() in PRECEDENCE:
-            raise UserError(
-                '"{text}" goes on after an interval. Put that comparison in parentheses.',
-                text=excerpt(self.text),
-            )
         self.pending.pop()
-        return Interval(value, items[0], items[1], brackets, operator == "!=")
+        goes_on = self.peek() in PRECEDENCE
+        return Interval(value, items[0], items[1], brackets, operator == "!=", goes_on)
 
     def misplaced(self) -> UserError:
         token = self.tokens[self.position - 1]

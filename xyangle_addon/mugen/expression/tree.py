@@ -1,6 +1,6 @@
 """The nodes of an expression. Names keep their spelling and compare in lower case."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 PRECEDENCE = {
     operator: level
@@ -57,6 +57,8 @@ class Interval:
     high: "Expression"
     brackets: str = "[]"
     negated: bool = False
+    goes_on: bool = field(default=False, compare=False)
+    """Whether an operator follows with no parenthesis between, which only Ikemen reads."""
 
 
 @dataclass(frozen=True, slots=True)

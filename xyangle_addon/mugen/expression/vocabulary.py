@@ -25,6 +25,8 @@ WITH_ARGUMENT = _names(
     projhittime selfanimexist sin sysfvar sysvar tan var"""
 )
 REDIRECTS = _names("enemy enemynear helper parent partner playerid root target")
+ANY_REDIRECTS = REDIRECTS | _names("helperindex p2 player playerindex stateowner")
+"""With Ikemen's own."""
 GIVE_FLOATS = _names("acos asin atan cos e exp fvar ln log pi sin sysfvar tan") | {
     f"{name} {axis}" for name in ("pos", "screenpos", "vel") for axis in "xy"
 }
@@ -34,8 +36,12 @@ VARIABLES = _names("var fvar sysvar sysfvar")
 
 # These stand only in a clause such as `MoveType = H`, which is one operand.
 COMPARED_WITH_TEXT = _names("authorname command name p1name p2name p3name p4name stagevar")
-COMPARED_WITH_WORD = _names("movetype p2movetype p2statetype statetype teammode")
-_CLAUSES = COMPARED_WITH_TEXT | COMPARED_WITH_WORD | _names("animelem hitdefattr timemod")
+COMPARED_WITH_WORD = {
+    **dict.fromkeys(("movetype", "p2movetype"), ("A", "I", "H")),
+    **dict.fromkeys(("statetype", "p2statetype"), ("S", "C", "A", "L")),
+    "teammode": ("Single", "Simul", "Turns"),
+}
+_CLAUSES = {*COMPARED_WITH_TEXT, *COMPARED_WITH_WORD, "animelem", "hitdefattr", "timemod"}
 _PROJECTILE_CLAUSE = re.compile(r"proj(contact|guarded|hit)(?!time).*")
 
 ARGUMENT_COUNTS: dict[str, tuple[int, ...]] = {

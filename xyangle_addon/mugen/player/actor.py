@@ -18,6 +18,8 @@ class Actor(Thing):
     parent: "Actor | None" = None
     state: int | None = 0
     previous_state: int = 0
+    is_new: bool = False
+    """Whether it is a helper that has not run yet."""
     entering: bool = True
     """Whether its Statedef is still to be applied."""
     time: int = 0
@@ -37,6 +39,12 @@ class Actor(Thing):
     size: tuple[float, float] = (1.0, 1.0)
     bind_offset: tuple[float, float] = (0.0, 0.0)
     bind_facing: int = 0
+    # These change only when a move is played as if it hit.
+    attacking: bool = False
+    state_after_hit: int | None = None
+    move_hit: int = 0
+    hit_count: int = 0
+    has_target: bool = False
     # These last one tick.
     invisible: bool = False
     rotated: bool = False

@@ -81,6 +81,7 @@ def make_helper(actor: Actor, arguments: Arguments) -> None:
     side = {"left": -1, "right": 1, "front": facing, "back": -facing}.get(postype)
     x = single((side * world.width / 2 if side else base.x) + x * facing)
     helper = world.add_actor(actor, x, base.y + y, facing * arguments.sign(actor, "facing"))
+    helper.is_new = True
     helper.id = arguments.integer(actor, "id")
     helper.state = arguments.integer(actor, "stateno")
     helper.size = (

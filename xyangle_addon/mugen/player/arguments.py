@@ -10,7 +10,7 @@ from ..controllers import Parameters
 from ..engine import FULL_ALPHA
 from ..expression.arithmetic import Value, to_float, to_integer
 from ..expression.evaluate import Compiler
-from ..expression.parser import is_variable, parse_expression
+from ..expression.parser import NO_VALUE, is_variable, parse_expression
 from ..expression.tables import Evaluate
 from ..expression.tree import Call, Expression
 from ..parameters import keyword
@@ -25,6 +25,7 @@ _ALPHAS = {
     "add": (FULL_ALPHA, FULL_ALPHA),
     "add1": (FULL_ALPHA, FULL_ALPHA // 2),
     "addalpha": (FULL_ALPHA, 0),
+    "sub": (FULL_ALPHA, FULL_ALPHA),
 }
 
 
@@ -43,7 +44,9 @@ class Arguments:
         self.world, self.parameters, self.origin = world, parameters, origin
         self.compiled = {
             key: [
-                compile_line(node, world, (origin[0], lines.get(key, origin[1]))) for node in nodes
+                compile_line(node, world, (origin[0], lines.get(key, origin[1])))
+                for node in nodes
+                if node is not NO_VALUE
             ]
             for key, nodes in parameters.items()
         }
@@ -102,14 +105,14 @@ class Arguments:
     def blending(self, actor: Actor) -> Blending | None:
         """What `trans` and `alpha` ask for. None if the AIR frames decide."""
         trans = self.word("trans")
+        if trans == "sub" and not self.world.ikemen:  # MUGEN ignores its `alpha`.
+            return "sub", _ALPHAS[trans]
         if trans in _ALPHAS:
             source, behind = (
                 max(0, min(self.integer(actor, "alpha", default, index), FULL_ALPHA))
                 for index, default in enumerate(_ALPHAS[trans])
             )
-            return "add", (source, behind)
-        if trans == "sub":
-            return "sub", (FULL_ALPHA, FULL_ALPHA)
+            return "sub" if trans == "sub" else "add", (source, behind)
         return OPAQUE if trans == "none" else None
 
     def action(self, actor: Actor, key: str) -> Action | None:
@@ -117,7 +120,7 @@ class Arguments:
             self.note(Message("Animations from fightfx are not drawn."))
             return None
         number = self.integer(actor, key)
-        action = self.world.content.actions.get(number)
+        action = self.world.actions.get(number)
         if action is None:
             self.note(Message("There is no action {number} to draw.", number=number))
         return action

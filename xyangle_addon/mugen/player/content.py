@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from ..air import Action, Frame
 from ..character import Character
-from ..cns import read_character, read_cns
+from ..cns import missing_state_files, read_cns, read_state_files
 from ..controllers import State
 from ..engine import Screen
 from ..expression.arithmetic import Value
@@ -63,9 +63,10 @@ def make_content(
     content = Content({}, dict(actions or {}), dict(sprites or {}), problems=problems)
     if character:
         definition = character.definition
-        for _, _, found, unread in read_character(definition):
-            states += found
-            problems += unread
+        problems += missing_state_files(definition)
+        for file in read_state_files(definition):
+            states += file.states
+            problems += file.problems
         content.actions = {**character.actions, **content.actions}
         content.sprites = {**character.sff.sprites, **content.sprites}
         content.local_width = definition.localcoord[0]

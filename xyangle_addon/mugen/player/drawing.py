@@ -18,10 +18,13 @@ from .world import World
 _PLAIN = Frame(0, 0)
 
 
-def shown_quads(world: World) -> list[Quad]:
-    """Last on top. In a tie players cover Explods, and the earlier of each covers the later."""
+def all_quads(world: World) -> list[Quad]:
+    """Last on top. In a tie players cover Explods, and the earlier of each covers the later.
+
+    Sprites without area or without opacity are among them, though the engines skip those.
+    """
     things: list[tuple[tuple[bool, int, int, int], Actor | Explod]] = [
-        ((bool(explod.on_top), explod.priority, 0, -explod.slot), explod)
+        ((bool(explod.on_top), explod.priority, 0, -explod.slot), explod.as_drawn())
         for explod in world.explods.values()
     ]
     for actor in world.actors:
@@ -31,9 +34,19 @@ def shown_quads(world: World) -> list[Quad]:
     return [quad for _, thing in things if (quad := _quad(thing, world))]
 
 
+def shown_quads(world: World) -> list[Quad]:
+    return [quad for quad in all_quads(world) if is_shown(quad, world.ikemen)]
+
+
+def is_shown(quad: Quad, ikemen: bool) -> bool:
+    # Ikemen scales alpha to 255 steps, so 1 of 256 is invisible there.
+    clear = quad.blend and quad.alpha[0] <= ikemen and quad.alpha[1] >= FULL_ALPHA - ikemen
+    return bool(quad.pose.scale_x and quad.pose.scale_y and not clear)
+
+
 def _quad(thing: Actor | Explod, world: World) -> Quad | None:
     action = thing.action
-    if action is None or not action.frames or not (thing.scale_x or thing.scale_y):
+    if action is None or not action.frames:
         return None
     frame = action.frames[0] if len(action.frames) == 1 else _frame(action, thing.anim_time)
     sprite = world.content.sprites.get(key := frame.key)
@@ -43,9 +56,6 @@ def _quad(thing: Actor | Explod, world: World) -> Quad | None:
             world.note(thing.origin, message)
         return None
     blend, alpha = thing.blending or (frame.blend, frame.alpha)
-    # Ikemen scales alpha to 255 steps, so 1 of 256 is invisible there.
-    if blend == "add" and alpha[0] <= world.ikemen and alpha[1] >= FULL_ALPHA - world.ikemen:
-        return None
     if isinstance(thing, Explod):
         kind, black, facing = "explod", thing.black, thing.facing * thing.relative_facing
         pose = _explod_pose(thing, frame, facing, world)

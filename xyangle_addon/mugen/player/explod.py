@@ -1,8 +1,9 @@
 """An Explod on the stage."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .actor import Actor
+from .interpolation import Interpolation
 from .things import Thing
 
 UNTIL_ANIM_ENDS = -2
@@ -30,6 +31,27 @@ class Explod(Thing):
     must_repeat_trans: bool = False
     ignores_hit_pause: int = 1
     remove_on_hit: int = 0
+    interpolation: Interpolation | None = None
+    """With one, the Explod's own scale and angles start at 1 and 0, and apply on top of it."""
+
+    def as_drawn(self) -> "Explod":
+        """Itself, or a copy with its interpolation applied."""
+        if self.interpolation is None:
+            return self
+        look, (x, y) = self.interpolation.look(self.age), self.interpolation.travelled(self.age)
+        alpha = int(look.source_alpha), int(look.behind_alpha)
+        return replace(
+            self,
+            x=self.x + x,
+            y=self.y + y,
+            scale_x=self.scale_x * look.scale_x,
+            scale_y=self.scale_y * look.scale_y,
+            angle=self.angle + look.angle,
+            xangle=self.xangle + look.xangle,
+            yangle=self.yangle + look.yangle,
+            focal_length=self.focal_length + look.focal_length,
+            blending=(self.blending[0], alpha) if self.blending else None,
+        )
 
     def is_over(self) -> bool:
         if self.remove_time == UNTIL_ANIM_ENDS:

@@ -1,10 +1,13 @@
 """Explod, ModifyExplod and their kin, with each engine's quirks."""
 
 from ...messages import Message
+from ..engine import FULL_ALPHA
 from ..parameters import TURN_BLACK
 from .actor import Actor
 from .arguments import Arguments, Fields
 from .explod import Explod
+from .interpolation import Interpolation, Look
+from .things import OPAQUE
 
 _LOOK: Fields = (
     ("scale", float, ("scale_x", "scale_y")),
@@ -21,7 +24,6 @@ _LOOK: Fields = (
     ("focallength", float, ("focal_length",)),
 )
 _MOTION: Fields = (("vel", float, ("vel_x", "vel_y")), ("accel", float, ("accel_x", "accel_y")))
-_NOT_PLAYED = ("remappal", "window", "xshear", "under", "layerno", "animelem", "animfreeze")
 _SCREEN_EDGES = ("left", "right", "front", "back")
 _NO_ID = -1
 
@@ -46,9 +48,8 @@ def create(actor: Actor, arguments: Arguments) -> None:
     default = "none" if world.content.mugen_version >= 1.1 else "p1"
     _place(explod, arguments, arguments.word("postype", default))
     _restyle([explod], actor, arguments)
-    for key in _NOT_PLAYED:
-        if key in arguments and (world.ikemen or key == "remappal"):
-            arguments.note(Message('"{name}" is not played.', name=key))
+    if world.ikemen and "interpolation.time" in arguments:
+        _interpolate(explod, arguments)
 
 
 def modify(actor: Actor, arguments: Arguments) -> None:
@@ -87,6 +88,32 @@ def set_bind_time(actor: Actor, arguments: Arguments) -> None:
     time = arguments.integer(actor, "time" if "time" in arguments else "value", 1)
     for explod in arguments.world.explods_of(actor, arguments.integer(actor, "id", _NO_ID)):
         explod.bind_time = time
+
+
+def _interpolate(explod: Explod, arguments: Arguments) -> None:
+    actor = explod.owner
+    ticks = arguments.integer(actor, "interpolation.time")
+    if (ticks := explod.remove_time if ticks < 0 else ticks) <= 0:
+        return
+    starts = {
+        "scale": (explod.scale_x, explod.scale_y),
+        "angle": (explod.angle, explod.xangle, explod.yangle),
+        "focallength": (explod.focal_length,),
+        "alpha": (explod.blending or OPAQUE)[1],
+    }
+    *shape, source, behind = (
+        arguments.decimal(actor, f"interpolation.{key}", value, index)
+        for key, values in starts.items()
+        for index, value in enumerate(values)
+    )
+    explod.interpolation = Interpolation(
+        ticks,
+        Look(*(value for values in starts.values() for value in values)),
+        Look._make([*shape, *(max(0, min(alpha, FULL_ALPHA)) for alpha in (source, behind))]),
+        arguments.pair(actor, "interpolation.offset"),
+    )
+    explod.scale_x = explod.scale_y = 1.0
+    explod.angle = explod.xangle = explod.yangle = explod.focal_length = 0.0
 
 
 def _modify_freely(explod: Explod, arguments: Arguments) -> None:

@@ -1,12 +1,15 @@
 """Playing a state tick by tick."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from ...messages import Message, UserError
-from ..controllers import Parameters, State
+from ..cns import is_zss
+from ..controllers import Controller, Parameters, State
 from ..expression.tokens import walk
 from ..expression.tree import Call, Number
 from ..problem import Problem
+from . import hits
 from .actor import Actor
 from .actor_controllers import enter_state
 from .content import Content
@@ -44,17 +47,39 @@ class Player:
             raise UserError(
                 "There is no Statedef {number} to play. Check its number.", number=state
             )
+        if is_zss(content.states[state].file):
+            raise UserError("{message}", message=_in_zss(content.states[state]))
         self.world = World(content, setup or Setup())
         self.root = first = self.world.root
         if as_helper or (as_helper is None and _is_for_helper(content.states[state])):
             first = self.world.add_actor(self.root, self.root.x, 0.0, self.root.facing)
         first.state = state
         self._programs: dict[int | None, Program] = {}
+        if self.world.setup.hits and not hits.has_attack(content.states[state]):
+            self._enter(first)  # The hit came before this state, or from code that is not here.
+            hits.land(first)
 
     @property
     def notes(self) -> list[Problem]:
-        """What could not be read, and what was skipped or guessed so far."""
-        return [*self.world.content.problems, *self.world.notes.values()]
+        """What could not be read, was skipped or was guessed, in the states that have run."""
+        states = [program.state for program in self._programs.values()]
+        unread = (
+            problem
+            for problem in self.world.content.problems
+            if not problem.line
+            or any(s.file == problem.file and s.line <= problem.line <= s.last_line for s in states)
+        )
+        return [*unread, *self.world.notes.values()]
+
+    @property
+    def unfired(self) -> list[tuple[State, Controller]]:
+        """The controllers that the player knows and has never run, in the states that have."""
+        return [
+            (program.state, step.controller)
+            for program in self._programs.values()
+            for step in program.steps
+            if step.act and step.arguments is None
+        ]
 
     def play(self, ticks: int) -> Iterator[list[Quad]]:
         """Each tick's quads, last on top. It runs ahead, so use `step` to act between ticks."""
@@ -102,7 +127,8 @@ class Player:
         for explod in moving:
             explod.grow_older()
         for actor in moved:
-            actor.time += not actor.entering
+            if world.setup.hits:
+                hits.end_tick(actor, world)
             actor.anim_time += 1
             actor.bind_time -= actor.bind_time > 0
         for actor in world.actors:
@@ -114,9 +140,12 @@ class Player:
         """Runs its states for one tick. Returns False if a pause holds it still."""
         if self.world.paused:
             allowance = "super_move_time" if self.world.super_pause else "pause_move_time"
-            if not (left := getattr(actor, allowance)):
+            left = getattr(actor, allowance)
+            # MUGEN runs a helper on the tick that it is made, even in a pause.
+            if not left and (self.world.ikemen or not actor.is_new):
                 return False
             setattr(actor, allowance, left - (left > 0))
+        actor.is_new = False
         actor.in_hit_pause = actor.hit_pause > 0
         if not actor.in_hit_pause:
             actor.forget_last_tick()
@@ -131,19 +160,24 @@ class Player:
             self._enter(actor)
         if not actor.in_hit_pause:
             actor.move(self.world.constant)
+            actor.time += not actor.entering  # So its helpers, which run later, see the new Time.
         return not actor.in_hit_pause
 
     def _program(self, number: int | None) -> Program:
         if number not in self._programs:
             content = self.world.content
             state = content.states.get(number) or _stand_in(number, 0 in content.actions)
+            if is_zss(state.file):
+                self.world.note((state.file, 0), _in_zss(state))
             self._programs[number] = Program(state, self.world)
         return self._programs[number]
 
     def _enter(self, actor: Actor) -> None:
         if actor.entering:
             actor.entering = False
-            enter_state(actor, self._program(actor.state).statedef)
+            statedef = self._program(actor.state).statedef
+            enter_state(actor, statedef)
+            hits.enter_state(actor, statedef)
 
     def _run(self, actor: Actor, number: int | None) -> Step | None:
         """Returns the controller that cut the state short, if one did."""
@@ -156,6 +190,14 @@ class Player:
                 if actor.entering or not actor.alive:
                     return step
         return None
+
+
+def _in_zss(state: State) -> Message:
+    return Message(
+        'State {number} is written in ZSS, in "{file}". Only CNS can be played or imported.',
+        number=state.number,
+        file=Path(state.file).name,
+    )
 
 
 def _stuck(step: Step, actor: Actor) -> UserError:

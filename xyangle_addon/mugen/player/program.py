@@ -13,9 +13,11 @@ from ..expression.tokens import walk
 from ..expression.tree import Binary, Expression, Number
 from . import actor_controllers as actors
 from . import explod_controllers as explods
+from . import hits
 from . import variable_controllers as variables
 from .actor import Actor
 from .arguments import Arguments, compile_line
+from .omissions import omissions
 from .world import World
 
 
@@ -82,6 +84,8 @@ class Step:
         self.controller, self.world = controller, world
         self.origin = file, controller.line
         self.act = _PLAYED.get(controller.kind.lower())
+        if world.setup.hits and controller.kind.lower() == "hitdef":
+            self.act = hits.start_attack
         self.arguments: Arguments | None = None
         self.persistent = _constant(controller, "persistent", 1)
         self.ignores_hit_pause = bool(_constant(controller, "ignorehitpause", 0))
@@ -110,6 +114,8 @@ class Step:
             if self.arguments is None:
                 lines = controller.lines
                 self.arguments = Arguments(self.world, controller.parameters, self.origin, lines)
+                for key, message in omissions(controller, self.world.ikemen):
+                    self.world.note((self.origin[0], lines.get(key, controller.line)), message)
             self.act(actor, self.arguments)
         elif controller.kind.lower() not in _UNSEEN:
             message = Message('"{name}" is not played.', name=excerpt(controller.kind))
@@ -118,6 +124,7 @@ class Step:
 
 class Program:
     def __init__(self, state: State, world: World) -> None:
+        self.state = state
         self.statedef = Arguments(world, state.parameters, (state.file, state.line), {})
         self.steps = [
             Step(controller, state.file, world)

@@ -18,6 +18,8 @@ class Setup:
     """Of `Random`."""
     fvars: Mapping[int, float] = field(default_factory=dict)
     """The character's own, at the start."""
+    hits: bool = False
+    """Whether every HitDef lands."""
 
     @property
     def start(self) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from .world import World
 
 InWorld = Callable[[World, Actor], Value]
 _EDGE_MARGIN = 15 / 320  # Of the stock stage.
-_NUMBER_PAIR = re.compile(r"([^,]*),?([<>!=]*)(.*)")
+_TIME_TEST = re.compile(r"([0-9]+),?([<>!=]*)([\[(]?)([^,]*),?(.*)")
 
 
 def _anim_time(actor: Actor) -> Value:
@@ -41,6 +41,26 @@ def _element_time(actor: Actor, element: int) -> Value:
 def _element(actor: Actor, ahead: int) -> Value:
     time = actor.anim_time + ahead
     return actor.action.frame_index(time) + 1 if actor.action and time >= 0 else BOTTOM
+
+
+def _time_test(name: str, value: str) -> Evaluate:
+    """AnimElem or TimeMod. Both engines ignore the operator before `value`, even `!=`."""
+    match = _TIME_TEST.fullmatch(value)
+    assert match is not None
+    number, low, high = (leading_integer(match[group]) for group in (1, 4, 5))
+    tests = [(COMPARISONS[match[2] or "="], low)]
+    if match[3]:
+        above, below = ">=" if match[3] == "[" else ">", "<=" if value[-1] == "]" else "<"
+        tests = [(COMPARISONS[above], low), (COMPARISONS[below], high)]
+
+    def evaluate(actor: Actor) -> Value:
+        if name == "animelem":
+            time = _element_time(actor, number)
+        else:
+            time = actor.time % number if number else BOTTOM
+        return int(time is not BOTTOM and all(test(time, bound) for test, bound in tests))
+
+    return evaluate
 
 
 def _to_edge(side: int, world: World, actor: Actor) -> float:
@@ -114,8 +134,8 @@ _OF_NUMBER: dict[str, Callable[[World, Actor, int], Value]] = {
     "numexplod": lambda w, a, n: len(w.explods_of(a, n)),
     "numhelper": lambda w, a, n: len(w.helpers(n)),
     "playeridexist": lambda w, a, n: int(w.find_actor(n) is not None),
-    "animexist": lambda w, a, n: int(n in w.content.actions),
-    "selfanimexist": lambda w, a, n: int(n in w.content.actions),
+    "animexist": lambda w, a, n: int(n in w.actions),
+    "selfanimexist": lambda w, a, n: int(n in w.actions),
     "animelemtime": lambda _, a, n: _element_time(a, n),
     "animelemno": lambda _, a, n: _element(a, n),
 }
@@ -125,6 +145,12 @@ _ESTIMATES: dict[str, InWorld] = {
     **_distances("p2bodydist", lambda w, _: w.opponent),
     **dict.fromkeys(("frontedgedist", "frontedgebodydist"), partial(_to_edge, 1)),
     **dict.fromkeys(("backedgedist", "backedgebodydist"), partial(_to_edge, -1)),
+}
+_AFTER_HITS: dict[str, Evaluate] = {
+    **dict.fromkeys(("movecontact", "movehit"), attrgetter("move_hit")),
+    **dict.fromkeys(("hitcount", "uniqhitcount"), attrgetter("hit_count")),
+    "numtarget": lambda a: int(a.has_target),
+    "moveguarded": lambda _: 0,
 }
 _GUESSES = {
     **dict.fromkeys(("alive", "hitover", "hitshakeover", "matchno", "numenemy", "palno"), 1),
@@ -154,6 +180,8 @@ class LineTriggers:
             return _WHOLE[name]
         if name in _WHOLE_IN_WORLD:
             return partial(_WHOLE_IN_WORLD[name], world)
+        if name in _AFTER_HITS and world.setup.hits:
+            return _AFTER_HITS[name]
         if name in _FIXED:
             fixed = single(_FIXED[name](self.world))
             return lambda _: fixed
@@ -168,18 +196,12 @@ class LineTriggers:
         return self.guess(call.name, lambda _: _GUESSES.get(name, 0))
 
     def clause(self, name: str, operator: str, value: str) -> Evaluate:
-        compare, negated = COMPARISONS[operator], operator == "!="
+        negated = operator == "!="
         if name in ("statetype", "movetype"):
             read, letter = attrgetter(name.replace("type", "_type")), value[:1].upper()
             return lambda actor: int((read(actor) == letter) != negated)
-        if name in ("animelem", "timemod") and (match := _NUMBER_PAIR.match(value)):
-            first, second = leading_integer(match[1]), leading_integer(match[3])
-            if name == "timemod":
-                return lambda a: int(compare(a.time % first, second)) if first else BOTTOM
-            compare = COMPARISONS.get(match[2], compare)
-            return lambda a: int(
-                (t := _element_time(a, first)) is not BOTTOM and compare(t, second)
-            )
+        if name in ("animelem", "timemod"):
+            return _time_test(name, value)
         if name in self.world.content.names:
             same = unquoted(value).lower() == self.world.content.names[name].lower()
             return lambda actor: int((same and actor is self.world.root) != negated)
@@ -201,7 +223,9 @@ class LineTriggers:
             return lambda actor: next(iter(world.helpers(to_integer(number(actor)))), None)
         if name == "playerid":
             return lambda actor: world.find_actor(to_integer(number(actor)))
-        other = world.opponent if name.startswith("enemy") else None
+        if name == "target" and world.setup.hits:
+            return lambda actor: world.opponent if actor.has_target else None
+        other = world.opponent if name in ("enemy", "enemynear", "p2") else None
         note = self.guess(call.name, lambda _: 0)
         return lambda actor: None if note(actor) or number(actor) else other
 

@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from ...messages import Message
+from ..air import as_played
 from ..engine import MAX_EXPLODS, MAX_HELPERS, Engine, Screen
 from ..expression.arithmetic import Value, single
 from ..problem import Problem
@@ -32,6 +33,7 @@ class World:
     def __init__(self, content: Content, setup: Setup) -> None:
         self.content, self.setup = content, setup
         self.ikemen = setup.engine is Engine.IKEMEN
+        self.actions = as_played(content.actions, setup.engine)
         self.screen = Screen(setup.size, content.local_width)
         self.stage_scale = self.screen.pixels_per_local * setup.zoom
         """Screen pixels for each local pixel of the stage."""
@@ -72,7 +74,7 @@ class World:
 
     def add_actor(self, parent: Actor | None, x: float, y: float, facing: int) -> Actor:
         actor = Actor(next(self._serials), parent=parent, x=x, y=y, facing=facing)
-        actor.action = self.content.actions.get(0)
+        actor.action = self.actions.get(0)
         actor.size = self.constant("size.xscale"), self.constant("size.yscale")
         self.actors.append(actor)
         return actor
