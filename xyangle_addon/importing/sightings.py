@@ -10,8 +10,9 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..messages import UserError
 from ..mugen.engine import FULL_ALPHA
+from ..mugen.player.drawing import all_quads
 from ..mugen.player.player import Player
-from ..mugen.player.quads import Quad
+from ..mugen.player.quads import Quad, place
 from ..mugen.sff.layout import Key
 
 MAX_POSES = 2_000_000
@@ -65,7 +66,8 @@ def watch(player: Player, limit: int, own: bool = False) -> Generator[float, Non
     names: dict[object, Identity] = {}
     poses, world = 0, player.world
     for tick in range(limit):
-        quads = [quad for quad in player.step() if (quad.kind == "player") == own]
+        quads = [quad for quad in player.tick(all_quads) if (quad.kind == "player") == own]
+        place(quads)
         busy = player.root.state in world.content.states
         if not busy and (own or not (world.explods or world.actors[1:])):
             break

@@ -66,7 +66,7 @@ def _quad(thing: Actor | Explod, world: World) -> Quad | None:
         return None
     identity = thing.id, kind, thing.serial, action.number, key
     style = thing.priority, blend, alpha, black, facing
-    return Quad(*identity, *style, pose, (*sprite.size, *sprite.axis))
+    return Quad(*identity, *style, pose, (*sprite.size, *sprite.axis), thing.anim_time, thing)
 
 
 def _frame(action: Action, time: int) -> Frame:

@@ -1,6 +1,6 @@
 """Playing a state tick by tick."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...messages import Message, UserError
@@ -87,22 +87,23 @@ class Player:
             batch: list[list[Quad]] = []
             size = 0
             while len(batch) < ticks and size < _QUADS_AT_ONCE:
-                batch.append(self._tick(draws=True))
+                batch.append(self.tick(shown_quads))
                 size += len(batch[-1]) + 1
             ticks -= len(batch)
             place([quad for tick in batch for quad in tick])
             yield from batch
 
     def step(self) -> list[Quad]:
-        quads = self._tick(draws=True)
+        quads = self.tick(shown_quads)
         place(quads)
         return quads
 
     def advance(self) -> None:
         """Runs one tick without working out what it draws."""
-        self._tick(draws=False)
+        self.tick(lambda _: [])
 
-    def _tick(self, draws: bool) -> list[Quad]:
+    def tick(self, draw: Callable[[World], list[Quad]]) -> list[Quad]:
+        """Runs one tick, and calls `draw` at the moment when the engines draw."""
         world = self.world
         world.paused = world.pause_time > 0
         world.pause_time -= world.paused
@@ -123,7 +124,7 @@ class Player:
             elif not world.is_frozen(explod):
                 explod.follow()
                 moving.append(explod)
-        shown = shown_quads(world) if draws else []
+        shown = draw(world)
         for explod in moving:
             explod.grow_older()
         for actor in moved:

@@ -9,6 +9,7 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...geometry.euler import Angles, to_matrix
 from ...geometry.projection import project, shrink
+from .things import Thing
 
 _NEAREST_PIXELS = 1
 _IKEMEN_MAX_FOCAL_PIXELS = 2**17
@@ -49,6 +50,9 @@ class Quad:
     pose: ScreenPose
     box: tuple[int, int, int, int]
     """The sprite's size and axis."""
+    anim_time: int
+    thing: Thing
+    """The Explod or player, which goes on changing as the game does."""
     corners: Floats = field(init=False)
     """(4, 2): the sprite's top left, top right, bottom right and bottom left, in screen pixels."""
     w: Floats = field(init=False)
