@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
 
-from xyangle_addon.effect.model import Art, Blend
+from xyangle_addon.effect.model import Art, Blend, Cel
 from xyangle_addon.effect.ordering import crossings
 from xyangle_addon.effect.ordering.arrangement import Arrangement, rectangles
 from xyangle_addon.effect.ordering.layers import Layers
 from xyangle_addon.effect.ordering.occlusion import Eye
 from xyangle_addon.effect.ordering.order import draw_order
-from xyangle_addon.effect.seams import joined_at_edges
+from xyangle_addon.effect.seams import find_seams
 
 from .scenes import (
     FACE,
@@ -65,7 +65,7 @@ def test_two_outlines_cross_by_as_much_as_their_difference_holds_the_origin(seed
 def test_the_faces_of_a_solid_are_joined_and_do_not_cross(name, cull):
     faces = solid(40, SOLIDS[name], cull=cull).sprites
     assert not crossings(faces, EYE)
-    assert joined_at_edges(faces, np.ones((len(faces), 40), bool)).all()
+    assert find_seams(faces, np.ones((len(faces), 40), bool)).overlapping.all()
 
 
 def test_without_its_outlines_a_tetrahedron_would_cross():
@@ -73,10 +73,14 @@ def test_without_its_outlines_a_tetrahedron_would_cross():
     assert len(crossings([replace(f, art=replace(f.art, outline=None)) for f in faces], EYE)) == 6
 
 
-def test_loose_and_translucent_faces_are_not_joined():
+def test_only_opaque_faces_may_overlap():
+    glass = replace(FACE, cels=[Cel(np.full((60, 60, 4), 128, np.uint8))])
     faces = [*cube(2).sprites, sprite(2)]
-    faces[0] = replace(faces[0], opacity=np.full(2, 0.5))
-    assert joined_at_edges(faces, np.ones((7, 2), bool)).tolist() == [False, *[True] * 5, False]
+    faces[0] = replace(faces[0], opacity=np.array([1, 0.5]))
+    faces[1], faces[2] = replace(faces[1], blend=Blend.ADD), replace(faces[2], art=glass)
+    overlapping, abutting = find_seams(faces, np.ones((7, 2), bool))
+    assert overlapping.sum(axis=1).tolist() == [1, 0, 0, 2, 2, 2, 0]
+    assert abutting.sum(axis=1).tolist() == [1, 2, 2, 0, 0, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,36 +1,64 @@
-"""Finding the faces of solids. The least error opens pinholes between them unless they overlap."""
+"""Finding the faces of solids, between which the least error shows as a seam."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Flags
-from .model import Blend, Sprite
+from ..geometry.arrays import Flags, Integers
+from .model import Art, Blend, Sprite
 
 _TICKS_TRIED = 5
 _SAME_POINT = 0.05  # Pixels.
+_PIXELS_TRIED = 64  # Along each side.
 
 
-def joined_at_edges(sprites: Sequence[Sprite], shown: Flags) -> Flags:
-    """Which opaque sprites share two corners or more of their outline with others."""
-    joined = np.zeros(len(sprites), bool)
+class Seams(NamedTuple):
+    overlapping: Flags
+    """(sprites, ticks): an opaque face, which can close its seams by growing into the others."""
+    abutting: Flags
+    """(sprites, ticks): a see-through face. An overlap would show as much as a gap."""
+
+
+def find_seams(sprites: Sequence[Sprite], shown: Flags) -> Seams:
+    joined, tried = _joins(sprites, shown)
+    opaque = np.zeros(shown.shape, bool)
+    for index in np.flatnonzero(joined).tolist():
+        sprite = sprites[index]
+        if sprite.blend is Blend.NORMAL and _is_opaque(sprite.art):
+            opaque[index] = sprite.opacity >= 1
+    # Particles that start from one point meet on one tick, and need no care.
+    lasting = joined >= np.clip(tried, 1, 2)
+    return Seams(opaque, lasting[:, None] & ~opaque)
+
+
+def _is_opaque(art: Art) -> bool:
+    """Whether most of what it shows hides what is behind."""
+    if not art.cels:
+        return True
+    alpha = art.cels[len(art.cels) // 2].pixels[..., 3]
+    down, across = (side // _PIXELS_TRIED + 1 for side in alpha.shape)
+    alpha = alpha[::down, ::across]
+    return bool(2 * np.count_nonzero(alpha == 255) >= np.count_nonzero(alpha))
+
+
+def _joins(sprites: Sequence[Sprite], shown: Flags) -> tuple[Integers, Integers]:
+    """On how many ticks each shares two corners of its outline with others, of how many tried."""
+    joined = np.zeros(len(sprites), np.int32)
     used = np.flatnonzero(shown.any(axis=0))
+    ticks = np.unique(used[np.linspace(0, len(used) - 1, _TICKS_TRIED).astype(int)])
     polygons = [sprite.art.polygon for sprite in sprites]
     tracks = list(zip(*((s.scale, s.rotation, s.position) for s in sprites), strict=True))
-    for tick in np.unique(used[np.linspace(0, len(used) - 1, _TICKS_TRIED).astype(int)]):
-        solid = [
-            index
-            for index in np.flatnonzero(shown[:, tick]).tolist()
-            if sprites[index].blend is Blend.NORMAL and sprites[index].opacity[tick] >= 1
-        ]
-        if len(solid) < 2:
+    for tick in ticks:
+        present = np.flatnonzero(shown[:, tick]).tolist()
+        if len(present) < 2:
             continue
         scale, rotation, position = (
-            np.array([track[index][tick] for index in solid]) for track in tracks
+            np.array([track[index][tick] for index in present]) for track in tracks
         )
         edges = (rotation[:, :, :2] * scale[:, None]).swapaxes(1, 2)
-        owner = np.repeat(np.arange(len(solid)), [len(polygons[index]) for index in solid])
-        flat = np.concatenate([polygons[index] for index in solid])
+        owner = np.repeat(np.arange(len(present)), [len(polygons[index]) for index in present])
+        flat = np.concatenate([polygons[index] for index in present])
         corners = position[owner] + (flat[:, None] @ edges[owner])[:, 0]
         # Two grids, so that points close to a line of one still meet in the other.
         shared = np.zeros(len(corners), bool)
@@ -39,5 +67,5 @@ def joined_at_edges(sprites: Sequence[Sprite], shown: Flags) -> Flags:
             _, cell, count = np.unique(cells, return_inverse=True, return_counts=True)
             shared |= count[cell] > 1
         count = np.bincount(owner, shared)
-        joined[solid] |= (count >= 2) & (np.abs(scale).min(axis=1) > _SAME_POINT)
-    return joined
+        joined[present] += (count >= 2) & (np.abs(scale).min(axis=1) > _SAME_POINT)
+    return joined, shown[:, ticks].sum(axis=1)

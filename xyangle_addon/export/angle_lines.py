@@ -34,7 +34,7 @@ def animated_lines(sprite: Sprite, options: Options) -> str:
     ticks, start = angles.shape[1], options.start_time
     clock, first = (binary("%", TIME - start, ticks), 0) if options.loop else (TIME, start)
     samples = Samples.where(np.ones((1, ticks), bool), first)
-    (curves,), _ = fit(samples, angles, np.full(angles.shape, TOLERANCE))
+    (curves,) = fit(samples, angles, np.full(angles.shape, TOLERANCE))
     values = []
     for curve, track in zip(curves, angles.round(2).tolist(), strict=True):
         if curve.constant is not None:

@@ -43,6 +43,8 @@ class Export:
     controllers: int = 0
     worst_error: float = 0
     """Local pixels, at a corner."""
+    turns: bool = False
+    """Whether the code turns an Explod, which needs MUGEN 1.1 or Ikemen GO."""
 
     @property
     def anims(self) -> dict[Art, int]:
@@ -101,6 +103,7 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         planner.explods,
         controllers,
         planner.worst_error,
+        any(plan.turns for plan in planner.plans),
     )
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..effect.curves.fitting import Curve, Samples, fit, steps
-from ..effect.model import Sprite
-from ..effect.seams import joined_at_edges
+from ..effect.model import Blend, Sprite
+from ..effect.seams import Seams, find_seams
 from ..geometry import euler, quaternions
 from ..geometry.arrays import Flags, Floats, Integers
 from ..geometry.euler import Angles
@@ -19,6 +19,7 @@ from .options import Options
 _ALPHA_TOLERANCE = 1.0
 _SAFETY = 0.98  # The engine's own float32 arithmetic on the curves takes the rest.
 _OVERLAP_SHARE = 0.6  # Of the tolerance, spent on growing a solid's faces into each other.
+_ABUTTING = 0.03  # Pixels: the tolerance of see-through faces, whose seams cannot be hidden.
 _SAMPLES_AT_ONCE = 50_000
 _JUDGED_AT_ONCE = 4096
 
@@ -33,7 +34,9 @@ def sprite_curves(
     """The curves of each sprite, and the worst error in pixels."""
     curves: dict[int, Curves[Curve]] = {}
     worst = 0.0
-    joined = joined_at_edges(sprites, shown) & (not options.rotation_only)
+    seams = find_seams(sprites, shown)
+    if options.rotation_only:
+        seams = Seams(*np.zeros((2, *shown.shape), bool))
     turning = np.array([turns_at_run_time(sprite, options) for sprite in sprites])
     baked = Angles.XYZ if options.yxy_fvar is None else Angles.YXY
     size = max(_SAMPLES_AT_ONCE // shown.shape[1], 1)
@@ -41,16 +44,15 @@ def sprite_curves(
         for start in range(0, len(members), size):
             group = members[start : start + size]
             samples = Samples.where(shown[group], first_tick)
-            batch = _Batch([sprites[i] for i in group], samples, joined[group], options, system)
-            found, fades, error = batch.keyframes() if options.keyframes else batch.fitted()
-            worst = max(worst, error)
-            for index, own, (fade,) in zip(group.tolist(), found, fades, strict=True):
-                alpha = None if fade.constant == FULL_ALPHA else fade
-                curves[index] = Curves(own[:3], own[3:5], own[5:], system, alpha)
+            own = Seams(*(flags[group].take(samples.cell) for flags in seams))
+            batch = _Batch([sprites[i] for i in group], samples, own, options, system)
+            found = batch.keyframes() if options.keyframes else batch.fitted()
+            worst = max(worst, float(batch.errors.max()))
+            for index, (x, y, z, width, height, *turn), alphas in zip(
+                group.tolist(), found, batch.alphas(), strict=True
+            ):
+                curves[index] = Curves([x, y, z], [width, height], turn, system, *alphas)
     return [curves[index] for index in range(len(sprites))], worst
-
-
-_Result = tuple[list[list[Curve]], list[list[Curve]], float]
 
 
 class _Batch:
@@ -60,19 +62,21 @@ class _Batch:
         self,
         sprites: Sequence[Sprite],
         samples: Samples,
-        joined: Flags,
+        seams: Seams,
         options: Options,
         system: Angles | None,
     ) -> None:
         self.samples, self.options, self.system = samples, options, system
         self.corners = Corners(sprites, samples, options)
         self.track = quaternions.from_matrix(np.array([sprite.rotation for sprite in sprites]))
-        opacity = samples.of([sprite.opacity for sprite in sprites])
-        self.alpha = opacity.clip(0, 1).astype(np.float64) * FULL_ALPHA
-        self.limit = options.tolerance * _SAFETY
-        self.overlap = joined[samples.sprite] * np.float32(self.limit * _OVERLAP_SHARE)
+        self.sprites = sprites
+        limit = np.float32(options.tolerance * _SAFETY)
+        self.overlap = seams.overlapping * np.float32(limit * _OVERLAP_SHARE)
+        self.allowed = np.where(seams.abutting, np.minimum(limit, np.float32(_ABUTTING)), limit)
+        self.errors = np.zeros(len(samples.tick))
+        """Pixels on each sample, for the values that were judged last."""
 
-    def fitted(self) -> _Result:
+    def fitted(self) -> list[list[Curve]]:
         corners = self.corners
         per_radian = corners.radius * corners.gain
         if self.system:
@@ -80,28 +84,47 @@ class _Batch:
             turns = [np.radians(per_radian)] * 3
         else:
             moves, turns = [corners.gain] * 3, [2 * per_radian] * 4
-        reach = (self.limit - self.overlap) / np.array(
+        reach = (self.allowed - self.overlap) / np.array(
             [*moves, *corners.half_size * corners.gain, *turns]
         )
         # Near gimbal lock one angle swings wildly. It is held still where that would not show.
         values = self._values(max(float(reach[-1].min()) / 20, euler.LOCK))
-        curves, error = fit(self.samples, values, reach, self._error, self.limit)
-        if (self.alpha == FULL_ALPHA).all():
-            return curves, steps(self.samples, self.alpha), error
-        # Near the ends of its range, alpha must not round to a value outside it.
-        room = np.minimum(np.minimum(self.alpha, FULL_ALPHA - self.alpha) + 0.45, _ALPHA_TOLERANCE)
-        return curves, fit(self.samples, self.alpha, room)[0], error
+        return fit(self.samples, values, reach, self._judge)
 
-    def keyframes(self) -> _Result:
+    def keyframes(self) -> list[list[Curve]]:
         extra = (0, 0, 0, 2, 2, *((0, 0, 0) if self.system else (3, 3, 3, 3)))
         rows = zip(self._values(euler.LOCK), extra, strict=True)
         values = np.array([row.round(self.options.decimals + more) for row, more in rows])
-        error = self._error(values.astype(np.float32), np.arange(values.shape[1]))
-        return (
-            steps(self.samples, values),
-            steps(self.samples, self.alpha.round()),
-            float(error.max()),
-        )
+        self._judge(values.astype(np.float32), np.arange(values.shape[1]))
+        return steps(self.samples, values)
+
+    def alphas(self) -> list[tuple[Curve | None, Curve | None]]:
+        """Each sprite's `alpha` and `lit_alpha`, where it needs them."""
+        opacity = [sprite.opacity.clip(0, 1) for sprite in self.sprites]
+        lit: list[Floats | None] = [None] * len(opacity)
+        for index, sprite in enumerate(self.sprites):
+            if sprite.shade is not None and (sprite.shade < 1).any():
+                shaded = opacity[index] * sprite.shade.clip(0, 1)
+                if sprite.blend is Blend.NORMAL:
+                    lit[index] = shaded
+                else:
+                    opacity[index] = shaded
+        alphas = [None if c.constant == FULL_ALPHA else c for c in self._alpha_curves(opacity)]
+        if all(track is None for track in lit):
+            return [(alpha, None) for alpha in alphas]
+        curves = self._alpha_curves([opacity[0] * 0 if track is None else track for track in lit])
+        return [
+            (alpha, None if track is None else curve)
+            for alpha, track, curve in zip(alphas, lit, curves, strict=True)
+        ]
+
+    def _alpha_curves(self, tracks: Sequence[Floats]) -> list[Curve]:
+        alpha = self.samples.of(tracks).astype(np.float64) * FULL_ALPHA
+        if self.options.keyframes or (alpha == FULL_ALPHA).all():
+            return [curve for (curve,) in steps(self.samples, alpha.round())]
+        # Near the ends of its range, alpha must not round to a value outside it.
+        room = np.minimum(np.minimum(alpha, FULL_ALPHA - alpha) + 0.45, _ALPHA_TOLERANCE)
+        return [curve for (curve,) in fit(self.samples, alpha, room)]
 
     def _values(self, lock: float) -> Floats:
         corners, samples = self.corners, self.samples
@@ -111,15 +134,19 @@ class _Batch:
             )
         else:
             turn = samples.of(quaternions.continuous(self.track))
-        scale = corners.scale
+        position, scale = corners.position, corners.scale
         if self.overlap.any():
             gain = np.repeat(
                 np.maximum.reduceat(corners.gain, samples.run_start), samples.run_length
             )
-            scale = scale + np.sign(scale) * self.overlap / (2**0.5 * gain * corners.half_size)
-        return np.concatenate([corners.position, scale, turn], dtype=np.float64)
+            growth = np.sign(scale) * self.overlap / (2**0.5 * gain * corners.half_face)
+            # It grows about its middle, wherever its axis is.
+            position = position - (corners.axes * growth * corners.middle).sum(axis=1)
+            scale = scale + growth
+        return np.concatenate([position, scale, turn], dtype=np.float64)
 
-    def _error(self, values: Floats, at: Integers) -> Floats:
+    def _judge(self, values: Floats, at: Integers) -> Floats:
+        """The errors, as shares of what is allowed."""
         errors = []
         for start in range(0, len(at), _JUDGED_AT_ONCE):
             block = slice(start, start + _JUDGED_AT_ONCE)
@@ -129,4 +156,5 @@ class _Batch:
             else:
                 turn = turn / np.linalg.norm(turn, axis=0)
             errors.append(self.corners.error(placement, turn, at[block], not self.system))
-        return np.concatenate(errors)
+        self.errors[at] = np.concatenate(errors)
+        return np.asarray(self.errors[at] / self.allowed[at])

@@ -27,6 +27,10 @@ class Corners:
         rows = np.arange(max(map(len, points)))
         self.art = np.array([own[rows % len(own)] for own in points]).T.take(samples.sprite, 2)
         self.half_size = np.maximum(np.abs(self.art).max(axis=1), 1)
+        middle = np.array([own.mean(axis=0) for own in points]).T.take(samples.sprite, 1)
+        self.middle = np.where(np.abs(middle) > 1, middle, 0)
+        """Of the art, from its axis. Zero where that is as good, which keeps the code plain."""
+        self.half_face = np.maximum(np.abs(self.art - self.middle[:, None]).max(axis=1), 1)
         self.radius = np.hypot(*(self.half_size * self.scale)) + np.float32(0.5)
 
         across = np.hypot(*(np.abs(self.position[:2]) + np.array(eye.reach, np.float32)[:, None]))

@@ -21,6 +21,8 @@ class Curves(Generic[T]):
     """Whose angles `rotation` holds. None is a quaternion, which the game turns further."""
     alpha: T | None = None
     """Out of 256. Only a sprite that fades has it."""
+    lit_alpha: T | None = None
+    """Alpha times shade. Only a shaded sprite has it, unless it adds: then `alpha` holds both."""
     side: T | None = None
     """Which side is drawn. Only a culled sprite that may turn its back has it."""
     priority: T | None = None
@@ -30,7 +32,9 @@ class Curves(Generic[T]):
 
     def __iter__(self) -> Iterator[T]:
         yield from (*self.position, *self.scale, *self.rotation, *self.shifts.values())
-        yield from (c for c in (self.alpha, self.side, self.priority) if c is not None)
+        yield from (
+            c for c in (self.alpha, self.lit_alpha, self.side, self.priority) if c is not None
+        )
 
     def map(self, change: Callable[[T], U]) -> "Curves[U]":
         def optional(curve: T | None) -> U | None:
@@ -42,6 +46,7 @@ class Curves(Generic[T]):
             [*map(change, self.rotation)],
             self.system,
             optional(self.alpha),
+            optional(self.lit_alpha),
             optional(self.side),
             optional(self.priority),
             {place: change(curve) for place, curve in self.shifts.items()},

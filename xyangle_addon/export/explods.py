@@ -46,6 +46,12 @@ class Plan:
     other_angles: Floats | None = None
     """The YXY angles of each tick, for the comments of keyframes."""
 
+    @property
+    def turns(self) -> bool:
+        """Whether it needs the angles of MUGEN 1.1, and so depends on the engine's perspective."""
+        curves = self.curves
+        return curves.system is not Angles.XYZ or any(c.constant != 0 for c in curves.rotation)
+
     def changes(self) -> list[int]:
         return sorted({start for curve in self.curves for start in curve.starts})
 
@@ -138,7 +144,8 @@ def _makers(plan: Plan, shared: Shared, fixed: Parameters) -> list[Controller]:
     else:
         parameters["removetime"] = nodes(-1)
     parameters |= {"ownpal": nodes(1), **pause_parameters(options)}
-    parameters |= lens_parameters(options)
+    if plan.turns or options.rotation_only:
+        parameters |= lens_parameters(options)
     parameters |= {
         key: values
         for key, values in fixed.items()
@@ -161,11 +168,11 @@ def _modifier(
     moving: set[str],
     each_change: bool,
 ) -> Controller:
-    wanted = moving | {*_BLEND_KEYS} | set(Angles.XYZ.names if each_change else ())
+    wanted = moving | {*_BLEND_KEYS} | set(Angles.XYZ.names if each_change and plan.turns else ())
     parameters = {key: values for key, values in pose.values.items() if key in wanted}
     if "pos" in parameters:
         parameters = {"postype": P1} | parameters
-    if pose.follows_eye and shared.options.target is Engine.MUGEN:
+    if pose.follows_eye and plan.turns and shared.options.target is Engine.MUGEN:
         parameters["focallength"] = nodes(shared.focal_length)
     low, high = span
     live = pose.follows_eye or pose.scratch.assignments or "alpha" in moving

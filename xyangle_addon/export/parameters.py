@@ -169,21 +169,27 @@ class ExplodParameters:
         return z + squares / (2 * shared.focal_length)
 
     def _blending(self) -> Parameters:
-        alpha, blend = self.curves.alpha, self.sprite.blend
+        """`addalpha` draws the sprite times the first alpha, over the screen times the second."""
+        alpha, lit, blend = self.curves.alpha, self.curves.lit_alpha, self.sprite.blend
         if blend is Blend.SUBTRACT:
             return {"trans": (Word("sub"),)}
-        if alpha is None:
-            if blend is Blend.NORMAL:
-                return {}
-            alpha = formula(FULL_ALPHA)
-        if blend is Blend.NORMAL:
-            alpha = self.scratch.keep(alpha)
-        if isinstance(alpha.node, Number):
-            alpha = formula(round(alpha.node.value))
-        else:  # A float where MUGEN wants an int fills its debug display with warnings.
-            alpha = call("floor", alpha + 0.5)
-        behind = FULL_ALPHA - alpha if blend is Blend.NORMAL else FULL_ALPHA
-        return {"trans": (Word("addalpha"),), "alpha": nodes(alpha, behind)}
+        if blend is Blend.NORMAL and alpha is None and lit is None:
+            return {}
+        alpha = formula(FULL_ALPHA) if alpha is None else alpha
+        if blend is Blend.ADD:
+            pair = nodes(_rounded(alpha), FULL_ALPHA)
+        else:
+            cover = _rounded(self.scratch.keep(alpha) if lit is None else alpha)
+            whole = cover.node.value if isinstance(cover.node, Number) else cover
+            pair = nodes(cover if lit is None else _rounded(lit), FULL_ALPHA - whole)
+        return {"trans": (Word("addalpha"),), "alpha": pair}
+
+
+def _rounded(value: Formula) -> Formula:
+    """A float where MUGEN wants an int fills its debug display with warnings."""
+    if isinstance(value.node, Number):
+        return formula(round(value.node.value))
+    return call("floor", value + 0.5)
 
 
 def _compact(value: Formula, tokens: int = _TOKENS_OF_EIGHT) -> Formula:

@@ -14,7 +14,7 @@ from ..geometry.arrays import Flags, Floats, Integers
 from ..geometry.euler import Angles
 from ..geometry.tracks import track_angles
 from ..messages import Message, UserError
-from ..mugen.engine import FULL_ALPHA
+from ..mugen.engine import FULL_ALPHA, Engine
 from .channels import sprite_curves, turns_at_run_time
 from .explods import Plan
 from .options import Options
@@ -34,7 +34,7 @@ class Planner:
         sprites = (
             [self._turn_only(s) for s in effect.sprites]
             if options.rotation_only
-            else effect.sprites
+            else [self._unmirrored(s) for s in effect.sprites]
         )
         self._choose(sprites)
         curves, self.worst_error = sprite_curves(self.sprites, self.shown, first_tick, options)
@@ -81,6 +81,24 @@ class Planner:
             opacity=np.ones(count),
             visible=np.ones(count, bool),
             shown_side=None,
+            shade=None,
+        )
+
+    def _unmirrored(self, sprite: Sprite) -> Sprite:
+        """MUGEN draws a negative scale a pixel off, and the same picture as a half turn exactly."""
+        if self.options.target is not Engine.MUGEN or sprite.scale.min() >= 0:
+            return sprite
+        signs = np.where(sprite.scale < 0, np.float32(-1), np.float32(1))
+        if sprite.twist.strip():  # Turned upside down, it would twist the other way.
+            signs[:, 1] = 1
+        side = signs.prod(axis=1)
+        return replace(
+            sprite,
+            rotation=sprite.rotation * np.column_stack([signs, side])[:, None],
+            scale=sprite.scale * signs,
+            shown_side=None
+            if sprite.shown_side is None
+            else sprite.shown_side * side.astype(np.int8),
         )
 
     def _choose(self, sprites: Sequence[Sprite]) -> None:

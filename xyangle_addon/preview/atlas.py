@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..geometry.arrays import Flags, Floats, Pixels
+from ..mugen.engine import Engine
 from .clip import Frame, corner_depths
 
 MAX_SIDE = 4096
@@ -28,7 +29,8 @@ class Triangles:
 
     subtract: bool
     points: Floats
-    """(vertices, 4): screen x and y, the relative depth, and 1 if it is not smoothed."""
+    """(vertices, 4): screen x and y, the relative depth, and a style: the sum of 1 if it is not
+    smoothed and 2 if it dims evenly."""
     paint: Floats
     """(vertices, 4): u, v, the factor of the colour and the factor of the alpha."""
 
@@ -69,12 +71,12 @@ def _shelves(sizes: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], tuple
     return places, (width, bottom)
 
 
-def triangles(frame: Frame, atlas: Atlas) -> list[Triangles]:
+def triangles(frame: Frame, atlas: Atlas, engine: Engine = Engine.MUGEN) -> list[Triangles]:
     """With premultiplied alpha, normal and additive quads can be drawn together."""
     count = len(frame.images)
     points, paint = np.empty((2, count, 4, 4), np.float32)
     points[..., :2], points[..., 2] = frame.corners, corner_depths(frame.corners)
-    points[..., 3] = atlas.unfiltered[frame.images, None]
+    points[..., 3] = (atlas.unfiltered[frame.images] + 2 * frame.dims_evenly(engine))[:, None]
     paint[..., :2] = atlas.corners[frame.images]
     paint[..., 2], paint[..., 3] = np.abs(frame.factors[:, :1]), 1 - frame.factors[:, 1:]
     subtract = frame.factors[:, 0] < 0

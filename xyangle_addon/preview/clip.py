@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Integers, Pixels
-from ..mugen.engine import Screen
+from ..geometry.arrays import Flags, Floats, Integers, Pixels
+from ..mugen.engine import Engine, Screen
 
 Colour = tuple[int, int, int]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in screen pixels."""
 
 BACKGROUND: Colour = (24, 26, 36)
+FAINTEST = 0.5 / 255
+"""The least alpha that covers a pixel at all."""
 _MARGIN = 0.04
 
 
@@ -27,6 +29,14 @@ class Frame:
     factors: Floats
     """(quads, 2): an opaque pixel gives source * [0] + screen * [1]. Subtracting is (-1, 1)."""
 
+    def dims_evenly(self, engine: Engine) -> Flags:
+        """Which quads dim the screen in full under a pixel that they only partly cover.
+
+        MUGEN does, unless the two factors add up to one.
+        """
+        uneven = np.abs(self.factors.sum(axis=1) - 1) > 1e-4
+        return np.asarray(uneven & (engine is Engine.MUGEN))
+
 
 BLANK = Frame(np.zeros((0, 4, 2)), np.zeros(0, np.int32), np.zeros((0, 2)))
 
@@ -40,6 +50,7 @@ class Clip:
     """Where the player stands, in screen pixels."""
     unfiltered: Collection[int] = ()
     """Images with a palette, which MUGEN does not smooth."""
+    engine: Engine = Engine.MUGEN
 
     @property
     def window(self) -> Box:

@@ -78,7 +78,7 @@ class Show:
 
     def clip(self, frames: Sequence[Frame], stand: Stand) -> Clip:
         images, unfiltered = self.gallery.images, self.gallery.unfiltered
-        return Clip(frames, images, self.screen, stand.axis(self.screen), unfiltered)
+        return Clip(frames, images, self.screen, stand.axis(self.screen), unfiltered, stand.engine)
 
 
 def play_effect(effect: Effect, options: Options, stand: Stand | None = None) -> Clip:

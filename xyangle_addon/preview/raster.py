@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Integers, Pixels
-from .clip import BACKGROUND, Box, Clip, Colour, corner_depths
+from .clip import BACKGROUND, FAINTEST, Box, Clip, Colour, corner_depths
 
 Screenshot = NDArray[np.uint8]
 """Opaque sRGB as (height, width, 3), top row first."""
@@ -34,17 +34,18 @@ class Rasteriser:
         frame = self._clip.frames[tick]
         canvas = self._blank.copy()
         corners = (frame.corners - self._origin) * self._zoom
-        for quad, depths, image, factors in zip(
+        for quad, depths, image, factors, evenly in zip(
             corners,
             corner_depths(corners),
             frame.images.tolist(),
             frame.factors.tolist(),
+            frame.dims_evenly(self._clip.engine).tolist(),
             strict=True,
         ):
             if image not in self._textures:
                 self._textures[image] = _texture(self._clip.images[image])
             smooth = image not in self._clip.unfiltered
-            _draw(canvas, quad, depths, self._textures[image], smooth, *factors)
+            _draw(canvas, quad, depths, self._textures[image], smooth, evenly, *factors)
         picture: Screenshot = (canvas + 0.5).astype(np.uint8)
         return picture
 
@@ -63,6 +64,7 @@ def _draw(
     depths: Floats,
     texture: Floats,
     smooth: bool,
+    dims_evenly: bool,
     source: float,
     screen: float,
 ) -> None:
@@ -83,7 +85,8 @@ def _draw(
 
     pixels = canvas.reshape(-1, 3)
     covered = (rows + top) * limit[0] + columns + left
-    below = pixels.take(covered, axis=0) * (1 - colour[:, 3:] * (1 - screen))
+    cover = (colour[:, 3:] > FAINTEST).astype(np.float32) if dims_evenly else colour[:, 3:]
+    below = pixels.take(covered, axis=0) * (1 - cover * (1 - screen))
     pixels[covered] = np.clip(below + colour[:, :3] * source, 0, 255)
 
 

@@ -17,7 +17,8 @@ from ..canvas import draw_arrays
 _PROJECT = """
 void main() {
   paint_here = paint;
-  unfiltered = corner.w;
+  unfiltered = mod(corner.w, 2.0);
+  dims_evenly = floor(corner.w / 2.0);
   vec2 place = (corner.xy - shown.xy) / (shown.zw - shown.xy) * 2.0 - 1.0;
   gl_Position = vec4(vec2(place.x, -place.y) * corner.z, 0.0, corner.z);
 }"""
@@ -35,7 +36,9 @@ void main() {
   part = mix(part, step(0.5, part), unfiltered);
   vec4 upper = mix(texel(first), texel(first + ivec2(1, 0)), part.x);
   vec4 lower = mix(texel(first + ivec2(0, 1)), texel(first + ivec2(1, 1)), part.x);
-  colour = mix(upper, lower, part.y) * paint_here.zzzw;
+  colour = mix(upper, lower, part.y);
+  colour.a = mix(colour.a, step(0.5 / 255.0, colour.a), dims_evenly);
+  colour *= paint_here.zzzw;
 }"""
 
 # Blender shows overlays through a plain gamma of 2.2, not the sRGB curve.
@@ -93,7 +96,7 @@ class GpuScreen:
         gpu.state.active_framebuffer_get().clear(
             color=[level / 255 for level in (*background, 255)]
         )
-        for run in triangles(clip.frames[tick], self._atlas):
+        for run in triangles(clip.frames[tick], self._atlas, clip.engine):
             gpu.state.blend_set("SUBTRACT" if run.subtract else "ALPHA_PREMULT")
             _draw(self._paint, self._texture, window, run.points, run.paint)
 
@@ -102,6 +105,7 @@ def _shader(fragment: str) -> Any:
     passed = gpu.types.GPUStageInterfaceInfo("xyangle_screen")
     passed.smooth("VEC4", "paint_here")
     passed.smooth("FLOAT", "unfiltered")
+    passed.smooth("FLOAT", "dims_evenly")
     info = gpu.types.GPUShaderCreateInfo()
     info.push_constant("VEC4", "shown")
     info.sampler(0, "FLOAT_2D", "image")

@@ -72,13 +72,14 @@ class Samples:
 
 
 Judge = Callable[[Floats, Integers], Floats]
-"""From channel values (channels, n) and their sample numbers, the error of each sample."""
+"""From channel values (channels, n) and their sample numbers, the error of each sample, as a
+share of what is allowed."""
 
 
 def fit(
-    samples: Samples, values: Floats, reach: Floats, judge: Judge | None = None, limit: float = 1
-) -> tuple[list[list[Curve]], float]:
-    """Curves by sprite and channel, whose judged error is within `limit`, and the worst error.
+    samples: Samples, values: Floats, reach: Floats, judge: Judge | None = None
+) -> list[list[Curve]]:
+    """Curves by sprite and channel, whose judged error is within 1.
 
     `reach` (channels, samples) is how far one channel alone may be off. A judge measures the
     error of all channels together, so each gets only a share of its reach. The first fit gives
@@ -107,14 +108,14 @@ def fit(
             error[changed] = (np.abs(now - values[:, changed]) / reach[:, changed]).max(axis=0)
         kept = joined([kept, fresh])
         kept = kept.where(np.argsort(kept.start, kind="stable"))
-        bad = np.flatnonzero(error > limit)
+        bad = np.flatnonzero(error > 1)
         if not len(bad) or not longest:
             break
         tolerance = strict * np.float32(0.8**retry)
         blamed = _blame(kept, bad, np.abs(drawn - flat), tolerance, count)
         redo, kept = kept.where(np.flatnonzero(blamed)), kept.where(np.flatnonzero(~blamed))
         fresh = _cover(samples, flat, tolerance, redo.start, redo.length, longest)
-    return _curves(samples, kept, len(values)), float(error.max())
+    return _curves(samples, kept, len(values))
 
 
 def steps(samples: Samples, values: Floats) -> list[list[Curve]]:
