@@ -40,7 +40,7 @@ class Backups:
                 pointer = _POINTER.format(copy=earlier.relative_to(self._root))
                 write_file(Path(f"{copy}.txt"), pointer.encode(errors="replace"))
                 return
-            copy_file(path, copy)
+            _copy(path, copy)
         if is_large:
             self._large[path] = copy
 
@@ -94,7 +94,7 @@ class Backups:
                 return folder
 
 
-def copy_file(path: Path, copy: Path) -> None:
+def _copy(path: Path, copy: Path) -> None:
     """Never a hard link, which an editor that saves in place would change along with the file."""
     with reading(path) as original, replacing(copy) as stream:
         shutil.copyfileobj(original, stream, 1 << 22)

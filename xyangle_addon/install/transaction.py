@@ -1,6 +1,7 @@
 """Changing several files so that all change or none do."""
 
 import os
+import shutil
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -8,9 +9,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from ..files import DRAFTS, cause_of, delete, draft_of, filling, refuse_read_only, rename, writing
+from ..files import (
+    DRAFTS,
+    cause_of,
+    delete,
+    draft_of,
+    filling,
+    patiently,
+    refuse_read_only,
+    rename,
+    writing,
+)
 from ..messages import UserError
-from .backups import LARGE_BYTES, Backups, copy_file
+from .backups import LARGE_BYTES, Backups
 
 _STALE_SECONDS = 3600
 
@@ -96,8 +107,12 @@ def _set_aside(path: Path, old: Path) -> None:
     program has the file open, and it would be left lying in the character's folder."""
     with suppress(OSError):
         if path.stat().st_size > LARGE_BYTES:
-            return os.link(path, old)
-    return copy_file(path, old)
+            os.link(path, old)
+            return
+    with writing(path):
+        patiently(lambda: shutil.copyfile(path, old))
+    with suppress(OSError):
+        shutil.copystat(path, old)
 
 
 def _put(source: Path | None, path: Path) -> None:

@@ -61,4 +61,5 @@ TEXTS = {
     "This Explod is not made: the engine holds {limit} at once.": "このExplodは出ません。同時に出せるのは{limit}個までです。",
     "This Helper is not made: MUGEN holds {limit} at once.": "このHelperは出ません。MUGENで同時に出せるのは{limit}体までです。",
     'MUGEN draws the Explod black, since this has no "trans".': "「trans」がないため、MUGENではこのExplodが黒くなります。",
+    "MUGEN refuses a state file without a section. Delete its line under [Files].": "MUGEN はセクションのないステートファイルを読み込めません。[Files] からその行を削除してください。",
 }

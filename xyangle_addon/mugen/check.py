@@ -30,6 +30,11 @@ def check_character(definition: Definition) -> list[Problem]:
         if is_zss(file.path):
             message = Message("This is ZSS, which MUGEN does not read.")
             problems.append(Problem(str(file.path), 0, message, fatal=True))
+        elif not any(line.text[0] == "[" for line in code_lines(file.text)):
+            message = Message(
+                "MUGEN refuses a state file without a section. Delete its line under [Files]."
+            )
+            problems.append(Problem(str(file.path), 0, message, fatal=True))
         else:
             states += file.states
             problems += file.problems + check_lines(file.text, str(file.path))
