@@ -221,3 +221,13 @@ def test_names_that_differ_in_letter_case_get_files_of_their_own(tmp_path):
     assert len({path.name.lower() for paths in written for path in paths}) == 12
     assert (tmp_path / "xyangle_Ring.cns") in written[0]
     assert not write_folder(effect(art(1)), Options(name="ring"), tmp_path).changed
+
+
+def test_a_state_that_the_author_renumbered_keeps_its_actions(hero):
+    install(effect(art(1)), RING, hero)
+    change(states_file(hero), b"Statedef 7100", b"Statedef 500")
+    with pytest.raises(UserError, match="state 500"):
+        remove(hero, RING.name)
+    remove(hero, RING.name, overwrite_edits=True)
+    assert b"Statedef 500" in states_file(hero).read_bytes()
+    assert_array_equal(shown(hero, 7001), picture(1))

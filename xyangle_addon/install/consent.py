@@ -87,7 +87,8 @@ def _lost(block: Block | None, kind: Kind) -> list[Message]:
 
 def _unrecorded_states(workspace: Workspace, resident: Resident) -> Iterator[Message]:
     """With its own states not to be found, those that show the effect's actions."""
-    if resident.states or not resident.actions or not resident.actions.pieces:
+    states = resident.states
+    if (states and (states.pieces or states.lost)) or not resident.actions:
         return
     anims = set(resident.actions.numbers)
     for path in map(real, workspace.definition.state_files):

@@ -24,13 +24,24 @@ def guessed_entry(
     outline: Outline, file: str, fence: Fence, anims: Collection[int] | None
 ) -> Entry:
     """For marks whose check fails. `anims` are those that the effect's states show, if known."""
+    if outline.kind is not ACTIONS:
+        return _entry(outline, file, fence, list(_states(outline, fence)))
+    # Our frames name their sprite's digest. So does the author's copy, but we do not show that.
+    text, (first, last) = outline.text, fence.inside
+    shown = (piece for piece in outline.pieces if anims is None or piece.number in anims)
+    anywhere = [piece for piece in shown if listed_sprites(text[piece.start : piece.end])]
+    entry = _entry(outline, file, fence, anywhere)
+    inside = [piece for piece in anywhere if first <= piece.start < last]
+    return _entry(outline, file, fence, inside) if entry.is_guess else entry
+
+
+def _entry(outline: Outline, file: str, fence: Fence, pieces: list[Piece]) -> Entry:
+    """It is no guess if these pieces alone give the mark's check."""
     text = outline.text
     if outline.kind is ACTIONS:
-        pieces = list(_actions(outline, fence, anims))
-        comments = [c for p in pieces for c in outline.comments((p.above, p.start))[-1:]]
-        comments = [c for c in comments if c.text.isascii() and "XYangle" not in c.text]
+        labels = (c for p in pieces for c in outline.comments((p.above, p.start))[-1:])
+        comments = [c for c in labels if c.text.isascii() and "XYangle" not in c.text]
     else:
-        pieces = list(_states(outline, fence))
         near = (c for p in pieces for c in outline.comments((p.above, p.below)))
         comments = [comment for comment in near if OUR_COMMENT.fullmatch(comment.text)]
     fingerprints = sorted({comment.fingerprint for comment in comments})
@@ -44,15 +55,6 @@ def guessed_entry(
         sprites=listed_sprites(body),
         is_guess=not is_whole,
     )
-
-
-def _actions(outline: Outline, fence: Fence, anims: Collection[int] | None) -> Iterator[Piece]:
-    """Our frames name their sprite's digest. So does the author's copy, but we do not show it."""
-    first, last = fence.inside
-    for piece in outline.pieces:
-        is_wanted = first <= piece.start < last if anims is None else piece.number in anims
-        if is_wanted and listed_sprites(outline.text[piece.start : piece.end]):
-            yield piece
 
 
 def _states(outline: Outline, fence: Fence) -> Iterator[Piece]:
