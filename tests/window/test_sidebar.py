@@ -198,6 +198,37 @@ def test_the_authors_own_code_is_only_replaced_after_asking(window, character):
     assert b"type = Explod" in own.read_bytes()
 
 
+def test_a_full_copy_of_the_scene_replaces_the_effect_only_after_asking(window, character):
+    window.run("bpy.ops.xyangle.export_to_character()")
+    record = character.with_name("xyangle-record.json")
+    before = record.read_bytes()
+    window.run('bpy.ops.scene.new(type="FULL_COPY")')
+    finish(window, "export_to_character")
+    window.xdotool("key", "Return")
+    assert record.read_bytes() == before
+    finish(window, "export_to_character")
+    window.xdotool("key", "r")
+    wait_for_jobs(window)
+    assert record.read_bytes() != before
+
+
+def test_a_file_chosen_in_the_browser_is_replaced_only_after_asking(window, character):
+    own = character.with_suffix(".cns")
+    before = own.read_bytes()
+    window.run("bpy.context.scene.xyangle.path = path", path=str(own))
+    press(window, "export_file")
+    window.run("""
+        browser = bpy.context.window_manager.windows[-1]
+        with bpy.context.temp_override(window=browser, area=browser.screen.areas[0]):
+            bpy.ops.file.execute()
+    """)
+    wait_for_jobs(window)
+    assert own.read_bytes() == before
+    window.xdotool("key", "r")
+    wait_for_jobs(window)
+    assert b"type = Explod" in own.read_bytes()
+
+
 def test_hand_edits_are_only_discarded_after_asking(window, character):
     window.run("bpy.ops.xyangle.export_to_character()")
     states = read_definition(character).state_files[1]
