@@ -13,6 +13,8 @@ from ..registry import Registry
 from ..translation import translated
 
 WIDTH = 380
+PADDING = 16
+"""Blender cuts off a label that fills the dialog to its edge."""
 REPLACE = Message("Replace It")
 
 
@@ -49,7 +51,7 @@ class XYANGLE_OT_ask(Operator):
         layout: Any = self.layout
         for question in _asked:
             icon = "ERROR" if question.is_risky else "INFO"
-            paragraph(layout, context, question.text, icon, width=WIDTH)
+            paragraph(layout, context, question.text, icon, width=WIDTH - PADDING)
             layout.separator()
             layout.operator_context = "INVOKE_DEFAULT"
             button = layout.template_popup_confirm(
