@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,6 +20,7 @@ def add_parser(commands: Any) -> None:
         metavar="FILE",
         help="a state file, controllers to paste, or a DEF for all of its state files",
     )
+    add_engine_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -40,15 +42,22 @@ def run(args: argparse.Namespace) -> int:
     unreadable = False
     for path in args.files:
         try:
-            found = _check_file(path)
+            found, unchecked = _check_file(path, args)
         except UserError as error:
-            print(f"xyangle: {error}", file=sys.stderr)
+            _print(f"xyangle: {error}", sys.stderr)
             unreadable = True
         else:
             print_problems(found, sys.stdout)
             problems += found
+            for message in unchecked:
+                _print(str(message), sys.stderr)
+    errors = sum(problem.fatal for problem in problems)
+    if not args.engine and any("Ikemen" in problem.message.template for problem in problems):
+        hint = Message(
+            "These errors are MUGEN 1.1's. If the code is only for Ikemen, add --engine ikemen."
+        )
+        print(hint, file=sys.stderr)
     if problems or not unreadable:
-        errors = sum(problem.fatal for problem in problems)
         summary = Message(
             "Errors: {errors}. Warnings: {warnings}.",
             errors=errors,
@@ -59,23 +68,60 @@ def run(args: argparse.Namespace) -> int:
 
 
 def print_problems(problems: list[Problem], stream: TextIO) -> None:
-    for problem in problems:
+    for problem in _grouped(problems):
         place = f"{problem.file}:{problem.line}" if problem.line else problem.file
-        print(f"{place}: {'error' if problem.fatal else 'warning'}: {problem.message}", file=stream)
+        _print(f"{place}: {'error' if problem.fatal else 'warning'}: {problem.message}", stream)
 
 
-def _check_file(path: Path) -> list[Problem]:
+def _print(text: str, stream: TextIO) -> None:
+    # A Windows console may lack the letters of a Japanese folder's name.
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), file=stream)
+
+
+def _grouped(notes: list[Problem]) -> list[Problem]:
+    """Each message once for each file, since characters repeat their code many times."""
+    groups: dict[tuple[str, str], list[Problem]] = {}
+    for note in notes:
+        groups.setdefault((note.file, str(note.message)), []).append(note)
+    grouped = []
+    for first, *others in groups.values():
+        lines = ", ".join(str(other.line) for other in others)
+        more = Message("{message} Also on line {lines}.", message=first.message, lines=lines)
+        grouped.append(replace(first, message=more) if others else first)
+    return grouped
+
+
+def _check_file(path: Path, args: argparse.Namespace) -> tuple[list[Problem], list[Message]]:
+    """What is wrong, and what was not checked."""
+    from ..install.damage import check_installed
+    from ..mugen.character import Character
     from ..mugen.check import check_character, check_text
-    from ..mugen.definition import read_definition
+    from ..mugen.cns import is_zss
     from ..mugen.text import read_text, sections
 
+    zss = []
     if path.suffix.lower() == ".def":
-        return check_character(read_definition(path))
-    if path.suffix.lower() == ".zss":
-        raise UserError('"{path}" is ZSS, which only Ikemen reads. Give a CNS file.', path=path)
-    text = read_text(path)
-    if not any(section.name.startswith(("state", "data", "command")) for section in sections(text)):
-        raise UserError(
-            '"{path}" has no [Statedef] or [State] section. Give a state file or a DEF.', path=path
-        )
-    return check_text(text, str(path))
+        character = Character(path)
+        engine = chosen_engine(args, character.definition.needs_ikemen)
+        problems = [*check_character(character.definition, engine), *check_installed(character)]
+        zss = [file.name for file in character.definition.state_files if is_zss(file)]
+    elif is_zss(path):
+        raise UserError('"{path}" is ZSS, which is not checked. Give a CNS file.', path=path)
+    else:
+        text, engine = read_text(path), chosen_engine(args, needs_ikemen=False)
+        if not any(each.name.startswith(("state", "data", "command")) for each in sections(text)):
+            raise UserError(
+                '"{path}" has no [Statedef] or [State] section. Give a state file or a DEF.',
+                path=path,
+            )
+        problems = check_text(text, str(path), engine)
+    if engine is Engine.MUGEN:
+        return problems, []
+    scope = Message(
+        '"{path}" was checked for Ikemen. '
+        "Its expressions and the names of its triggers and controllers were not checked.",
+        path=path.name,
+    )
+    skipped = Message("ZSS is not checked: {files}.", files=", ".join(zss))
+    return problems, [scope, skipped] if zss else [scope]

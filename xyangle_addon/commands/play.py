@@ -4,13 +4,10 @@ import argparse
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..messages import Message
 from ..mugen.engine import FVAR_COUNT, Screen
-from ..mugen.problem import Problem
 from .check import add_engine_option, chosen_engine, print_problems
 
 if TYPE_CHECKING:
@@ -91,21 +88,8 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         notes = [{"file": n.file, "line": n.line, "message": str(n.message)} for n in player.notes]
         print(f'], "notes": {json.dumps(notes)}}}')
-    print_problems(_grouped(player.notes), sys.stderr)
+    print_problems(player.notes, sys.stderr)
     return 0
-
-
-def _grouped(notes: list[Problem]) -> list[Problem]:
-    """Each message once for each file, since a character's AI makes the same guess many times."""
-    groups: dict[tuple[str, str], list[Problem]] = {}
-    for note in notes:
-        groups.setdefault((note.file, str(note.message)), []).append(note)
-    grouped = []
-    for first, *others in groups.values():
-        lines = ", ".join(str(other.line) for other in others)
-        more = Message("{message} Also on line {lines}.", message=first.message, lines=lines)
-        grouped.append(replace(first, message=more) if others else first)
-    return grouped
 
 
 def _within(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:

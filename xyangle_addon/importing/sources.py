@@ -8,10 +8,9 @@ from ..mugen.air import Action, Frame
 from ..mugen.character import Character
 from ..mugen.controllers import State
 from ..mugen.expression.tree import Number
+from ..mugen.parameters import FIRST_OWN_STATE
 from ..mugen.player.content import Box, Content, make_content
 
-FIRST_OWN_STATE = 200
-"""Lower ones are standing, walking and the like, and those that run on every tick."""
 STAND_IN_GROUP = 1 << 16
 """The group of the placeholder sprites for missing actions. No SFF holds a group this high."""
 

@@ -1,45 +1,79 @@
-"""What would stop MUGEN 1.1, or draw wrongly in it."""
+"""What would stop MUGEN 1.1, or draw wrongly in it or in Ikemen."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from ..messages import Message
 from .check_explods import check_explods
 from .check_expressions import check_expression
-from .cns import STATEDEF, is_zss, missing_state_files, read_cns, read_state_files, trigger_key
+from .cns import (
+    STATEDEF,
+    StateFile,
+    is_zss,
+    missing_state_files,
+    read_cns,
+    read_state_files,
+    trigger_key,
+)
 from .controllers import Controller, State
 from .definition import Definition
 from .engine import MAX_CONTROLLERS, MAX_LINE_LENGTH, Engine
 from .expression.parser import excerpt
 from .expression.tree import Binary, Expression, Number
-from .parameters import CONTROLLERS, most_values, too_many
+from .parameters import CONTROLLERS, EVERY_TICK, most_values, too_many
 from .problem import Problem
 from .text import code_lines, encode
 
 
-def check_text(text: str, file: str = "") -> list[Problem]:
+def check_text(text: str, file: str = "", engine: Engine = Engine.MUGEN) -> list[Problem]:
     """Everything about one file, or about controllers to paste, in the order of its lines."""
-    states, problems = read_cns(text, file)
-    problems += check_lines(text, file) + check_states(states)
+    return _check_files([StateFile(file, text, *read_cns(text, file))], engine, 1.1)
+
+
+def check_character(definition: Definition, engine: Engine = Engine.MUGEN) -> list[Problem]:
+    """Everything about the state files that a DEF names, for any language."""
+    problems = []
+    for each in (definition, *definition.localized):
+        files = list(read_state_files(each))
+        problems += missing_state_files(each)
+        if engine is Engine.MUGEN:
+            problems += filter(None, map(_file_fault, files))
+        readable = [file for file in files if not is_zss(file.name)]
+        problems += _check_files(readable, engine, each.mugen_version)
+    once = {(problem.file, problem.line, str(problem.message)): problem for problem in problems}
+    return [once[key] for key in sorted(once)]
+
+
+def _file_fault(file: StateFile) -> Problem | None:
+    if is_zss(file.name):
+        message = Message("This is ZSS, which MUGEN does not read.")
+    elif not file.states:
+        message = Message(
+            "This state file has no Statedef, so MUGEN refuses it. "
+            "Add one, or delete the file's line under [Files]."
+        )
+    else:
+        return None
+    return Problem(file.name, 0, message, fatal=True)
+
+
+def _check_files(files: Sequence[StateFile], engine: Engine, mugen_version: float) -> list[Problem]:
+    """A Statedef whose number is taken already is skipped, as the engines skip it."""
+    loaded: dict[int | None, State] = {}
+    problems = []
+    for file in files:
+        starts = [state.line for state in file.states]
+        kept = [loaded.setdefault(state.number, state) is state for state in file.states]
+        problems += (
+            problem
+            for problem in file.problems
+            if (index := bisect_right(starts, problem.line)) and kept[index - 1]
+        )
+        problems += check_lines(file.text, file.name)
+    if engine is Engine.IKEMEN:  # Its grammar is wider than MUGEN's, and grows with each release.
+        problems = [problem for problem in problems if not problem.fatal]
+    problems += check_states(list(loaded.values()), engine, mugen_version)
     return sorted(problems, key=lambda problem: problem.line)
-
-
-def check_character(definition: Definition) -> list[Problem]:
-    """Everything about the state files that a DEF names."""
-    problems, states = missing_state_files(definition), []
-    for file in read_state_files(definition):
-        if is_zss(file.path):
-            message = Message("This is ZSS, which MUGEN does not read.")
-            problems.append(Problem(str(file.path), 0, message, fatal=True))
-        elif not any(line.text[0] == "[" for line in code_lines(file.text)):
-            message = Message(
-                "MUGEN refuses a state file without a section. Delete its line under [Files]."
-            )
-            problems.append(Problem(str(file.path), 0, message, fatal=True))
-        else:
-            states += file.states
-            problems += file.problems + check_lines(file.text, str(file.path))
-    problems += check_states(states, Engine.MUGEN, definition.mugen_version)
-    return sorted(problems, key=lambda problem: (problem.file, problem.line))
 
 
 def check_lines(text: str, file: str = "") -> list[Problem]:
@@ -60,11 +94,17 @@ def check_states(
 ) -> list[Problem]:
     """Ikemen has none of MUGEN's limits, and more triggers and controllers."""
     problems = check_explods(states, engine, mugen_version)
+    problems += (
+        Problem(state.file, controller.lines.get("type", controller.line), fault, fatal=True)
+        for state in states
+        for controller in state.controllers
+        if (fault := _controller_fault(controller, engine))
+    )
     if engine is Engine.MUGEN:
         # By identity, since hashing a tree would walk it. Holding the node keeps its id its own.
         verdicts: dict[int, tuple[Expression, list[Message]]] = {}
         for state in states:
-            faults = list(_state_faults(state))
+            faults = list(_state_faults(state, mugen_version))
             for line, node in _expressions(state):
                 if id(node) not in verdicts:
                     verdicts[id(node)] = node, check_expression(node, mugen_version)
@@ -73,7 +113,7 @@ def check_states(
     return problems
 
 
-def _state_faults(state: State) -> Iterator[tuple[int, Message]]:
+def _state_faults(state: State, mugen_version: float) -> Iterator[tuple[int, Message]]:
     count = len(state.controllers)
     if not count:
         empty = Message(
@@ -81,7 +121,9 @@ def _state_faults(state: State) -> Iterator[tuple[int, Message]]:
             number=state.number,
         )
         yield state.line, empty
-    if count > MAX_CONTROLLERS:
+    if len(velocity := state.parameters.get("velset", ())) > 2 and mugen_version >= 1:
+        yield state.line, too_many(velocity, 2)
+    if count > MAX_CONTROLLERS and state.number not in EVERY_TICK:
         full = Message(
             "This state has {count} controllers, and MUGEN stops the match past {limit}. "
             "Move some to another state.",
@@ -90,19 +132,17 @@ def _state_faults(state: State) -> Iterator[tuple[int, Message]]:
         )
         yield state.line, full
     for controller in state.controllers:
-        if fault := _controller_fault(controller):
-            yield controller.lines.get("type", controller.line), fault
         for key, values in controller.parameters.items():
             if 0 < (most := most_values(controller.kind.lower(), key)) < len(values):
                 yield controller.lines.get(key, controller.line), too_many(values, most)
 
 
-def _controller_fault(controller: Controller) -> Message | None:
+def _controller_fault(controller: Controller, engine: Engine) -> Message | None:
     if not controller.kind:
         return Message('This controller has no "type = ..." line. Add one.')
-    if controller.kind.lower() not in CONTROLLERS:
+    if engine is Engine.MUGEN and controller.kind.lower() not in CONTROLLERS:
         return Message(
-            'MUGEN 1.1 has no controller "{name}". Check its spelling.',
+            'MUGEN 1.1 has no controller "{name}". It is misspelt, or only Ikemen has it.',
             name=excerpt(controller.kind),
         )
     if not controller.triggers:

@@ -84,7 +84,8 @@ def _call_fault(call: Call, mugen_version: float) -> Message | None:
         return Message('"{name}" must be followed by = and its value.', name=excerpt(call.name))
     if counts is None:
         return Message(
-            'MUGEN 1.1 has no trigger "{name}". Check its spelling.', name=excerpt(call.name)
+            'MUGEN 1.1 has no trigger "{name}". It is misspelt, or only Ikemen has it.',
+            name=excerpt(call.name),
         )
     if mugen_version < 1.1 and name in NEED_VERSION_1_1:
         return Message('"{name}" needs "mugenversion = 1.1" in the DEF.', name=call.name)

@@ -27,7 +27,7 @@ _ZSS_STATEDEF = re.compile(
 
 @dataclass(frozen=True)
 class StateFile:
-    path: Path
+    name: str
     text: str
     states: list[State]
     """Those of a ZSS file have only their number and file."""
@@ -64,11 +64,11 @@ def read_state_files(definition: Definition) -> Iterator[StateFile]:
         file, text = str(path), read_text(path)
         if is_zss(path):
             numbers = map(leading_integer, _ZSS_STATEDEF.findall(text))
-            yield StateFile(path, text, [State(number, [], file=file) for number in numbers], [])
+            yield StateFile(file, text, [State(number, [], file=file) for number in numbers], [])
         else:
             states, problems = read_cns(text, file)
             numbered = [state for state in states if state.number is not None]
-            yield StateFile(path, text, numbered, problems)
+            yield StateFile(file, text, numbered, problems)
 
 
 def missing_state_files(definition: Definition) -> list[Problem]:

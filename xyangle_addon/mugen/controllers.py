@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from .expression.tree import Binary, Expression
+from .problem import Problem
 
 Parameters = dict[str, tuple[Expression, ...]]
 """Values by lower-case key. `pos = 1, 2` has two; `var(3) = 1` has the key "var(3)"."""
@@ -42,3 +43,6 @@ class State:
     file: str = ""
     line: int = 0
     last_line: int = 0
+
+    def holds(self, problem: Problem) -> bool:
+        return problem.file == self.file and self.line <= problem.line <= self.last_line

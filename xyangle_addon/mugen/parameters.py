@@ -4,7 +4,7 @@ from collections.abc import Sized
 
 from ..messages import Message
 from .controllers import Parameters
-from .expression.tree import Word
+from .expression.tree import Number, Word
 
 CONTROLLERS = frozenset(
     """afterimage afterimagetime allpalfx angleadd angledraw anglemul angleset appendtoclipboard
@@ -26,7 +26,12 @@ KEYWORDS = frozenset(
 """Keys whose value is a word."""
 TURN_BLACK = ("add", "add1", "addalpha")
 """The kinds of `trans` that MUGEN draws black after a ModifyExplod that does not repeat them."""
+FIRST_OWN_STATE = 200
+"""Lower ones are standing, walking and the like, and those that run on every tick."""
 VARIABLE_SETTERS = ("varset", "varadd", "parentvarset", "parentvaradd")
+
+EVERY_TICK = (-3, -2, -1)
+"""The states that a character runs on every tick, in this order."""
 
 _EXPLOD = """accel anim angle bindid bindtime facing id ontop pausemovetime pos random removetime
     scale sprpriority supermovetime vel vfacing xangle yangle"""
@@ -63,6 +68,12 @@ def too_many(values: Sized, most: int) -> Message:
         count=len(values),
         most=most,
     )
+
+
+def constant(parameters: Parameters, key: str) -> float | None:
+    """The key's first value, if that is a plain number."""
+    node = parameters.get(key, (None,))[0]
+    return node.value if isinstance(node, Number) else None
 
 
 def keyword(parameters: Parameters, key: str) -> str:

@@ -8,6 +8,7 @@ from ..cns import is_zss
 from ..controllers import Controller, Parameters, State
 from ..expression.tokens import walk
 from ..expression.tree import Call, Number
+from ..parameters import EVERY_TICK
 from ..problem import Problem
 from . import hits
 from .actor import Actor
@@ -21,7 +22,6 @@ from .world import World
 
 MAX_STATE_CHANGES = 2500
 """Of one player in one tick, after which MUGEN stops too."""
-_EVERY_TICK = (-3, -2, -1)
 _QUADS_AT_ONCE = 512
 
 
@@ -66,8 +66,7 @@ class Player:
         unread = (
             problem
             for problem in self.world.content.problems
-            if not problem.line
-            or any(s.file == problem.file and s.line <= problem.line <= s.last_line for s in states)
+            if not problem.line or any(state.holds(problem) for state in states)
         )
         return [*unread, *self.world.notes.values()]
 
@@ -151,7 +150,7 @@ class Player:
         if not actor.in_hit_pause:
             actor.forget_last_tick()
         self._enter(actor)
-        for number in () if actor.parent else _EVERY_TICK:
+        for number in () if actor.parent else EVERY_TICK:
             if number in self.world.content.states and self._run(actor, number):
                 self._enter(actor)
         changes = 0

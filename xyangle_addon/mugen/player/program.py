@@ -10,7 +10,8 @@ from ..controllers import Controller, State
 from ..expression.parser import excerpt
 from ..expression.tables import Evaluate
 from ..expression.tokens import walk
-from ..expression.tree import Binary, Expression, Number
+from ..expression.tree import Binary, Expression
+from ..parameters import constant
 from . import actor_controllers as actors
 from . import explod_controllers as explods
 from . import hits
@@ -87,8 +88,9 @@ class Step:
         if world.setup.hits and controller.kind.lower() == "hitdef":
             self.act = hits.start_attack
         self.arguments: Arguments | None = None
-        self.persistent = _constant(controller, "persistent", 1)
-        self.ignores_hit_pause = bool(_constant(controller, "ignorehitpause", 0))
+        persistent = constant(controller.parameters, "persistent")
+        self.persistent = 1 if persistent is None else persistent
+        self.ignores_hit_pause = bool(constant(controller.parameters, "ignorehitpause"))
         self.assignments = [self._compile(node, "") for node in controller.assignments]
         common, *groups = (
             [self._compile(node, trigger_key(group, index)) for index, node in enumerate(nodes)]
@@ -139,11 +141,6 @@ def _assigns(controller: Controller) -> bool:
     return bool(controller.assignments) or any(
         isinstance(part, Binary) and part.operator == ":=" for part in parts
     )
-
-
-def _constant(controller: Controller, key: str, default: int) -> float:
-    node = controller.parameters.get(key, (None,))[0]
-    return node.value if isinstance(node, Number) else default
 
 
 def _condition(common: list[Evaluate], groups: list[list[Evaluate]]) -> Evaluate:
