@@ -9,7 +9,12 @@ from xyangle_addon.importing import sightings
 from xyangle_addon.importing.recover import recover
 from xyangle_addon.importing.sources import pasted_content
 from xyangle_addon.messages import UserError
+from xyangle_addon.mugen.air import parse_air
+from xyangle_addon.mugen.engine import Engine
+from xyangle_addon.mugen.player.content import Box, make_content
 from xyangle_addon.progress import finish
+
+from ..mugen.player import controller
 
 
 def explod(trigger="Time = 0", **parameters):
@@ -18,8 +23,18 @@ def explod(trigger="Time = 0", **parameters):
     return f"[State 0]\ntype = Explod\ntrigger1 = {trigger}\n{body}"
 
 
-def recovered(text, limit=20):
-    return finish(recover(*pasted_content(text, None, 320), Options(), limit))
+def recovered(text, limit=20, engine=Engine.MUGEN, hits=False):
+    return finish(recover(*pasted_content(text, None, 320), Options(engine=engine), limit, hits))
+
+
+def with_actions(text, air):
+    sprites = {(1, number): Box((8, 8), (4, 4)) for number in range(2)}
+    content = make_content(text, parse_air("[Begin Action 5]\n" + air), sprites)
+    return finish(recover(content, None, Options(), 20))
+
+
+def said(found):
+    return " ".join(map(str, found.notes))
 
 
 def only_track(text):
@@ -61,9 +76,81 @@ def test_blends(parameters, blend, opacity, exact):
     assert (track.blend, track.opacity[0], not found.notes) == (blend, opacity, exact)
 
 
-def test_ontop_becomes_the_highest_priority():
-    found = recovered(explod(ontop=1) + explod(sprpriority=7))
-    assert [track.priority[0] for track in found.sprites.values()] == [8, 7]
+def test_ontop_and_huge_priorities_keep_their_order_and_their_side_of_the_players():
+    wanted = [-2_000_000_000, -99_999_999, -3, 7, 99_999_999, 2_000_000_000]
+    text = "".join(explod(sprpriority=priority) for priority in wanted)
+    found = recovered(text + explod(ontop=1, sprpriority=-5) + explod(ontop=1))
+    priorities = [track.priority[0] for track in found.sprites.values()]
+    assert priorities == [-10_002, -10_001, -3, 7, 10_001, 10_002, 10_003, 10_004]
+    assert '"ontop" of anim 5' in said(found)
+
+
+@pytest.mark.parametrize(
+    ("times", "freezes", "named"),
+    [((0, 0), True, False), ((-1, 99), False, False), ((0, 99, 99), False, True), ((2,), False, True)],
+)
+def test_pause_times_are_kept_or_named(times, freezes, named):
+    found = recovered("".join(explod(supermovetime=time) for time in times))
+    assert (found.behaviour.freeze_in_super_pause, found.behaviour.freeze_in_pause) == (freezes, True)
+    assert ("supermovetime" in said(found)) == named
+
+
+def test_a_pause_of_the_code_itself_is_in_the_keys():
+    found = recovered(explod(vel="1, 0") + controller("Pause", "Time = 1", time=3))
+    (track,) = found.sprites.values()
+    assert track.position[:, 0] == pytest.approx([0, 1, 2, 2, 2, 2, 3])
+    assert not found.behaviour.freeze_in_pause
+
+
+def test_an_action_that_the_code_holds_is_named():
+    text, air = explod(removetime=9), "1,0,0,0,2\n1,1,0,0,2"
+    assert not with_actions(text, air).notes
+    assert "frames of anim 5" in said(with_actions(text + controller("Pause", "!Time", time=3), air))
+
+
+def test_an_action_that_starts_again_is_a_new_sprite():
+    text = controller("Helper", "!Time", stateno=300) + "[Statedef 300]\nanim = 5\n"
+    text += controller("ChangeAnim", "Time = 3", value=5) + controller("DestroySelf", "Time = 7")
+    found = with_actions(text, "1,0,0,0,2\n1,1,0,0,9")
+    assert [track.ticks.tolist() for track in found.sprites.values()] == [[0, 1, 2], [3, 4, 5, 6]]
+    assert not found.notes
+
+
+@pytest.mark.parametrize(
+    ("last", "blend", "opacity"), [("AS64D256", Blend.ADD, 0.25), ("AS64D100", Blend.NORMAL, 1)]
+)
+def test_an_actions_fade_is_keyed_or_left_to_the_action(last, blend, opacity):
+    found = with_actions(explod(), f"1,0,0,0,2,,A\n1,1,0,0,2,,{last}")
+    (track,) = found.sprites.values()
+    assert (track.blend, track.opacity.tolist()) == (blend, [1, 1, opacity, opacity])
+    assert not found.notes
+
+
+def test_ikemens_interpolation_is_kept_or_named():
+    text = explod(removetime=6, **{"interpolation.time": 4, "interpolation.scale": "3, 1"})
+    (track,) = recovered(text, engine=Engine.IKEMEN).sprites.values()
+    assert track.scale[:, 0] == pytest.approx([1, 1.5, 2, 2.5, 3, 3])
+    assert 'MUGEN ignores "interpolation.scale"' in said(recovered(text))
+
+
+@pytest.mark.parametrize(("postype", "word"), [("left", "screen"), ("p2", "opponent")])
+def test_an_anchor_is_named(postype, word):
+    assert f"Anim 5 is placed by the {word}" in said(recovered(explod(postype=postype)))
+
+
+def test_explods_that_never_fire_are_named():
+    text = explod() + explod("var(3)") + explod("MoveHit = 1")
+    assert [str(note) for note in recovered(text).notes[:2]] == [
+        "Line 13: This Explod waits for a hit. Turn on As If It Hit.",
+        "Line 7: The triggers of this Explod never fired.",
+    ]
+    assert len(recovered(text, hits=True).sprites) == 2
+    with pytest.raises(UserError, match="As If It Hit"):
+        recovered(explod("MoveHit = 1"))
+
+
+def test_what_never_has_a_size_is_left_out():
+    assert len(recovered(explod() + explod(scale="0, 0")).sprites) == 1
 
 
 def test_a_loop_is_cut_to_one_pass_and_endless_motion_at_the_limit():

@@ -2,13 +2,12 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
 from ..messages import Message, UserError
 from ..mugen.engine import Engine
-from ..mugen.problem import Problem
+from ..mugen.problem import Problem, grouped
 
 
 def add_parser(commands: Any) -> None:
@@ -68,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def print_problems(problems: list[Problem], stream: TextIO) -> None:
-    for problem in _grouped(problems):
+    for problem in grouped(problems):
         place = f"{problem.file}:{problem.line}" if problem.line else problem.file
         _print(f"{place}: {'error' if problem.fatal else 'warning'}: {problem.message}", stream)
 
@@ -77,19 +76,6 @@ def _print(text: str, stream: TextIO) -> None:
     # A Windows console may lack the letters of a Japanese folder's name.
     encoding = stream.encoding or "utf-8"
     print(text.encode(encoding, "replace").decode(encoding), file=stream)
-
-
-def _grouped(notes: list[Problem]) -> list[Problem]:
-    """Each message once for each file, since characters repeat their code many times."""
-    groups: dict[tuple[str, str], list[Problem]] = {}
-    for note in notes:
-        groups.setdefault((note.file, str(note.message)), []).append(note)
-    grouped = []
-    for first, *others in groups.values():
-        lines = ", ".join(str(other.line) for other in others)
-        more = Message("{message} Also on line {lines}.", message=first.message, lines=lines)
-        grouped.append(replace(first, message=more) if others else first)
-    return grouped
 
 
 def _check_file(path: Path, args: argparse.Namespace) -> tuple[list[Problem], list[Message]]:

@@ -1,6 +1,5 @@
 """The sprites that a state draws, each with its pose in 3D on every tick."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +7,22 @@ import numpy as np
 from ..export.options import Options
 from ..geometry.arrays import Floats
 from ..messages import Message, UserError
+from ..mugen.air import as_played
 from ..mugen.engine import Screen
 from ..mugen.player.content import Content
 from ..mugen.player.player import Player
-from ..preview.playback import Stand
-from ..progress import part
-from .sightings import FOCAL, TICK, XANGLE, YANGLE, Identity, Sightings, watch
-from .sources import with_first_frames
+from ..mugen.player.setup import Setup
+from ..progress import Steps, part
+from .behaviour import Behaviour, behaviour_of
+from .notes import code_notes, projection_notes, sprite_notes, unfired_notes
+from .priorities import with_plain_priorities
+from .repeats import period
+from .sightings import HEIGHT, TICK, WIDTH, Identity, Sighting, Sightings
+from .sources import reach, with_first_frames
 from .tracks import Track, recover_track
 
-_PLACES = ((0.3, 0.9), (0.7, 0.6))
+_OTHER_PLACE = (0.7, 0.6)
+"""Where on the screen the character stands for the second run."""
 _STILL_TICKS = 60
 """The length given to a loop in which nothing moves."""
 
@@ -30,7 +35,10 @@ class Recovered:
     """The character's own sprites during the state."""
     ticks: int
     loops: bool
+    behaviour: Behaviour
     notes: list[Message]
+    cause: Message | str
+    """The likeliest reason, if nothing was drawn."""
 
     @property
     def is_flat(self) -> bool:
@@ -39,77 +47,67 @@ class Recovered:
 
 
 def recover(
-    content: Content, state: int | None, options: Options, limit: int
-) -> Generator[float, None, Recovered]:
+    content: Content, state: int | None, options: Options, limit: int, hits: bool = False
+) -> Steps[Recovered]:
     """Plays at most `limit` ticks, in the engine and window that `options` export for."""
     screen = Screen(options.screen.size, content.local_width)
-    stands = [Stand(options.target, place=place) for place in _PLACES]
-    axes = np.array([stand.axis(screen) for stand in stands])
-    plain = with_first_frames(content)
-    player, moved = (Player(plain, stand.setup(screen), state) for stand in stands)
+    other_place = _OTHER_PLACE[0] * screen.size[0], _OTHER_PLACE[1] * screen.size[1]
+    setups = [Setup(options.target, screen.size, axis=a, hits=hits) for a in (None, other_place)]
+    axes = np.array([setup.start for setup in setups])
+    actions, plain = as_played(content.actions, options.target), with_first_frames(content)
+    first, second = (Sightings(Player(plain, setup, state), actions) for setup in setups)
 
-    first = yield from part(watch(player, limit), 0, 0.5)
-    period = first.period() if first.ticks == limit else None
-    ticks = min(limit, _STILL_TICKS) if period == 1 else period or first.ticks
-    second = yield from part(watch(moved, ticks), 0.5, 0.9)
-    own = Sightings()
-    if state is not None:
-        actor = Player(content, stands[0].setup(screen), state)
-        own = yield from part(watch(actor, ticks if period else limit, own=True), 0.9, 1)
-    notes = [problem.located for problem in player.notes]
-    if not first.rows and not own.rows:
+    yield from part(first.watch(limit), 0, 0.5)
+    here = _tables(first.sprites, limit)
+    length = period(here, limit) if first.ticks == limit else None
+    ticks = min(limit, _STILL_TICKS) if length == 1 else length or first.ticks
+    yield from part(second.watch(ticks), 0.5, 1)
+    here, there = (_tables(seen.sprites, ticks) for seen in (first, second))
+    here = {name: t for name, t in here.items() if _is_seen(t) or _is_seen(there.get(name, t))}
+    own = _tables(first.own, ticks if length else limit)
+
+    about_code = [*unfired_notes(first.player), *code_notes(first.player.notes)]
+    cause = about_code[0] if about_code else ""
+    if not here and not own:
         raise UserError(
             "Nothing is drawn in the first {ticks} ticks. "
             "Check the triggers and the anims. {cause}",
             ticks=limit,
-            cause=notes[-1] if notes else "",
+            cause=cause,
         )
 
-    here, there = _tables(first, ticks), _tables(second, ticks)
-    tracks = {
-        name: recover_track(rows, there.get(name), axes, screen) for name, rows in here.items()
-    }
-    if first.ticks == limit and not period:
-        notes.insert(
-            0, Message("It was still running after {ticks} ticks, and was cut there.", ticks=limit)
-        )
-    notes[:0] = _differences(tracks, here, options.focal_length * screen.pixels_per_local)
+    def track(name: Identity, table: Floats) -> Track:
+        sighting = first.sprites.get(name) or first.own[name]
+        on_opponent = sighting.first.bound_to is first.player.world.opponent
+        size = reach(content.sprites[name.sprite])
+        return recover_track(table, there.get(name), axes, screen, size, on_opponent)
+
+    tracks = {name: track(name, table) for name, table in with_plain_priorities(here).items()}
+    behaviour, about_pauses = behaviour_of(first, {name: first.sprites[name] for name in here})
+    notes = [
+        *projection_notes(tracks, here, options.focal_length * screen.pixels_per_local),
+        *sprite_notes(tracks, here, actions),
+        *about_pauses,
+        *about_code,
+    ]
+    if first.ticks == limit and not length:
+        cut = Message("It was still running after {ticks} ticks, and was cut there.", ticks=limit)
+        notes.insert(0, cut)
     return Recovered(
         sprites=tracks,
-        player={
-            name: recover_track(rows, None, axes, screen)
-            for name, rows in _tables(own, limit).items()
-        },
-        ticks=max(ticks, own.ticks),
-        loops=period is not None,
+        player={name: track(name, table) for name, table in own.items()},
+        ticks=max([ticks, *(int(table[-1, TICK]) + 1 for table in own.values())]),
+        loops=length is not None,
+        behaviour=behaviour,
         notes=notes,
+        cause=cause,
     )
 
 
-def _tables(seen: Sightings, ticks: int) -> dict[Identity, Floats]:
-    tables = {name: np.array(rows) for name, rows in seen.rows.items() if name.born < ticks}
-    return {name: table[table[:, TICK] < ticks] for name, table in tables.items()}
+def _tables(seen: dict[Identity, Sighting], ticks: int) -> dict[Identity, Floats]:
+    return {name: sighting.table(ticks) for name, sighting in seen.items() if name.born < ticks}
 
 
-def _differences(
-    tracks: dict[Identity, Track], tables: dict[Identity, Floats], focal_pixels: float
-) -> list[Message]:
-    """What an export of the imported scene will not draw as the code did."""
-    notes = []
-    if inexact := {name.anim for name, track in tracks.items() if not track.blend_is_exact}:
-        notes.append(
-            Message(
-                "The trans or alpha of anim {anims} is not plain normal, add or subtract. "
-                "The nearest is used.",
-                anims=", ".join(map(str, sorted(inexact))),
-            )
-        )
-    if any(
-        not np.allclose(table[:, FOCAL], focal_pixels, rtol=1e-3)
-        and (table[:, XANGLE : YANGLE + 1].any() or tracks[name].position[:, 2].any())
-        for name, table in tables.items()
-    ):
-        notes.append(
-            Message("The code has another projection than this scene. Set the scene's to match.")
-        )
-    return notes
+def _is_seen(table: Floats) -> bool:
+    """Characters also use sprites without size as timers and flags."""
+    return bool(table[:, [WIDTH, HEIGHT]].all(axis=1).any())

@@ -1,31 +1,35 @@
 """Playing code and noting each sprite's pose on each tick."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..geometry.arrays import Floats
 from ..messages import UserError
+from ..mugen.air import Action
 from ..mugen.engine import FULL_ALPHA
-from ..mugen.player.drawing import all_quads
+from ..mugen.player.drawing import all_quads, quad_of
+from ..mugen.player.explod import Explod
 from ..mugen.player.player import Player
-from ..mugen.player.quads import Quad, place
+from ..mugen.player.quads import Quad
+from ..mugen.player.things import Thing
+from ..mugen.player.world import World
 from ..mugen.sff.layout import Key
+from ..progress import Steps
 
 MAX_POSES = 2_000_000
 MAX_SPRITES = 2000
 
-TICK, X, Y, WIDTH, HEIGHT, XANGLE, YANGLE, ANGLE, FOCAL, SOURCE, BEHIND, PRIORITY = range(12)
+X, Y, WIDTH, HEIGHT, XANGLE, YANGLE, ANGLE, FOCAL = range(8)
+TICK, SOURCE, BEHIND, PRIORITY, ON_TOP, ANIM_TIME, HAS_TRANS = range(8, 15)
 """The columns of a sighting. Subtracting is a negative SOURCE."""
-
-_SAME_PICTURE = 0.05
 
 
 class Identity(NamedTuple):
-    """An Explod or helper counts as a new sprite when its anim changes."""
+    """An Explod or helper counts as a new sprite when its anim changes or starts again."""
 
     kind: str
     id: int
@@ -37,79 +41,88 @@ class Identity(NamedTuple):
 
 
 @dataclass
+class Sighting:
+    first: Thing
+    """A copy of the Explod or player as it was when it appeared."""
+    rows: list[tuple[float, ...]] = field(default_factory=list)
+
+    def table(self, ticks: int) -> Floats:
+        table = np.array(self.rows, np.float64)
+        return table[: np.searchsorted(table[:, TICK], ticks)]
+
+
 class Sightings:
-    rows: dict[Identity, list[Floats]] = field(default_factory=dict)
-    """In the order in which they appeared."""
-    digests: list[Floats] = field(default_factory=list)
-    """For each tick, numbers that change when the picture does."""
+    """All that one run draws. `actions` are the whole ones, which the character is seen in."""
 
-    @property
-    def ticks(self) -> int:
-        """Up to the last on which anything is drawn."""
-        return max((int(rows[-1][TICK]) + 1 for rows in self.rows.values()), default=0)
+    def __init__(self, player: Player, actions: Mapping[int, Action]) -> None:
+        self.player, self._actions = player, actions
+        self.sprites: dict[Identity, Sighting] = {}
+        """Explods and helpers, in the order in which they appeared."""
+        self.own: dict[Identity, Sighting] = {}
+        """The character's own sprites, while it is in the move."""
+        self.ticks = 0
+        """Up to the last on which an Explod or helper is there."""
+        self.ticks_in_state = 0
+        """How long the character stayed in the state that it began in."""
+        self.travels = False
+        """Whether the character moved or turned."""
+        self.pauses: set[bool] = set()
+        """For each kind of pause that sprites were seen in, whether it is a SuperPause."""
+        self._current: dict[object, Sighting] = {}
 
-    def period(self) -> int | None:
-        """The fewest ticks after which the picture repeats, if it does from the start."""
-        digests = np.array(self.digests)
-        again = np.abs(digests - digests[0]).max(axis=1) < _SAME_PICTURE
-        for period in np.flatnonzero(again[: len(digests) // 2 + 1])[1:].tolist():
-            probes = (slice(None, None, period), slice(None))  # The quick one first.
-            later, earlier = digests[period:], digests[:-period]
-            if all(np.abs(later[at] - earlier[at]).max() < _SAME_PICTURE for at in probes):
-                return int(period)
-        return None
+    def watch(self, limit: int) -> Steps[None]:
+        """Until nothing more can appear."""
+        player, poses = self.player, 0
+        root, world = player.root, player.world
+        state, start = root.state, (root.x, root.y, root.facing)
+        for tick in range(limit):
+            quads = player.tick(self._draw)
+            if not (self._in_move() or world.explods or world.actors[1:]):
+                break
+            self._record(tick, quads)
+            self.ticks_in_state += root.state == state and self.ticks_in_state == tick
+            self.travels |= (root.x, root.y, root.facing) != start
+            poses += len(quads)
+            if poses > MAX_POSES or len(self.sprites) > MAX_SPRITES:
+                raise UserError(
+                    "By tick {tick} the code has drawn too much to import. Import fewer ticks.",
+                    tick=tick,
+                )
+            yield tick / limit
 
+    def _in_move(self) -> bool:
+        return self.player.root.state in self.player.world.content.states
 
-def watch(player: Player, limit: int, own: bool = False) -> Generator[float, None, Sightings]:
-    """Until nothing more can appear. Notes the player's `own` sprites, or all the others."""
-    seen = Sightings()
-    names: dict[object, Identity] = {}
-    poses, world = 0, player.world
-    for tick in range(limit):
-        quads = [quad for quad in player.tick(all_quads) if (quad.kind == "player") == own]
-        place(quads)
-        busy = player.root.state in world.content.states
-        if not busy and (own or not (world.explods or world.actors[1:])):
-            break
+    def _draw(self, world: World) -> list[Quad]:
+        root = world.root
+        quads = [quad for quad in all_quads(world) if quad.thing is not root]
+        if quads:
+            self.ticks = world.tick + 1
+            self.pauses |= {world.super_pause} if world.paused else set()
+        if root.state is not None and root.action and not root.invisible and self._in_move():
+            whole = replace(root, action=self._actions[root.action.number])
+            quads += filter(None, [quad_of(whole, world)])
+        return quads
+
+    def _record(self, tick: int, quads: list[Quad]) -> None:
         twins: Counter[object] = Counter()
-        rows = np.array(list(_rows(tick, quads)), np.float64)
-        for quad, row in sorted(
-            zip(quads, rows, strict=True), key=lambda pair: abs(pair[0].serial)
-        ):
-            if (key := (quad.serial, quad.anim, quad.sprite)) not in names:
+        for quad in sorted(quads, key=lambda quad: abs(quad.serial)):
+            key, thing = (quad.serial, quad.anim, quad.sprite), quad.thing
+            sighting = self._current.get(key)
+            if sighting is None or (not quad.anim_time and self._restarts(quad, sighting, tick)):
                 alike = (quad.kind, quad.id, quad.anim, quad.sprite)
                 twins[alike] += 1
-                names[key] = Identity(*alike, tick, twins[alike])
-            seen.rows.setdefault(names[key], []).append(row)
-        seen.digests.append(_digest(quads))
-        poses += len(quads)
-        if poses > MAX_POSES or len(names) > MAX_SPRITES:
-            raise UserError(
-                "By tick {tick} the code has drawn too much to import. Import fewer ticks.",
-                tick=tick,
-            )
-        yield tick / limit
-    return seen
+                sighting = self._current[key] = Sighting(replace(thing))
+                found = self.own if quad.kind == "player" else self.sprites
+                found[Identity(*alike, tick, twins[alike])] = sighting
+            source, behind = quad.alpha if quad.blend else (FULL_ALPHA, 0)
+            source = -source if quad.blend == "sub" else source
+            on_top = isinstance(thing, Explod) and thing.on_top != 0
+            style = tick, source, behind, quad.priority, on_top, quad.anim_time
+            sighting.rows.append((*quad.pose[:TICK], *style, thing.blending is not None))
 
-
-def _rows(tick: int, quads: list[Quad]) -> Iterator[tuple[float, ...]]:
-    highest = quads[0].priority if quads else 0
-    for quad in quads:
-        # Only `ontop` draws a lower priority later.
-        highest = quad.priority if quad.priority >= highest else highest + 1
-        source, behind = quad.alpha if quad.blend else (FULL_ALPHA, 0)
-        yield (
-            tick,
-            *quad.pose[:8],
-            -source if quad.blend == "sub" else source,
-            behind,
-            highest,
-        )
-
-
-def _digest(quads: list[Quad]) -> Floats:
-    weights = np.array([1 + (quad.id * 31 + quad.anim) % 97 / 97 for quad in quads])
-    corners = np.array([quad.corners for quad in quads]).reshape(-1, 8)
-    alpha = sum(quad.alpha[0] for quad in quads)
-    reach = np.sqrt(weights @ corners**2)
-    return np.concatenate([weights @ corners, reach, [weights.sum(), alpha]])
+    def _restarts(self, quad: Quad, sighting: Sighting, tick: int) -> bool:
+        """Whether an action of several frames goes back to its start, with no tick between."""
+        last, action = sighting.rows[-1], self._actions[quad.anim]
+        was_further = action.frame_index(int(last[ANIM_TIME]) + 1) > 0 and last[ANIM_TIME] > 0
+        return quad.kind != "player" and last[TICK] == tick - 1 and was_further

@@ -1,5 +1,6 @@
 """What to play for an import: a character's state, or pasted code."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from ..mugen.character import Character
 from ..mugen.controllers import State
 from ..mugen.expression.tree import Number
 from ..mugen.parameters import FIRST_OWN_STATE
-from ..mugen.player.content import Box, Content, make_content
+from ..mugen.player.content import Box, Boxed, Content, make_content
 
 STAND_IN_GROUP = 1 << 16
 """The group of the placeholder sprites for missing actions. No SFF holds a group this high."""
@@ -70,17 +71,34 @@ def _only_moves(content: Content, wanted: set[int | None]) -> Content:
 
 
 def with_first_frames(content: Content) -> Content:
-    """Every action keeps its timing but shows its first sprite, unflipped, as its plane does.
+    """Every action keeps its timing and blending but shows its first sprite, as its plane does.
 
     The exported Explod plays the whole action again, so what that adds must not be in the pose.
+    Its `trans` replaces the action's blending, so that must be in the opacity.
     """
-    actions = {}
+    actions = dict(content.actions)
     for number, action in content.actions.items():
         first = next((frame for frame in action.frames if frame.key in content.sprites), None)
-        frames = (
-            Frame(*first.key, first.offset, frame.ticks, blend=first.blend, alpha=first.alpha)
-            for frame in action.frames
-            if first
-        )
-        actions[number] = replace(action, frames=tuple(frames)) if first else action
+        if first:
+            frames = (_in_place_of(frame, first, content) for frame in action.frames)
+            actions[number] = replace(action, frames=tuple(frames))
     return replace(content, actions=actions)
+
+
+def _in_place_of(frame: Frame, first: Frame, content: Content) -> Frame:
+    blended = frame if frame.key in content.sprites else first
+    return Frame(
+        *first.key,
+        first.offset,
+        frame.ticks,
+        blend=blended.blend,
+        alpha=blended.alpha,
+        interpolate=frame.interpolate & {"blend"},
+        attacks=frame.attacks,
+    )
+
+
+def reach(sprite: Boxed) -> float:
+    """No corner is farther than this from the axis."""
+    pairs = zip(sprite.size, sprite.axis, strict=True)
+    return max(1, math.hypot(*(max(abs(axis), abs(size - axis)) for size, axis in pairs)))

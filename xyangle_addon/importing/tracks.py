@@ -5,6 +5,7 @@ when the character moves by d, the sprite moves by k * d, which gives k and with
 """
 
 from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 
@@ -12,13 +13,24 @@ from ..effect.model import Blend
 from ..geometry.arrays import Flags, Floats
 from ..geometry.euler import Angles, to_matrix
 from ..mugen.engine import FULL_ALPHA, Screen
-from .sightings import ANGLE, BEHIND, FOCAL, HEIGHT, PRIORITY, SOURCE, TICK, WIDTH, XANGLE, X, Y
+from .sightings import ANGLE, BEHIND, FOCAL, HAS_TRANS, HEIGHT, PRIORITY, SOURCE, TICK, WIDTH, XANGLE, X, Y
 
 _SAME_SHRINK = 2e-3
 _FLAT = 2e-5
 _SMALLEST_SHRINK = 0.01
 _EDGE_ON = 2e-3
+_LARGEST = 100_000
+"""Local pixels. Single precision still places a corner to 0.01 this far out."""
+_OFF_ANY_SCREEN = 10_000
 _HALF_TURN = np.diag([-1.0, 1, -1])
+
+
+class Anchor(Enum):
+    """What the code places a sprite by."""
+
+    PLAYER = "player"
+    OPPONENT = "opponent"
+    SCREEN = "screen"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +46,22 @@ class Track:
     blend: Blend
     blend_is_exact: bool
     culled: bool
+    anchor: Anchor
+    was_too_large: bool
 
 
-def recover_track(first: Floats, second: Floats | None, axes: Floats, screen: Screen) -> Track:
-    """`first` and `second` are its sightings with the character at each of the two `axes`."""
+def recover_track(
+    first: Floats,
+    second: Floats | None,
+    axes: Floats,
+    screen: Screen,
+    reach: float,
+    on_opponent: bool = False,
+) -> Track:
+    """`first` and `second` are its sightings with the character at each of the two `axes`.
+
+    No corner is farther than `reach` from the sprite's axis.
+    """
     if second is not None and not np.array_equal(first[:, TICK], second[:, TICK]):
         second = None
     centre = np.array(screen.size) / 2
@@ -63,18 +87,37 @@ def recover_track(first: Floats, second: Floats | None, axes: Floats, screen: Sc
         if side < 0:
             rotation, scale = rotation @ _HALF_TURN, scale * (-1, 1)
 
+    position /= screen.pixels_per_local
+    factors = _fitting_factors(position, scale * reach)
+    position[:, :2] *= np.where(np.abs(position[:, :2]) > _OFF_ANY_SCREEN, factors, 1)
+    anchor = Anchor.OPPONENT if on_opponent else Anchor.PLAYER
+    if second is not None and np.array_equal(first[0, X], second[0, X]):
+        anchor = Anchor.SCREEN
     blend, exact = _blend(first[:, SOURCE], first[:, BEHIND])
+    opacity = np.minimum(np.abs(first[:, SOURCE]) / FULL_ALPHA, 1)
+    if not exact and not first[:, HAS_TRANS].any():
+        # An opaque sprite exports without `trans`, which leaves its action's own blending on.
+        blend, exact, opacity = Blend.NORMAL, True, np.ones(len(first))
     return Track(
         ticks=first[:, TICK],
-        position=position / screen.pixels_per_local,
+        position=position,
         rotation=rotation,
-        scale=scale,
-        opacity=np.minimum(np.abs(first[:, SOURCE]) / FULL_ALPHA, 1),
+        scale=scale * factors,
+        opacity=opacity,
         priority=first[:, PRIORITY],
         blend=blend,
         blend_is_exact=exact,
         culled=side != 0,
+        anchor=anchor,
+        was_too_large=bool(factors.min() < 1),
     )
+
+
+def _fitting_factors(position: Floats, extent: Floats) -> Floats:
+    """What to shrink each axis by, for a flash with `scale = 999999` or a sprite sent far away."""
+    largest = np.maximum(np.abs(position[:, :2]), np.abs(extent))
+    factors: Floats = _LARGEST / np.maximum(largest, _LARGEST)
+    return factors
 
 
 def _shrink(first: Floats, second: Floats | None, step: Floats) -> Floats:

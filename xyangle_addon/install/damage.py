@@ -24,7 +24,7 @@ def check_installed(character: Character) -> Iterator[Problem]:
 def _check_file(path: Path, character: Character) -> Iterator[Problem]:
     text = read_text(path)
     for kind, check in ((ACTIONS, _lost_sprites), (STATES, _lost_actions)):
-        for fence in find_fences(text, kind, path):
+        for fence in find_fences(text, kind.name, path):
             if message := check(fence.identity[0], text[slice(*fence.inside)], character):
                 yield Problem(str(path), line_number(text, fence.inside[0]), message)
 

@@ -58,10 +58,11 @@ def _file_fault(file: StateFile) -> Problem | None:
 
 
 def _check_files(files: Sequence[StateFile], engine: Engine, mugen_version: float) -> list[Problem]:
-    """A Statedef whose number is taken already is skipped, as the engines skip it."""
-    loaded: dict[int | None, State] = {}
-    problems = []
+    """A Statedef whose number came earlier in its file is skipped, as MUGEN skips it."""
+    states: list[State] = []
+    problems: list[Problem] = []
     for file in files:
+        loaded: dict[int | None, State] = {}
         starts = [state.line for state in file.states]
         kept = [loaded.setdefault(state.number, state) is state for state in file.states]
         problems += (
@@ -70,9 +71,10 @@ def _check_files(files: Sequence[StateFile], engine: Engine, mugen_version: floa
             if (index := bisect_right(starts, problem.line)) and kept[index - 1]
         )
         problems += check_lines(file.text, file.name)
+        states += loaded.values()
     if engine is Engine.IKEMEN:  # Its grammar is wider than MUGEN's, and grows with each release.
         problems = [problem for problem in problems if not problem.fatal]
-    problems += check_states(list(loaded.values()), engine, mugen_version)
+    problems += check_states(states, engine, mugen_version)
     return sorted(problems, key=lambda problem: problem.line)
 
 

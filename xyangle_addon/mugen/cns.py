@@ -18,6 +18,7 @@ STATEDEF = "statedef"
 _STATEDEF = re.compile(r"statedef [+-]? ?[0-9]")
 _STATE = re.compile(r"state\b")
 _TRIGGER = re.compile(r"trigger(all|[1-9][0-9]{0,8})")
+_BLANK = re.compile(r"[ \t]")
 _VARIABLE = re.compile(r"((?:sys)?f?var)[ \t]*\(", re.IGNORECASE)
 _COMMON_ANIM = re.compile(r"f(?!loor|var|acing|ront)", re.IGNORECASE)
 _ZSS_STATEDEF = re.compile(
@@ -103,7 +104,8 @@ def _entry(line: Line) -> Entry | None:
                 key += line.text[line.text.index("(") : place].rstrip(BLANKS)
                 return line.number, key.lower(), line.text[place + 1 :].lstrip(BLANKS)
     key, value = line.key_value()
-    return None if value is None else (line.number, key, value)
+    # The key ends at the first blank, so MUGEN reads `trigger1 != 0` as `trigger1 = 0`.
+    return None if value is None else (line.number, _BLANK.split(key, 1)[0], value)
 
 
 class _Reader:

@@ -31,6 +31,10 @@ class Controller:
     lines: dict[str, int] = field(default_factory=dict)
     """The line of each key, when read from a file."""
 
+    @property
+    def trigger_lines(self) -> list[Expression]:
+        return [line for group in (self.trigger_all, *self.triggers) for line in group]
+
 
 @dataclass(slots=True)
 class State:

@@ -1,6 +1,7 @@
 """Something to tell the author about one line of a character's code."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from ..messages import Message
 
@@ -23,3 +24,16 @@ class Problem:
         if self.line:
             return Message("Line {line}: {message}", line=self.line, message=self.message)
         return self.message
+
+
+def grouped(notes: Iterable[Problem]) -> list[Problem]:
+    """Each message once for each file, since characters repeat their code many times."""
+    groups: dict[tuple[str, str], list[Problem]] = {}
+    for note in notes:
+        groups.setdefault((note.file, str(note.message)), []).append(note)
+    merged = []
+    for first, *others in groups.values():
+        lines = ", ".join(str(other.line) for other in others)
+        more = Message("{message} Also on line {lines}.", message=first.message, lines=lines)
+        merged.append(replace(first, message=more) if others else first)
+    return merged

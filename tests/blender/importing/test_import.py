@@ -18,6 +18,8 @@ from xyangle_addon.mugen.player.setup import Setup
 from xyangle_addon.mugen.sff.writer import NewSprite, new_sff
 from xyangle_addon.progress import finish
 
+from ...mugen.player import controller
+
 LOCAL_PIXEL = 4
 """Screen pixels, in the default window."""
 SETUPS = [Setup(axis=(100, 660)), Setup(axis=(1150, 500), facing=-1)]
@@ -83,6 +85,8 @@ AIR = """
 1,1, 0,0, -1
 [Begin Action 13]
 1,0, 0,9, -1, V
+[Begin Action 14]
+1,0, 2.5,-0.5, -1
 """
 MOVE = f"""
 [Statedef 1000]
@@ -182,7 +186,8 @@ def test_a_characters_state_keeps_its_poses_order_and_blend(character):
     assert [plane.active_material.xyangle.anim for plane in planes] == [12, 13, 11]
     assert len(bpy.context.scene.objects) == 4
 
-    again = make_content(export().text, character=character)
+    written = export()
+    again = make_content(written.starter + written.text, character=character)
     for setup in SETUPS:
         original = pictures(make_content(character=character), setup, 26, 1000)
         for wanted, drawn in zip(original, pictures(again, setup, 26), strict=True):
@@ -203,6 +208,56 @@ def test_a_scene_with_its_own_animation_keeps_its_settings(scene):
     before, after = still_content(LOOSE, stills), still_content(export().text, stills)
     assert farthest(before, after, SETUPS[0], 30) < 0.5
     assert farthest(after, before, SETUPS[0], 30) < 0.5
+
+
+def explod(**parameters):
+    return controller("Explod", "Time = 0", anim=11, removetime=8, **parameters)
+
+
+def both_ways(character, code, ticks=8):
+    """The Explods of each tick, as the code draws them and as an export of its import does."""
+    bpy.ops.xyangle.import_code(code=code)
+    written = export()
+    contents = (make_content(t, character=character) for t in (code, written.starter + written.text))
+    return [[q for t in pictures(content, Setup(), ticks) for q in t] for content in contents]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "facing = -1",
+        "scale = -4, -3",
+        "scale = 4, 4\nanim = 14",
+        "angle = 30\nfacing = -1",
+        controller("VelSet", x=3) + controller("Turn", "Time = 4"),
+    ],
+)
+def test_mirrors_offsets_and_travel_keep_every_frame_in_place(character, more):
+    code = explod(postype="p1", pos="20, -30", bindtime=-1)
+    code = code.replace("anim = 11\n", "") if "anim" in more else code
+    before, after = both_ways(character, code + more)
+    assert len(before) == 8
+    for one, other in zip(before, after, strict=True):
+        assert np.abs(one.corners - other.corners).max() < 0.5 * LOCAL_PIXEL
+
+
+def test_a_full_screen_flash_exports_and_still_covers_the_screen(character):
+    code = explod(postype="left", scale="999999, 999999").replace("anim = 11", "anim = 12")
+    _, after = both_ways(character, code)
+    assert len(after) == 8
+    for quad in after:
+        assert (quad.corners.min(0) < 0).all() and (quad.corners.max(0) > (1280, 720)).all()
+
+
+def test_pause_times_and_hits_reach_the_export(character):
+    bpy.context.window_manager.xyangle_import.hits = True
+    code = explod(postype="p1", supermovetime=-1).replace("Time = 0", "MoveHit = 1")
+    try:
+        bpy.ops.xyangle.import_code(code=code)
+    finally:
+        bpy.context.window_manager.xyangle_import.hits = False
+    text = export().text
+    assert "supermovetime" in text and "pausemovetime" not in text
 
 
 def test_a_state_without_effects_gives_only_a_guide(character, scene):

@@ -15,13 +15,11 @@ from ...progress import Steps, part
 from ..jobs import read_options, resolve_path
 from ..layout import ClosedPanel, paragraph
 from ..operator import LongOperator, Operator, Result
-from ..properties import EnumProperty, IntProperty, StringProperty
+from ..properties import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..registry import Registry
 from ..settings import scene_settings
 from ..translation import translated
 from .scene import Builder
-
-_MOST_NOTES = 8
 
 _state_items: list[tuple[str, str, str]] = []
 """Blender needs the strings of a dynamic enum kept alive."""
@@ -34,6 +32,10 @@ class ImportSettings(bpy.types.PropertyGroup):
         default=600,
         min=1,
         max=MAX_TICKS,
+    )
+    hits: bool = BoolProperty(
+        name="As If It Hit",
+        description="Let every HitDef land, so that effects which wait for a hit are imported too",
     )
 
 
@@ -52,22 +54,25 @@ class ImportOperator(LongOperator):
         character: Character | None,
     ) -> Steps[None]:
         assert context.scene is not None
-        limit = import_settings(context).max_ticks
-        found = yield from part(recover(content, state, read_options(context.scene), limit), 0, 0.7)
+        settings, options = import_settings(context), read_options(context.scene)
+        found = yield from part(
+            recover(content, state, options, settings.max_ticks, settings.hits), 0, 0.7
+        )
         builder = Builder(context.scene, content, character)
         collection = yield from part(builder.build(name, found), 0.7, 1)
         context.view_layer.update()
         for thing in context.view_layer.objects:
             thing.select_set(collection in thing.users_collection)
         context.view_layer.objects.active = next(iter(context.view_layer.objects.selected), None)
-        notes = found.notes[:_MOST_NOTES]
+        notes = (builder.kept_settings(found.behaviour) if found.sprites else []) + found.notes
         for note in notes:
             self.warn(note)
         if not found.sprites:
             self.warn(
                 Message(
-                    "The state makes no Explods or helpers. "
-                    "Only the player was imported, as a guide."
+                    "No Explod or helper was drawn. Only the player was imported, as a guide. "
+                    "{cause}",
+                    cause=found.cause,
                 )
             )
             return
@@ -169,6 +174,7 @@ class XYANGLE_PT_import(ClosedPanel):
         row.operator(XYANGLE_OT_pick_state.bl_idname, icon="VIEWZOOM")
         layout.operator(XYANGLE_OT_import_code.bl_idname, icon="PASTEDOWN")
         layout.prop(import_settings(context), "max_ticks")
+        layout.prop(import_settings(context), "hits")
 
 
 def register(registry: Registry) -> None:

@@ -12,10 +12,12 @@ from ...geometry.arrays import Floats
 from ...geometry.euler import Angles
 from ...geometry.frames import points_to_blender
 from ...geometry.tracks import track_angles
+from ...importing.behaviour import Behaviour
 from ...importing.recover import Recovered
 from ...importing.sightings import Identity
-from ...importing.sources import STAND_IN_GROUP
+from ...importing.sources import STAND_IN_GROUP, reach
 from ...importing.tracks import Track
+from ...messages import Message
 from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.player.content import Content
@@ -60,7 +62,7 @@ class Builder:
                 plane = self._plane(identity, track, collection)
                 # Exports make Explods in the order of their names, which settles ties.
                 plane.name = f"{index + 1:03} {_label(identity)}"
-                self._animate(plane, track, total, self._reach(identity))
+                self._animate(plane, track, total, reach(self._content.sprites[identity.sprite]))
                 if flat:
                     self._key_priority(plane, track)
                 yield index / len(sprites)
@@ -101,16 +103,7 @@ class Builder:
         self._models[key] = plane
         return plane
 
-    def _reach(self, identity: Identity) -> float:
-        """No corner is farther than this from the axis."""
-        shape = self._content.sprites[identity.sprite]
-        sides = (
-            max(abs(axis), abs(size - axis))
-            for size, axis in zip(shape.size, shape.axis, strict=True)
-        )
-        return max(1, math.hypot(*sides))
-
-    def _animate(self, plane: bpy.types.Object, track: Track, total: int, reach: float) -> None:
+    def _animate(self, plane: bpy.types.Object, track: Track, total: int, size: float) -> None:
         ticks = np.arange(track.ticks[0], track.ticks[-1] + 1)
         frames = self._range.frame_start + self._step * ticks
 
@@ -123,13 +116,13 @@ class Builder:
 
         unit = self._settings.pixels_per_unit
         xangle, yangle, angle = np.radians(track_angles(track.rotation, Angles.XYZ)).T
-        radius = reach * max(1e-3, float(np.abs(track.scale).max()))
+        radius = size * max(1e-3, float(np.abs(track.scale).max()))
         for index, values in enumerate(points_to_blender(track.position / unit).T):
             key("location", index, values, _TOLERANCE / unit)
         for index, values in enumerate((-xangle, -angle, yangle)):
             key("rotation_euler", index, values, _TOLERANCE / radius)
         for index, values in zip((0, 2), track.scale.T, strict=True):
-            key("scale", index, values, _TOLERANCE / reach)
+            key("scale", index, values, _TOLERANCE / size)
         key(*OPACITY, track.opacity, 0.002)
 
         hidden = np.ones(total)
@@ -139,7 +132,7 @@ class Builder:
             self._key_steps(plane, path, np.arange(total, dtype=float), hidden)
 
     def _key_priority(self, plane: bpy.types.Object, track: Track) -> None:
-        settings, priority = sprite_settings(plane), np.clip(track.priority, -1e6, 1e6)
+        settings, priority = sprite_settings(plane), track.priority
         settings.use_priority, settings.priority = True, int(priority[0])
         self._key_steps(plane, "xyangle.priority", track.ticks, priority)
 
@@ -158,8 +151,33 @@ class Builder:
         if self.is_first and found.sprites:
             self._settings.loop = found.loops
             self._settings.self_contained |= len(found.sprites) > _MOST_TO_PASTE
+            self._behave(found.behaviour, found.loops)
             # Sprites that are hidden on this frame cannot be selected.
             self._settings.source, self._settings.collection = "COLLECTION", collection
+
+    def _behave(self, behaviour: Behaviour, loops: bool) -> None:
+        settings = self._settings
+        settings.freeze_in_pause = behaviour.freeze_in_pause
+        settings.freeze_in_super_pause = behaviour.freeze_in_super_pause
+        settings.freeze_in_hit_pause = behaviour.freeze_in_hit_pause
+        settings.follow = not behaviour.stays_behind
+        settings.ending = "AUTO" if behaviour.ends_when_hit or loops else "NEVER"
+        # Pasted controllers are bound to the player, and stop when the state does.
+        settings.self_contained |= behaviour.stays_behind or behaviour.outlives_state
+
+    def kept_settings(self, behaviour: Behaviour) -> list[Message]:
+        """A note if the scene's settings, which belong to its own animation, differ."""
+        settings = self._settings
+        agree = (
+            settings.freeze_in_pause == behaviour.freeze_in_pause
+            and settings.freeze_in_super_pause == behaviour.freeze_in_super_pause
+            and not (settings.follow and behaviour.stays_behind)
+        )
+        note = Message(
+            "The code pauses or follows the player differently from this scene's effect, "
+            "whose settings were kept. Import into an empty scene to get the code's."
+        )
+        return [] if agree else [note]
 
 
 def _label(identity: Identity) -> str:

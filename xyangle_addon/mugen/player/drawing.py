@@ -31,7 +31,7 @@ def all_quads(world: World) -> list[Quad]:
         if not actor.invisible:
             things.append(((False, actor.priority, 1, -actor.serial), actor))
     things.sort(key=itemgetter(0))
-    return [quad for _, thing in things if (quad := _quad(thing, world))]
+    return [quad for _, thing in things if (quad := quad_of(thing, world))]
 
 
 def shown_quads(world: World) -> list[Quad]:
@@ -44,7 +44,7 @@ def is_shown(quad: Quad, ikemen: bool) -> bool:
     return bool(quad.pose.scale_x and quad.pose.scale_y and not clear)
 
 
-def _quad(thing: Actor | Explod, world: World) -> Quad | None:
+def quad_of(thing: Actor | Explod, world: World) -> Quad | None:
     action = thing.action
     if action is None or not action.frames:
         return None

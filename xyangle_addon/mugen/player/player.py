@@ -220,7 +220,7 @@ def _is_for_helper(state: State) -> bool:
     """Whether it has a controller that only a helper can run, with no IsHelper trigger on it."""
     for controller in state.controllers:
         if controller.kind.lower() in ("destroyself", "bindtoparent", "bindtoroot"):
-            lines = [*controller.trigger_all, *(n for group in controller.triggers for n in group)]
+            lines = controller.trigger_lines
             calls = (part for line in lines for part in walk(line) if isinstance(part, Call))
             if all(call.name.lower() != "ishelper" for call in calls):
                 return True

@@ -136,8 +136,7 @@ class Program:
 
 
 def _assigns(controller: Controller) -> bool:
-    lines = (node for group in [controller.trigger_all, *controller.triggers] for node in group)
-    parts = (part for node in lines for part in walk(node))
+    parts = (part for node in controller.trigger_lines for part in walk(node))
     return bool(controller.assignments) or any(
         isinstance(part, Binary) and part.operator == ":=" for part in parts
     )

@@ -1,0 +1,117 @@
+"""What an export of the imported scene will not do as the code did."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..geometry.arrays import Floats
+from ..messages import Message
+from ..mugen.air import Action
+from ..mugen.controllers import Controller
+from ..mugen.expression.tokens import walk
+from ..mugen.expression.tree import Call
+from ..mugen.player.player import Player
+from ..mugen.problem import Problem, grouped
+from .sightings import ANIM_TIME, FOCAL, ON_TOP, TICK, XANGLE, YANGLE, Identity
+from .tracks import Anchor, Track
+
+_MOST_ANIMS = 6
+_HIT_TRIGGERS = ("hitcount", "movecontact", "movehit", "numtarget", "uniqhitcount")
+
+
+def anim_list(names: Iterable[Identity]) -> str:
+    anims = [str(anim) for anim in sorted({name.anim for name in names})]
+    return ", ".join(anims[:_MOST_ANIMS] + ["..."] * (len(anims) > _MOST_ANIMS))
+
+
+def sprite_notes(
+    tracks: Mapping[Identity, Track],
+    tables: Mapping[Identity, Floats],
+    actions: Mapping[int, Action],
+) -> Iterator[Message]:
+    if names := [name for name in tracks if _out_of_step(tables[name], actions[name.anim])]:
+        yield Message(
+            "The code holds, hides or skips frames of anim {anims}. "
+            "An export plays its action straight through.",
+            anims=anim_list(names),
+        )
+    if names := [name for name, track in tracks.items() if track.anchor is Anchor.SCREEN]:
+        yield Message(
+            "Anim {anims} is placed by the screen or the stage. "
+            "Here it is placed by the player, as at the start of a round.",
+            anims=anim_list(names),
+        )
+    if names := [name for name, track in tracks.items() if track.anchor is Anchor.OPPONENT]:
+        yield Message(
+            "Anim {anims} is placed by the opponent. "
+            "Here it is placed by the player, as at the start of a round.",
+            anims=anim_list(names),
+        )
+    if names := [name for name, track in tracks.items() if track.was_too_large]:
+        yield Message(
+            "Anim {anims} reaches far past any screen, and was made smaller so that it exports.",
+            anims=anim_list(names),
+        )
+    if names := [name for name, track in tracks.items() if not track.blend_is_exact]:
+        yield Message(
+            "The trans or alpha of anim {anims} is not plain normal, add or subtract. "
+            "The nearest is used.",
+            anims=anim_list(names),
+        )
+    if names := [name for name in tracks if tables[name][:, ON_TOP].any()]:
+        yield Message(
+            'The "ontop" of anim {anims} became a high priority. '
+            "It still covers the players, but not the life bars or the stage's foreground.",
+            anims=anim_list(names),
+        )
+
+
+def projection_notes(
+    tracks: Mapping[Identity, Track], tables: Mapping[Identity, Floats], focal_pixels: float
+) -> Iterator[Message]:
+    if any(
+        not np.allclose(tables[name][:, FOCAL], focal_pixels, rtol=1e-3)
+        and (tables[name][:, XANGLE : YANGLE + 1].any() or track.position[:, 2].any())
+        for name, track in tracks.items()
+    ):
+        yield Message("The code has another projection than this scene. Set the scene's to match.")
+
+
+def unfired_notes(player: Player) -> Iterator[Message]:
+    """The Explods and Helpers whose triggers were never true."""
+    waiting: list[Problem] = []
+    others: list[Problem] = []
+    for state, controller in player.unfired:
+        if controller.kind.lower() not in ("explod", "helper"):
+            continue
+        name = controller.kind.capitalize()
+        if _waits_for_hit(controller) and not player.world.setup.hits:
+            message = Message("This {name} waits for a hit. Turn on As If It Hit.", name=name)
+            waiting.append(Problem(state.file, controller.line, message))
+        else:
+            message = Message("The triggers of this {name} never fired.", name=name)
+            others.append(Problem(state.file, controller.line, message))
+    return code_notes(waiting + others)
+
+
+def code_notes(problems: Iterable[Problem]) -> Iterator[Message]:
+    return (replace(each, file=Path(each.file).name).located for each in grouped(problems))
+
+
+def _waits_for_hit(controller: Controller) -> bool:
+    parts = (part for line in controller.trigger_lines for part in walk(line))
+    return any(isinstance(part, Call) and part.name.lower() in _HIT_TRIGGERS for part in parts)
+
+
+def _out_of_step(table: Floats, action: Action) -> bool:
+    """An exported Explod starts its action each time that it appears, and never stops it."""
+    ticks = table[:, TICK]
+    appears = np.diff(ticks, prepend=-2) > 1
+    ages = ticks - np.maximum.accumulate(np.where(appears, ticks, 0))
+    pairs = np.column_stack([ages, table[:, ANIM_TIME]])[ages != table[:, ANIM_TIME]]
+    return any(
+        action.frames[action.frame_index(age)] != action.frames[action.frame_index(time)]
+        for age, time in pairs.astype(int).tolist()
+    )
