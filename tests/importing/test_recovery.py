@@ -87,11 +87,19 @@ def test_ontop_and_huge_priorities_keep_their_order_and_their_side_of_the_player
 
 @pytest.mark.parametrize(
     ("times", "freezes", "named"),
-    [((0, 0), True, False), ((-1, 99), False, False), ((0, 99, 99), False, True), ((2,), False, True)],
+    [
+        ((0, 0), True, False),
+        ((-1, 99), False, False),
+        ((0, 99, 99), False, True),
+        ((2,), False, True),
+    ],
 )
 def test_pause_times_are_kept_or_named(times, freezes, named):
     found = recovered("".join(explod(supermovetime=time) for time in times))
-    assert (found.behaviour.freeze_in_super_pause, found.behaviour.freeze_in_pause) == (freezes, True)
+    assert (found.behaviour.freeze_in_super_pause, found.behaviour.freeze_in_pause) == (
+        freezes,
+        True,
+    )
     assert ("supermovetime" in said(found)) == named
 
 
@@ -105,7 +113,9 @@ def test_a_pause_of_the_code_itself_is_in_the_keys():
 def test_an_action_that_the_code_holds_is_named():
     text, air = explod(removetime=9), "1,0,0,0,2\n1,1,0,0,2"
     assert not with_actions(text, air).notes
-    assert "frames of anim 5" in said(with_actions(text + controller("Pause", "!Time", time=3), air))
+    assert "frames of anim 5" in said(
+        with_actions(text + controller("Pause", "!Time", time=3), air)
+    )
 
 
 def test_an_action_that_starts_again_is_a_new_sprite():

@@ -13,7 +13,20 @@ from ..effect.model import Blend
 from ..geometry.arrays import Flags, Floats
 from ..geometry.euler import Angles, to_matrix
 from ..mugen.engine import FULL_ALPHA, Screen
-from .sightings import ANGLE, BEHIND, FOCAL, HAS_TRANS, HEIGHT, PRIORITY, SOURCE, TICK, WIDTH, XANGLE, X, Y
+from .sightings import (
+    ANGLE,
+    BEHIND,
+    FOCAL,
+    HAS_TRANS,
+    HEIGHT,
+    PRIORITY,
+    SOURCE,
+    TICK,
+    WIDTH,
+    XANGLE,
+    X,
+    Y,
+)
 
 _SAME_SHRINK = 2e-3
 _FLAT = 2e-5

@@ -218,7 +218,9 @@ def both_ways(character, code, ticks=8):
     """The Explods of each tick, as the code draws them and as an export of its import does."""
     bpy.ops.xyangle.import_code(code=code)
     written = export()
-    contents = (make_content(t, character=character) for t in (code, written.starter + written.text))
+    contents = (
+        make_content(t, character=character) for t in (code, written.starter + written.text)
+    )
     return [[q for t in pictures(content, Setup(), ticks) for q in t] for content in contents]
 
 
