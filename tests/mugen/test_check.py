@@ -78,6 +78,12 @@ def test_states_and_controllers():
     assert found(explod(trigger3="foo bar")) == [(8, False)]
 
 
+@pytest.mark.parametrize("number", [-1, -2, -3])
+def test_the_states_of_every_tick_have_no_limit(number):
+    """MUGEN 1.1 ran 601 controllers in each."""
+    assert found(f"[Statedef {number}]\n" + controller("Null") * 601) == []
+
+
 def test_a_trigger_newer_than_the_character():
     states, _ = read_cns(controller("Null", "1.0/CameraZoom"))
     assert check_states(states) == []
@@ -109,6 +115,9 @@ def test_pos_without_postype():
         ({"trans": "add"}, {"id": 1, "trans": "add"}, False),
         ({"trans": "sub"}, {"id": 1}, False),
         ({}, {"id": 1}, False),
+        ({"trans": "add"}, {"id": 1, "scale": "0, 0"}, False),
+        ({"trans": "add"}, {"id": 1, "scale": "1, 0.0"}, False),
+        ({"trans": "add"}, {"id": 1, "removetime": 0}, False),
     ],
 )
 def test_turning_black(made, modified, black):
@@ -121,6 +130,22 @@ def test_an_id_means_the_states_own_explod_before_anothers():
     other = "[Statedef 2]\n" + explod(trans="add")
     assert found(text + other) == [(2, False)]
     assert found(text + explod() + other) == []
+
+
+def test_an_id_that_is_reused_is_no_cause_to_warn():
+    text = "[Statedef 201]\n" + controller("ModifyExplod", id=1)
+    text += "[Statedef 202]\n" + explod(trans="add")
+    assert found(text + "[Statedef 203]\n" + explod()) == []
+    helper = "[Statedef 203]\n" + controller("Helper", stateno=202)
+    assert found(text + helper) == []
+    helper = "[Statedef 204]\n" + controller("Helper", stateno=202)
+    assert found(text + controller("ChangeState", value=201) + helper) == [(2, False)]
+
+
+def test_trans_counts_in_the_order_of_the_controllers():
+    bare, adding = controller("ModifyExplod", id=1), controller("ModifyExplod", id=1, trans="add")
+    assert found(explod(trans="add") + bare + adding) == []
+    assert found(explod() + adding + bare) == [(13, False)]
 
 
 def test_an_assignment_is_counted_as_it_is_printed():

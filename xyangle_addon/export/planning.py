@@ -88,6 +88,8 @@ class Planner:
         """MUGEN draws a negative scale a pixel off, and the same picture as a half turn exactly."""
         if self.options.target is not Engine.MUGEN or sprite.scale.min() >= 0:
             return sprite
+        if sprite.art.anim is not None:  # Its AIR offsets mirror with the scale, but never turn.
+            return sprite
         signs = np.where(sprite.scale < 0, np.float32(-1), np.float32(1))
         if sprite.twist.strip():  # Turned upside down, it would twist the other way.
             signs[:, 1] = 1

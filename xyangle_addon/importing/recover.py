@@ -57,10 +57,10 @@ def recover(
     actions, plain = as_played(content.actions, options.target), with_first_frames(content)
     first, second = (Sightings(Player(plain, setup, state), actions) for setup in setups)
 
-    yield from part(first.watch(limit), 0, 0.5)
+    yield from part(first.watch(limit + 1), 0, 0.5)
     here = _tables(first.sprites, limit)
-    length = period(here, limit) if first.ticks == limit else None
-    ticks = min(limit, _STILL_TICKS) if length == 1 else length or first.ticks
+    length = period(here, limit) if first.ticks > limit else None
+    ticks = min(limit, _STILL_TICKS) if length == 1 else length or min(first.ticks, limit)
     yield from part(second.watch(ticks), 0.5, 1)
     here, there = (_tables(seen.sprites, ticks) for seen in (first, second))
     here = {name: t for name, t in here.items() if _is_seen(t) or _is_seen(there.get(name, t))}
@@ -90,7 +90,7 @@ def recover(
         *about_pauses,
         *about_code,
     ]
-    if first.ticks == limit and not length:
+    if first.ticks > limit and not length:
         cut = Message("It was still running after {ticks} ticks, and was cut there.", ticks=limit)
         notes.insert(0, cut)
     return Recovered(

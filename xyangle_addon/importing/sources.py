@@ -89,7 +89,7 @@ def _in_place_of(frame: Frame, first: Frame, content: Content) -> Frame:
     blended = frame if frame.key in content.sprites else first
     return Frame(
         *first.key,
-        first.offset,
+        (int(first.offset[0]), int(first.offset[1])),  # An export allows for whole pixels.
         frame.ticks,
         blend=blended.blend,
         alpha=blended.alpha,

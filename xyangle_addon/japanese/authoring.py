@@ -45,7 +45,7 @@ TEXTS: dict[str, str] = {
     "Top Left Corner": "左上の角",
     "One Animation": "1つのアニメにする",
     "Make one sprite that shows the numbered files in turn, one on each frame": "連番のファイルを1フレームに1枚ずつ表示する、1つのスプライトにします",
-    "The files of one animation need the same name and numbers without a gap, such as fire1.png, fire2.png and fire3.png.": "1つのアニメにするファイルは、fire1.png、fire2.png、fire3.pngのように、同じ名前で欠番のない連番にしてください。",
+    "The files of one animation need the same name and different numbers within {limit} of each other, such as fire1.png, fire2.png and fire3.png.": "1つのアニメーションにするファイルは、fire1.png、fire2.png、fire3.png のように同じ名前で、番号の差を{limit}以内にしてください。",
     'Cannot open "{path}". Choose an image file.': "「{path}」を開けません。画像ファイルを選んでください。",
     "From an Example": "作例から追加",
     "Example": "作例",

@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 
 from xyangle_addon.blender.examples import EXAMPLES
+from xyangle_addon.blender.exporting import sample_steps
+from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.blender.ui.thumbnails import Thumbnails, fit
 from xyangle_addon.mugen.character import Character
+from xyangle_addon.progress import finish
 
 ops = bpy.ops.xyangle
 
@@ -94,8 +97,22 @@ def test_numbered_files_become_one_animation(scene, image_file):
     texture = plane.active_material.node_tree.nodes.active
     assert (texture.image.source, texture.image.name) == ("SEQUENCE", "fire8.png")
     assert (texture.image_user.frame_duration, texture.image_user.frame_offset) == (3, 7)
-    with pytest.raises(RuntimeError, match="without a gap"):
-        ops.add_images(**numbered(image_file, 1, 3), as_animation=True)
+    with pytest.raises(RuntimeError, match="within 10000"):
+        ops.add_images(**numbered(image_file, 1, 30_000), as_animation=True)
+
+
+def test_files_rendered_with_a_frame_step_each_stay_until_the_next(scene, image_file):
+    ops.add_images(**numbered(image_file, 3, 5, 7), as_animation=True)
+    (plane,) = scene.objects
+    user = plane.active_material.node_tree.nodes.active.image_user
+    shown = []
+    for frame in range(1, 15):
+        scene.frame_set(frame)
+        shown.append((frame - 1) % user.frame_duration + 1 + user.frame_offset)
+    assert shown == [3, 3, 5, 5, 7, 7] * 2 + [3, 3]
+    scene.render.fps, scene.frame_end = 30, 6
+    (sprite,) = finish(sample_steps(bpy.context, read_job(bpy.context))).sprites
+    assert [cel.ticks for cel in sprite.art.cels] == [4, 4, -1]
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Collection, Context, Event, Image, Object
 
 from ...messages import Message, UserError
@@ -14,6 +15,7 @@ from ..examples import EXAMPLES, add_example
 from ..jobs import resolve_path
 from ..operator import Operator, Result
 from ..planes import image_size, new_plane
+from ..posing.fcurves import curves_of, key_track
 from ..properties import BoolProperty, CollectionProperty, EnumProperty, browsed_path
 from ..registry import Registry
 from ..settings import scene_settings
@@ -21,6 +23,7 @@ from ..settings.effect_list import add_effect, show_active_effect
 from ..translation import translated
 from .set_up import has_animation
 
+_MOST_FRAMES = 10_000
 AXES = {"CENTRE": (0.5, 0.5), "BOTTOM": (0.5, 1), "LEFT": (0, 0.5), "TOP_LEFT": (0, 0)}
 
 
@@ -93,18 +96,18 @@ def _load(path: Path) -> Image:
     return image
 
 
-def _numbered_run(paths: Sequence[Path]) -> tuple[Path, int]:
-    """The first file of a sequence, and its number."""
+def _numbered_run(paths: Sequence[Path]) -> tuple[Path, list[int]]:
+    """The first file of a sequence, and all of its numbers in order."""
     matches = [re.fullmatch(r"(.*?)([0-9]{1,6})([^0-9]*)", path.name) for path in paths]
     numbers = {int(match[2]): path for match, path in zip(matches, paths, strict=True) if match}
     names = {(match[1], match[3]) for match in matches if match}
-    first = min(numbers, default=0)
-    if len(names) != 1 or sorted(numbers) != list(range(first, first + len(paths))):
+    if len(names) != 1 or len(numbers) != len(paths) or max(numbers) - min(numbers) > _MOST_FRAMES:
         raise UserError(
-            "The files of one animation need the same name and numbers without a gap, "
-            "such as fire1.png, fire2.png and fire3.png."
+            "The files of one animation need the same name and different numbers within {limit} "
+            "of each other, such as fire1.png, fire2.png and fire3.png.",
+            limit=_MOST_FRAMES,
         )
-    return numbers[first], first
+    return numbers[min(numbers)], sorted(numbers)
 
 
 class XYANGLE_OT_add_images(AddOperator):
@@ -145,14 +148,13 @@ class XYANGLE_OT_add_images(AddOperator):
         names = [file.name for file in self.files if file.name]
         paths = [resolve_path(self.directory) / name for name in names]
         paths = paths or [resolve_path(self.filepath)]
-        count, first = len(paths), 0
         if self.as_animation:
-            path, first = _numbered_run(paths)
+            path, numbers = _numbered_run(paths)
             paths = [path]
         with loading(paths) as images:
             planes = [self._add(context, image) for image in images]
         if self.as_animation:
-            _play_in_turn(planes[0], first, count, context.scene.frame_start)
+            _play_in_turn(planes[0], numbers, context.scene.frame_start)
         place(context, planes)
 
     def _add(self, context: Context, image: Image) -> Object:
@@ -166,14 +168,23 @@ class XYANGLE_OT_add_images(AddOperator):
         )
 
 
-def _play_in_turn(plane: Any, first: int, count: int, start: int) -> None:
+def _play_in_turn(plane: Any, numbers: list[int], start: int) -> None:
+    """Each file stays until the next one's number, as after a render with a Frame Step."""
     texture = plane.active_material.node_tree.nodes.active
     if texture.image.users > 1:
         texture.image = texture.image.copy()
     texture.image.source = "SEQUENCE"
     user = texture.image_user
-    user.frame_duration, user.frame_start, user.frame_offset = count, start, first - 1
+    gaps = np.diff(numbers).tolist()
+    shown = np.repeat(numbers, gaps + (gaps[-1:] or [1]))
+    user.frame_duration, user.frame_start, user.frame_offset = len(shown), start, numbers[0] - 1
     user.use_cyclic = user.use_auto_refresh = True
+    if len(shown) > len(numbers):
+        # Blender shows the file whose number is the frame's place in the sequence plus the offset.
+        offsets = shown - np.arange(1, len(shown) + 1)
+        offsets = np.append(offsets, offsets[0])  # A cycle ends with a key like its first.
+        key_track(user, "frame_offset", -1, start + np.arange(len(offsets)), offsets, None)
+        curves_of(user, "frame_offset")[0].modifiers.new("CYCLES")
 
 
 class XYANGLE_OT_add_example(AddOperator):
