@@ -183,7 +183,8 @@ def _play_in_turn(plane: Any, numbers: list[int], start: int) -> None:
         # Blender shows the file whose number is the frame's place in the sequence plus the offset.
         offsets = shown - np.arange(1, len(shown) + 1)
         offsets = np.append(offsets, offsets[0])  # A cycle ends with a key like its first.
-        key_track(user, "frame_offset", -1, start + np.arange(len(offsets)), offsets, None)
+        frames = start + np.arange(len(offsets), dtype=float)
+        key_track(user, "frame_offset", -1, frames, offsets, None)
         curves_of(user, "frame_offset")[0].modifiers.new("CYCLES")
 
 
