@@ -159,6 +159,19 @@ def test_explods_that_never_fire_are_named():
         recovered(explod("MoveHit = 1"))
 
 
+def test_a_move_that_never_ends_is_as_long_as_its_effect():
+    actions = parse_air("[Begin Action 5]\n1,0,0,0,-1")
+    content = make_content(
+        "[Statedef 200]\nanim = 5\n" + explod(), actions, {(1, 0): Box((8, 8), (4, 4))}
+    )
+    found = finish(recover(content, 200, Options(), 20))
+    assert (found.ticks, len(found.player), found.notes) == (4, 1, [])
+
+
+def test_an_effect_that_ends_on_the_last_tick_was_not_cut():
+    assert recovered(explod(removetime=20, vel="1, 0")).notes == []
+
+
 def test_what_never_has_a_size_is_left_out():
     assert len(recovered(explod() + explod(scale="0, 0")).sprites) == 1
 

@@ -64,7 +64,8 @@ def recover(
     yield from part(second.watch(ticks), 0.5, 1)
     here, there = (_tables(seen.sprites, ticks) for seen in (first, second))
     here = {name: t for name, t in here.items() if _is_seen(t) or _is_seen(there.get(name, t))}
-    own = _tables(first.own, ticks if length else limit)
+    # A move that never ends must not stretch the range far past its effect.
+    own = _tables(first.own, ticks if length or (here and first.in_move) else limit)
 
     about_code = [*unfired_notes(first.player), *code_notes(first.player.notes)]
     cause = about_code[0] if about_code else ""

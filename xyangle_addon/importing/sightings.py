@@ -77,7 +77,7 @@ class Sightings:
         state, start = root.state, (root.x, root.y, root.facing)
         for tick in range(limit):
             quads = player.tick(self._draw)
-            if not (self._in_move() or world.explods or world.actors[1:]):
+            if not (self.in_move or world.explods or world.actors[1:]):
                 break
             self._record(tick, quads)
             self.ticks_in_state += root.state == state and self.ticks_in_state == tick
@@ -90,7 +90,8 @@ class Sightings:
                 )
             yield tick / limit
 
-    def _in_move(self) -> bool:
+    @property
+    def in_move(self) -> bool:
         return self.player.root.state in self.player.world.content.states
 
     def _draw(self, world: World) -> list[Quad]:
@@ -99,7 +100,7 @@ class Sightings:
         if quads:
             self.ticks = world.tick + 1
             self.pauses |= {world.super_pause} if world.paused else set()
-        if root.state is not None and root.action and not root.invisible and self._in_move():
+        if root.state is not None and root.action and not root.invisible and self.in_move:
             whole = replace(root, action=self._actions[root.action.number])
             quads += filter(None, [quad_of(whole, world)])
         return quads

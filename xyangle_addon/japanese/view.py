@@ -107,7 +107,7 @@ TEXTS: dict[str, str] = {
     "Anim {anims} reaches far past any screen, and was made smaller so that it exports.": "アニメ{anims}は画面のはるか外まで達するため、エクスポートできるように縮小しました。",
     'The "ontop" of anim {anims} became a high priority. It still covers the players, but not the life bars or the stage\'s foreground.': "アニメ{anims}の「ontop」は高い優先度に置き換えました。プレイヤーより手前ですが、ライフバーやステージの前景よりは奥になります。",
     "The code pauses or follows the player differently from this scene's effect, whose settings were kept. Import into an empty scene to get the code's.": "元のコードは、ポーズ中の動きやプレイヤーへの追従がこのシーンのエフェクトと異なります。シーンの設定は変更していません。コードの設定にするには空のシーンに読み込んでください。",
-    'Imported {count} sprites over {ticks} ticks into "{name}".': "{count}個のスプライト（{ticks}tick）を「{name}」にインポートしました。",
+    'Imported into "{name}". Sprites: {count}. Ticks: {ticks}.': "{count}個のスプライト（{ticks}tick）を「{name}」にインポートしました。",
     "{report} To export them all, export that collection.": "{report}すべて出力するには、そのコレクションをエクスポートしてください。",
     "{report} The Info editor lists what may differ.": "{report}異なる可能性のある点は情報エディターに表示されています。",
 }

@@ -77,7 +77,7 @@ class ImportOperator(LongOperator):
             )
             return
         report = Message(
-            'Imported {count} sprites over {ticks} ticks into "{name}".',
+            'Imported into "{name}". Sprites: {count}. Ticks: {ticks}.',
             count=len(found.sprites),
             ticks=found.ticks,
             name=collection.name,
