@@ -5,13 +5,16 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
 
-from xyangle_addon.effect.model import Art, Cel
+from xyangle_addon.effect.model import Art, Blend, Cel
 from xyangle_addon.export.options import Options
 from xyangle_addon.install.installer import install, remove
 from xyangle_addon.install.loose import write_folder
+from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 
-from .characters import contents, effect
+from ..mugen.sff.samples import COLOURS, indices, painted, pcx, sff1
+from ..mugen.sff.test_eight_bit import INSIDE, ball
+from .characters import STATE, change, contents, effect
 
 RING = Options(name="ring")
 
@@ -54,3 +57,73 @@ def test_crisp_art_goes_to_a_folder_as_an_indexed_png(tmp_path):
     with Image.open(next(tmp_path.glob("*.png"))) as image:
         assert image.mode == "P"
         assert_array_equal(np.array(image.convert("RGBA")), art.cels[0].pixels)
+
+
+@pytest.fixture
+def veteran(hero):
+    """The hero with an SFF 1, two palettes, and a first state from before MUGEN 1.0."""
+    sprites = [((0, 0), (1, 2), pcx(indices()), False), ((6, 0), (0, 0), pcx(indices()), False)]
+    hero.with_suffix(".sff").write_bytes(sff1(sprites))
+    for number in (1, 2):
+        (hero.parent / f"{number}.act").write_bytes((COLOURS // number)[::-1].tobytes())
+    change(hero, b"anim =", b"pal1 = 1.act\r\npal2 = 2.act\r\nanim =")
+    change(hero, b"= 1.1", b"= 04,14,2002")
+    with open(hero.with_suffix(".cns"), "ab") as states:
+        states.write(STATE.format(5900).encode())
+    return hero
+
+
+def drawn(alpha, blend=Blend.NORMAL):
+    art = Art("ball", (120, 120), (60, 60), cels=[Cel(ball(alpha))])
+    plain = effect(art)
+    return art, replace(plain, sprites=[replace(plain.sprites[0], blend=blend)])
+
+
+@pytest.mark.parametrize(
+    ("alpha", "blend", "suffers"),
+    [
+        (INSIDE * 60, Blend.NORMAL, False),
+        (INSIDE, Blend.ADD, False),
+        (np.minimum(INSIDE * 30, 0.5), Blend.NORMAL, False),
+        (INSIDE, Blend.NORMAL, True),
+    ],
+    ids=["solid", "glow", "glass", "smoke"],
+)
+def test_sff1_takes_an_install_and_gives_it_back(veteran, alpha, blend, suffers):
+    before, (art, made) = contents(veteran.parent), drawn(alpha, blend)
+    done = install(made, RING, veteran)
+    assert Character(veteran).sff.version == 1
+    assert done.wants_sff2 == suffers
+    assert ["grainy" in str(note) for note in done.notes] == [True] * suffers
+    assert shown(veteran, done, art)[1][60, 60, 3] == 255
+    assert not install(made, RING, veteran).changed
+    remove(veteran, "ring")
+    assert contents(veteran.parent) == before
+
+
+def test_even_translucency_moves_to_the_explod(veteran):
+    assert "alpha = 128, " in install(drawn(0.5)[1], RING, veteran).export.text
+
+
+def test_a_conversion_keeps_every_palette_and_gives_the_true_picture(veteran):
+    art, made = drawn(INSIDE)
+    install(made, RING, veteran)
+    done = install(made, RING, veteran, convert_sff=True)
+    assert_array_equal(shown(veteran, done, art)[1][..., 3], ball(INSIDE)[..., 3])
+    remove(veteran, "ring")
+    sff = Character(veteran).sff
+    assert (sff.version, list(sff.sprites)) == (2, [(0, 0), (6, 0)])
+    for number in (1, 2):
+        worn = sff.palette((1, number))
+        assert_array_equal(sff.pixels((0, 0), worn), painted(indices(), COLOURS // number))
+        assert_array_equal(sff.pixels((6, 0), worn), painted(indices()))
+    first_state = veteran.with_suffix(".cns").read_bytes().partition(b"[Statedef 5900]")[2]
+    assert first_state.count(b"RemapPal") == 1
+
+
+def test_a_conversion_would_not_recolour_another_def(veteran):
+    veteran.with_name("twin.def").write_bytes(veteran.read_bytes().replace(b"2.act", b"1.act"))
+    before = contents(veteran.parent)
+    with pytest.raises(UserError, match=r"twin\.def"):
+        install(drawn(INSIDE)[1], RING, veteran, convert_sff=True)
+    assert contents(veteran.parent) == before

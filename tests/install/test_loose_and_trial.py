@@ -39,17 +39,6 @@ def test_the_list_the_pngs_and_the_actions_agree(tmp_path):
         assert_array_equal(np.array(Image.open(done.loose_folder / file)), picture(seed))
 
 
-def test_sff1_is_left_alone_and_gets_a_folder_with_free_numbers(hero):
-    use_sff1(hero)
-    before = contents(hero.parent)
-    done = install(effect(art(1)), RING, hero)
-    assert "SFF 1" in str(done.report)
-    assert before.items() < contents(hero.parent).items()
-    assert list(read_air(done.loose_folder / "xyangle_ring.air")) == [7001]
-    assert "[Statedef 7100]" in read_text(done.loose_folder / "xyangle_ring.cns")
-    assert not install(effect(art(1)), RING, hero).changed
-
-
 def test_sff1_takes_an_effect_made_of_its_own_sprites(hero):
     use_sff1(hero)
     done = install(effect(art(0, cels=0, anim=0)), RING, hero)

@@ -125,6 +125,7 @@ def test_names_and_labels_can_be_read(tmp_path, monkeypatch, words, encoding, sy
     (tmp_path / "a.def").write_bytes(text.encode(encoding))
     (tmp_path / "a.air").write_bytes(f";{words}\n[Begin Action 0]\n0,0,0,0,1".encode(encoding))
     assert read_definition(tmp_path / "a.def").name == words
+    assert read_air(tmp_path / "a.air")[0].label == words
 
 
 def test_a_language_replaces_the_whole_list_of_files():

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from ..messages import Message, UserError
 from ..mugen.air import Action, action_number, is_frame, parse_air, shown_sprites
 from ..mugen.sff.editing import write_edited
 from ..mugen.sff.layout import Key
-from ..mugen.sff.version2 import Sff2
+from ..mugen.sff.upgrade import write_upgraded
+from ..mugen.sff.version1 import Sff1
 from ..mugen.sff.writer import NewSprite
 from ..mugen.text import sections
 from .artwork import MAX_KEY, effect_arts, free_group, free_keys, gather_artwork
+from .conversion import prepare_conversion
 from .marks import fenced
 from .pieces import ACTIONS
 from .record import Entry
@@ -48,8 +51,11 @@ class Actions:
             return former
         return free_group(first, self._used_keys)
 
-    def place(self, artwork: Artwork, first_anim: int) -> list[Message]:
-        """Sprites of ours that are there already, for this effect or another, are used again."""
+    def place(self, artwork: Artwork, first_anim: int, *, convert: bool = False) -> list[Message]:
+        """Sprites of ours that are there already, for this effect or another, are used again.
+
+        With `convert`, an SFF 1 is written as SFF 2.
+        """
         keys: dict[str, Key] = {}
         blocks = filter(None, (self._old, *self._others))
         for key, digest in (sprite for block in blocks for sprite in block.entry.sprites):
@@ -58,13 +64,20 @@ class Actions:
         drop, notes = self._unneeded(set(keys.values()))
         lines, new = [], {}
         if artwork.frames:
+            self._refuse_localized_artwork()
             group = self.new_group(first_anim)
             free = free_keys(group, self._used_keys - drop)
             new = {digest: next(free) for digest in artwork.pictures if digest not in keys}
             body, identity = artwork.air_lines(keys | new), self._resident.identity
             lines = fenced(ACTIONS.name, body, ";", identity, first=first_anim, group=group)
-        self._edit_sff(drop, [artwork.pictures[d].as_sprite(key) for d, key in new.items()])
+        add = [artwork.pictures[digest].as_sprite(key) for digest, key in new.items()]
         workspace, air = self._workspace, self._workspace.air_path
+        if convert and isinstance(sff := workspace.sff, Sff1):
+            acts, told = prepare_conversion(workspace)
+            workspace.edit_sff(partial(write_upgraded, sff, acts=acts, drop=drop, add=add))
+            notes += told
+        else:
+            self._edit_sff(drop, add)
         cropped = {d: c for d, b in artwork.pictures.items() if (c := _cropped_digest(b)) != d}
         file = workspace.file_name(air)
         entry = Entry(ACTIONS.name, *self._resident.identity, file, cropped=cropped)
@@ -97,13 +110,25 @@ class Actions:
         """Authors show a sprite that does not exist to show nothing, so those count too."""
         return {*self._workspace.sff.sprites, *self._shown_elsewhere}
 
+    def _refuse_localized_artwork(self) -> None:
+        definition = self._workspace.definition
+        for other, key in product(definition.localized, ("anim", "sprite")):
+            if (path := other.find(key)) and real(path) != real(definition.require(key)):
+                raise UserError(
+                    '[{section}] in "{path}" has its own "{file}", which would lack the effect. '
+                    "Name the same file as [Files] does, or export to a folder.",
+                    section=other.section,
+                    path=definition.path,
+                    file=path.name,
+                )
+
     def _check_given_anims(self, effect: Effect) -> None:
         holders = {anim: block.name for block in self._others for anim in block.numbers}
         for art in effect_arts(effect):
             if art.anim in holders:
                 raise UserError(
                     '"{name}" has anim {anim}, which belongs to the effect "{other}". Give it '
-                    "another, or let XYangle choose.",
+                    "another, or set its Anim to -1.",
                     name=art.name,
                     anim=art.anim,
                     other=holders[art.anim],
@@ -111,7 +136,7 @@ class Actions:
             if art.anim is not None and self._is_another_picture(art, art.anim):
                 raise UserError(
                     'The character already has anim {anim}, and it is not the image of "{name}". '
-                    "Give it a free anim or let XYangle choose, or add the character's own sprite.",
+                    "Give it a free anim, set its Anim to -1, or add the character's own sprite.",
                     name=art.name,
                     anim=art.anim,
                 )
@@ -140,7 +165,7 @@ class Actions:
 
     def _bitmap(self, key: Key) -> Bitmap | None:
         sff = self._workspace.sff
-        sprite = sff.sprites.get(key) if isinstance(sff, Sff2) else None
+        sprite = sff.sprites.get(key)
         return Bitmap.of(sff.pixels(key), sprite.axis) if sprite else None
 
     def _is_ours(self, key: Key, digests: set[str]) -> bool:
@@ -168,8 +193,8 @@ class Actions:
         return drop, notes
 
     def _edit_sff(self, drop: Collection[Key], add: Sequence[NewSprite]) -> None:
-        if (drop or add) and isinstance(sff := self._workspace.sff, Sff2):
-            self._workspace.edit_sff(partial(write_edited, sff, drop=drop, add=add))
+        if drop or add:
+            self._workspace.edit_sff(partial(write_edited, self._workspace.sff, drop=drop, add=add))
 
 
 def _added(text: str, lines: Sequence[str]) -> str:

@@ -8,7 +8,6 @@ from ..export.artwork import Artwork
 from ..messages import UserError
 from ..mugen.png import check_size
 from ..mugen.sff.layout import Key
-from .depth import with_crisp_palettes
 
 MAX_KEY = 0x7FFF
 """Of groups, numbers and axes: the most that every tool reads alike."""
@@ -34,14 +33,14 @@ def gather_artwork(
     for art, anim in anims.items():
         if anim not in used:
             _refuse_unfit(art)
-    artwork = with_crisp_palettes(Artwork.of(anims, used))
+    artwork = Artwork.of(anims, used)
     claims: dict[int, Art] = {}
     for art, frames in artwork.frames.items():
         anim = anims[art]
         if artwork.frames[claims.setdefault(anim, art)] != frames:
             raise UserError(
                 '"{first}" and "{second}" have different pictures but the same anim, {anim}. '
-                "Change one, or let XYangle choose.",
+                "Change one, or set its Anim to -1.",
                 first=claims[anim].name,
                 second=art.name,
                 anim=anim,

@@ -1,6 +1,6 @@
 """Installing an effect into a character, listing those that it holds, and removing one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..effect.model import Effect
@@ -8,14 +8,14 @@ from ..export.options import Format, Options
 from ..messages import Message, UserError
 from .actions import Actions
 from .consent import is_another_effect, refuse_to_replace, settled
-from .loose import write_folder
-from .plan import Installed, build_states, options_for, version_notes
+from .crowding import crowding_notes
+from .depth import as_stored
+from .plan import Installed, build_states, depth_notes, options_for, version_notes
 from .record import Origin
 from .residents import effect_name, find_resident, resident_names
-from .slots import file_stem, part_from_copies
+from .slots import part_from_copies
 from .states import place_states, take_out_states, used_states
 from .survey import changing, surveyed
-from .workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,14 @@ def install(
     origin: Origin | None = None,
     overwrite: bool = False,
     overwrite_edits: bool = False,
+    convert_sff: bool = False,
     back_up: bool = True,
 ) -> Installed:
     """Updates the effect named `options.name`, if it is there, and with `overwrite` replaces one
-    of another `origin`. Without `options.state` it keeps its state number, or gets a free one."""
+    of another `origin`. Without `options.state` it keeps its state number, or gets a free one.
+
+    An SFF 1 takes 8-bit sprites, unless `convert_sff` makes an SFF 2 of it.
+    """
     with changing(def_path) as workspace:
         options, name = options_for(options, workspace.definition), effect_name(options.name)
         part_from_copies(workspace)
@@ -45,17 +49,21 @@ def install(
         resident, notes, refusal = settled(workspace, found)
         actions = Actions(workspace, resident)
         artwork = actions.gather(effect, options.first_anim)
-        if artwork.pictures and workspace.sff.version == 1:
-            return _beside_character(effect, options, workspace, overwrite)
         is_replacing = is_another_effect(workspace, found, origin)
         if is_replacing and not overwrite:
             refuse_to_replace(found)
         if refusal and not overwrite_edits:
             raise refusal
+        is_sff1 = bool(artwork.pictures) and workspace.sff.version == 1 and not convert_sff
+        stored = as_stored(effect, artwork, eight_bit=is_sff1)
+        effect, artwork = stored.effect, stored.artwork
         used = used_states(workspace, resident)
         state, export = build_states(effect, options, artwork, used, resident.state)
 
-        notes += version_notes(workspace.definition, options, bool(artwork.pictures))
+        held_back_by = workspace.sff.path if is_sff1 else None
+        notes += depth_notes(stored.suffering, held_back_by)
+        notes += version_notes(workspace.definition, options, export)
+        notes += crowding_notes(workspace, resident, export, options)
         if resident.state not in (None, state):
             notes.append(
                 Message(
@@ -65,9 +73,9 @@ def install(
                 )
             )
         # Each file refers only to those before it: sprites, actions, states, then the DEF.
-        notes += actions.place(artwork, options.first_anim)
+        notes += actions.place(artwork, options.first_anim, convert=convert_sff)
         zss = options.format is Format.ZSS
-        notes += place_states(workspace, resident, export.text, state, origin, zss=zss)
+        notes += place_states(workspace, resident, export, state, origin, zss=zss)
         changed, backup = workspace.commit(sprites_first=True, back_up=back_up)
     values = {"name": name, "character": workspace.definition.path.name, "state": state}
     if is_replacing or (overwrite and found.is_there and changed):
@@ -78,7 +86,10 @@ def install(
         report = Message('Updated "{name}" in {character}, as state {state}.', **values)
     else:
         report = Message('Installed "{name}" in {character} as state {state}.', **values)
-    return Installed(export, state, artwork.anims, changed, backup, report, [*export.notes, *notes])
+    notes, wants_sff2 = [*export.notes, *notes], bool(held_back_by and stored.suffering)
+    return Installed(
+        export, state, artwork.anims, changed, backup, report, notes, wants_sff2=wants_sff2
+    )
 
 
 def installed_effects(def_path: Path) -> list[str]:
@@ -118,17 +129,3 @@ def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Remov
         )
     report = Message('Removed "{name}" from {character}.', name=resident.name, character=character)
     return Removed(changed, backup, report, notes)
-
-
-def _beside_character(
-    effect: Effect, options: Options, workspace: Workspace, overwrite: bool
-) -> Installed:
-    folder = workspace.folder / f"xyangle_{file_stem(effect_name(options.name))}"
-    written = write_folder(effect, options, folder, workspace.definition.path, overwrite=overwrite)
-    report = Message(
-        '"{file}" is SFF 1, which cannot hold full-colour sprites, so the character is unchanged. '
-        'The effect is in "{folder}". To install it, save the SFF as version 2 and export again.',
-        file=workspace.sff.path.name,
-        folder=folder,
-    )
-    return replace(written, report=report)

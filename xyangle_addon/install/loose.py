@@ -12,7 +12,8 @@ from ..mugen.png import write_png
 from ..mugen.sff.writer import NewSprite
 from .actions import Actions
 from .artwork import effect_arts, free_group, free_keys, gather_artwork
-from .plan import Installed, build_states, options_for, version_notes
+from .depth import as_stored
+from .plan import Installed, build_states, depth_notes, options_for, version_notes
 from .residents import effect_name, find_resident
 from .seals import export_changes
 from .slots import file_stem
@@ -43,6 +44,7 @@ def write_folder(
     else:
         given = {art.anim for art in effect_arts(effect) if art.anim is not None}
         artwork, group, used = gather_artwork(effect, first, given), free_group(first, ()), {}
+    effect, artwork, suffering = as_stored(effect, artwork, eight_bit=False)
     state, export = build_states(effect, options, artwork, used)
 
     folder = real(Path(folder))
@@ -66,7 +68,7 @@ def write_folder(
     report = Message(
         'Wrote "{name}" to "{folder}" as state {state}.', name=name, folder=folder, state=state
     )
-    notes = [*export.notes, *version_notes(definition, options, bool(sprites))]
+    notes = [*export.notes, *depth_notes(suffering), *version_notes(definition, options, export)]
     changed = [change.path for change in changes]
     return Installed(export, state, artwork.anims, changed, backup, report, notes, folder)
 

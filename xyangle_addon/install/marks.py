@@ -44,7 +44,7 @@ class Fence:
 
     @property
     def numbers(self) -> dict[str, int]:
-        found = {key: self.fields.get(key, "") for key in ("state", "first", "group")}
+        found = {key: self.fields.get(key, "") for key in ("state", "first", "group", "explods")}
         numbers = {key: leading_integer(value, -1) for key, value in found.items()}
         return {key: number for key, number in numbers.items() if number >= 0}
 

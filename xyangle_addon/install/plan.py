@@ -1,6 +1,6 @@
 """What every way of handing an effect to a character starts with and ends in."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,6 +11,9 @@ from ..export.options import Format, Options
 from ..messages import Message, UserError
 from ..mugen.definition import Definition
 from .states import build_in_free_states
+
+_ANGLES = {"angle", "xangle", "yangle"}
+_NAMES_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Installed:
     notes: list[Message] = field(default_factory=list)
     loose_folder: Path | None = None
     """Set when the effect went to a folder of loose files and not into the character."""
+    wants_sff2: bool = False
+    """Converting the character's SFF 1 would make the effect look plainly better."""
 
 
 def options_for(options: Options, definition: Definition | None) -> Options:
@@ -47,17 +52,38 @@ def build_states(
     return build_in_free_states(at, options.state, former, used)
 
 
-def version_notes(
-    definition: Definition | None, options: Options, has_sprites: bool
-) -> list[Message]:
-    notes = []
-    for_ikemen = definition is not None and bool(definition.ikemen_version)
-    if options.format is Format.ZSS and not for_ikemen:
-        notes.append(Message("With ZSS states the character loads only in Ikemen GO."))
-    elif has_sprites and not for_ikemen:
-        notes.append(Message("The new sprites are PNG32, which needs MUGEN 1.1 or Ikemen GO."))
-    elif definition is not None and definition.mugen_version < 1.1 and not for_ikemen:
-        notes.append(
-            Message("The effect needs MUGEN 1.1 or Ikemen GO: older engines cannot turn Explods.")
+def depth_notes(suffering: Sequence[Art], sff1: Path | None = None) -> list[Message]:
+    """`sff1` is the file that took only 8-bit sprites, if they were not asked for."""
+    if not suffering:
+        return []
+    quoted = [f'"{name}"' for name in dict.fromkeys(art.name for art in suffering)]
+    names = ", ".join(quoted[:_NAMES_SHOWN] + ["..."] * (len(quoted) > _NAMES_SHOWN))
+    if sff1:
+        note = Message(
+            '{names} will look grainy: "{file}" is SFF 1, whose sprites have 255 colours and no '
+            "soft transparency.",
+            names=names,
+            file=sff1.name,
         )
-    return notes
+    else:
+        note = Message(
+            "{names} will look grainy: 8-bit sprites have 255 colours and no soft transparency.",
+            names=names,
+        )
+    return [note]
+
+
+def version_notes(definition: Definition | None, options: Options, export: Export) -> list[Message]:
+    if definition is not None and definition.needs_ikemen:
+        return []
+    if options.format is Format.ZSS:
+        return [Message("With ZSS states the character loads only in Ikemen GO.")]
+    if not all(bitmap.indexed for bitmap in export.artwork.pictures.values()):
+        return [Message("The new sprites are PNG32, which needs MUGEN 1.1 or Ikemen GO.")]
+    controllers = (controller for state in export.states for controller in state.controllers)
+    turns = any(not _ANGLES.isdisjoint(controller.parameters) for controller in controllers)
+    if turns and definition is not None and definition.mugen_version < 1.1:
+        return [
+            Message("The effect needs MUGEN 1.1 or Ikemen GO: older engines cannot turn Explods.")
+        ]
+    return []

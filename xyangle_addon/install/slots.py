@@ -84,11 +84,11 @@ def is_listed(definition: Definition, path: Path) -> bool:
     return bool(_keys_of(definition, path))
 
 
-def free_slot(workspace: Workspace, *, ikemen_only: bool) -> str | None:
+def free_slot(workspace: Workspace, definition: Definition, *, ikemen_only: bool) -> str | None:
     """A key that is not there, or else one that has no value."""
-    present = {line.key_value()[0] for line in _file_lines(workspace, workspace.definition)}
+    present = {line.key_value()[0] for line in _file_lines(workspace, definition)}
     keys = [*MUGEN_STATE_KEYS[1:], *(f"st{slot}" for slot in range(10, 1000) if ikemen_only)]
-    free = [key for key in keys if key not in workspace.definition.files]
+    free = [key for key in keys if key not in definition.files]
     return min(free, key=lambda key: (len(key), key in present), default=None)
 
 
@@ -104,8 +104,23 @@ def host_file(workspace: Workspace) -> Path:
     )
 
 
-def add_line(workspace: Workspace, key: str, path: Path) -> None:
-    definition = workspace.definition
+def list_in_every_language(workspace: Workspace, path: Path) -> None:
+    """A game in Japanese reads [ja.Files] and nothing of [Files]."""
+    for other in workspace.definition.localized:
+        if is_listed(other, path) or not other.files:
+            continue
+        slot = free_slot(workspace, other, ikemen_only=is_zss(path))
+        if slot is None or workspace.outside_blocks(path).strip(SPACE):
+            raise UserError(
+                '[{section}] in "{path}" cannot load the effect: it needs a free slot from st0 to '
+                "st9 there and in [Files]. Free one, or export to a folder.",
+                section=other.section,
+                path=other.path,
+            )
+        add_line(workspace, other, slot, path)
+
+
+def add_line(workspace: Workspace, definition: Definition, key: str, path: Path) -> None:
     text, lines = workspace.text(definition.path), _file_lines(workspace, definition)
     spans, new = line_spans(text), f"{key} = {path.name} ; XYangle format={FORMAT}"
     if empty := [line for line in lines if line.key_value()[0] == key]:
@@ -128,6 +143,8 @@ def remove_lines(workspace: Workspace, path: Path) -> None:
 def _rewrite_lines(
     workspace: Workspace, definition: Definition, path: Path, new: Path | None
 ) -> None:
+    for other in definition.localized:
+        _rewrite_lines(workspace, other, path, new)
     keys = [key for key in _keys_of(definition, path) if key not in ("cmd", "stcommon")]
     text = workspace.text(definition.path)
     spans = line_spans(text)
@@ -183,5 +200,5 @@ def _listed_path(definition: Definition, key: str) -> Path:
 
 
 def _file_lines(workspace: Workspace, definition: Definition) -> list[Line]:
-    files = first_section(sections(workspace.text(definition.path)), "files")
+    files = first_section(sections(workspace.text(definition.path)), definition.section)
     return files.lines if files else []

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from ..export.build import Export
-from ..messages import Message, UserError
+from ..messages import Message
 from ..mugen.definition import MUGEN_STATE_KEYS
 from ..mugen.text import BLANKS, split_lines
 from . import slots
+from .errors import StateInUse
 from .marks import fenced
 from .pieces import STATES, comment_sign
 from .record import Entry, Origin
@@ -34,12 +35,13 @@ def used_states(workspace: Workspace, resident: Resident) -> dict[int, str]:
         if key in definition.files and not slots.is_ours(definition.files[key]):
             definition.require(key)
     used = dict.fromkeys(_COMMON_STATES, "common1.cns")
-    for path in slots.state_paths(workspace):
-        if slots.is_listed(definition, path):
-            text = workspace.without(path, STATES, resident.identity)
-            for heading in STATES.heading.finditer(text):
-                if line_start(text, heading.start()) is not None:
-                    used[int(heading[1])] = path.name
+    listed = [path for path in slots.state_paths(workspace) if slots.is_listed(definition, path)]
+    localized = (real(path) for other in definition.localized for path in other.state_files)
+    for path in dict.fromkeys([*listed, *localized]):
+        text = workspace.without(path, STATES, resident.identity)
+        for heading in STATES.heading.finditer(text):
+            if line_start(text, heading.start()) is not None:
+                used[int(heading[1])] = path.name
     return used
 
 
@@ -55,11 +57,7 @@ def build_in_free_states(
     if not clashes:
         return first, export
     if given is not None:
-        raise UserError(
-            'State {number} is already used in "{file}". Give another, or let XYangle choose.',
-            number=clashes[0],
-            file=used[clashes[0]],
-        )
+        raise StateInUse(clashes[0], used[clashes[0]])
     first = _free_run(used, max(_ROOM, len(export.states)))
     return first, build(first)
 
@@ -75,7 +73,7 @@ def _free_run(used: Mapping[int, str], length: int) -> int:
 def place_states(
     workspace: Workspace,
     resident: Resident,
-    text: str,
+    export: Export,
     first: int,
     origin: Origin | None,
     *,
@@ -92,7 +90,7 @@ def place_states(
     path = old.path if old else slots.own_file(workspace, ".zss" if zss else ".cns")
     notes, slot = [], None
     if not slots.is_listed(workspace.definition, path):
-        slot = slots.free_slot(workspace, ikemen_only=zss)
+        slot = slots.free_slot(workspace, workspace.definition, ikemen_only=zss)
         if slot is None:
             path = slots.host_file(workspace)
             notes.append(
@@ -101,12 +99,20 @@ def place_states(
                     file=path.name,
                 )
             )
-    body = split_lines(text.rstrip())
-    lines = fenced(STATES.name, body, comment_sign(path), resident.identity, state=first)
+    body = split_lines(export.text.rstrip())
+    lines = fenced(
+        STATES.name,
+        body,
+        comment_sign(path),
+        resident.identity,
+        state=first,
+        explods=export.explods,
+    )
     entry = Entry(STATES.name, *resident.identity, workspace.file_name(path), origin=origin)
     workspace.put_block(path, STATES, entry, lines, appended)
     if slot:
-        slots.add_line(workspace, slot, path)
+        slots.add_line(workspace, workspace.definition, slot, path)
+    slots.list_in_every_language(workspace, path)
     return notes + _sharing_notes(workspace, path)
 
 

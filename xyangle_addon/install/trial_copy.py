@@ -2,17 +2,15 @@
 
 import re
 import shutil
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from ..effect.model import Effect
 from ..export.options import Ending, Options
 from ..files import write_file, writing
-from ..mugen.character import Character
-from ..mugen.definition import first_section, read_definition
-from ..mugen.sff.upgrade import write_upgraded
-from ..mugen.sff.version1 import Sff1
-from ..mugen.text import encode, read_text, sections, split_lines
+from ..mugen.definition import Definition, first_section, read_definition
+from ..mugen.text import Section, encode, read_text, sections, split_lines, unquoted
 from .installer import install
 from .plan import Installed
 from .slots import is_ours
@@ -40,48 +38,66 @@ flag = TimerFreeze"""
 
 def make_trial_copy(effect: Effect, options: Options, def_path: Path, folder: Path) -> Installed:
     """Fills an empty folder. The original is only read."""
-    trial = _copy_character(Character(def_path), folder)
+    trial = _copy_character(read_definition(def_path), folder)
     options = replace(options, state=None, ending=Ending.NEVER)
     installed = install(effect, options, trial, overwrite_edits=True, back_up=False)
     lines = split_lines(_REPEATER.format(id=_HELPER_ID, pause=_PAUSE_TICKS, state=installed.state))
-    commands = read_definition(trial).require("cmd")
-    write_file(commands, encode(_first_in_every_tick(read_text(commands), lines)))
+    for commands in {each.find("cmd") for each in read_definition(trial).variants}:
+        if commands:
+            write_file(commands, encode(_first_in_every_tick(read_text(commands), lines)))
     return installed
 
 
-def _copy_character(character: Character, folder: Path) -> Path:
+def _copy_character(definition: Definition, folder: Path) -> Path:
     """Only the files that the DEF names, side by side, so that no path leads back out."""
-    definition = character.definition
     definition.require("cmd")
-    sff = character.sff
+    definition.require("sprite")
     copies: dict[Path, str] = {}
-    names: dict[str, str | None] = {}
-    for key in definition.files:
-        if isinstance(sff, Sff1) and key.startswith("pal"):
-            names[key] = None
-        elif (source := definition.find(key)) and _COPIED_KEY.fullmatch(key):
-            plain = re.sub(r"[^A-Za-z0-9._-]", "_", source.name)
-            names[key] = copies.setdefault(source, f"{len(copies)}_{plain}")
-        elif source:
-            names[key] = source.as_posix()  # Ikemen's fx and fonts, which name further files.
-        elif is_ours(definition.files[key]):
-            names[key] = None
-    for source, name in copies.items():
-        if isinstance(sff, Sff1) and source == sff.path:
-            with writing(folder / name), open(folder / name, "wb") as out:
-                write_upgraded(sff, out, character.acts)
-        else:
-            with writing(folder / name):
-                shutil.copyfile(source, folder / name)
     text = read_text(definition.path)
-    files, spans = first_section(sections(text), "files"), line_spans(text)
-    for line in reversed(files.lines if files else []):
-        if (key := line.key_value()[0]) in names:
-            text = replaced(
-                text, spans[line.number - 1], [f"{key} = {names[key]}"] if names[key] else []
-            )
+    for variant in definition.variants:
+        names: dict[str, str | None] = {}
+        for key, listed in variant.files.items():
+            if (source := variant.find(key)) and _COPIED_KEY.fullmatch(key):
+                plain = re.sub(r"[^A-Za-z0-9._-]", "_", source.name)
+                names[key] = copies.setdefault(source, f"{len(copies)}_{plain}")
+            elif is_ours(listed):
+                names[key] = None
+            else:
+                # Ikemen's fx and fonts name further files, so they stay where they are.
+                parts = listed.split(",") if key == "fx" else [listed]
+                names[key] = ", ".join(_full_path(definition, part.strip()) for part in parts)
+        text = _with_values(text, first_section(sections(text), variant.section), names)
+    for section in reversed(sections(text)):
+        if section.name.rpartition(".")[2] == "shaders":
+            shaders = section.values().items()
+            paths = {key: _shader_path(definition, unquoted(name)) for key, name in shaders}
+            text = _with_values(text, section, paths)
+    for source, name in copies.items():
+        with writing(folder / name):
+            shutil.copyfile(source, folder / name)
     write_file(folder / DEF_NAME, encode(text))
     return folder / DEF_NAME
+
+
+def _full_path(definition: Definition, listed: str) -> str:
+    found = definition.locate(listed)
+    return found.as_posix() if found else listed
+
+
+def _shader_path(definition: Definition, listed: str) -> str:
+    """Under Vulkan, Ikemen adds ".spv" to the name, and that may be the only file there is."""
+    compiled = None if definition.locate(listed) else definition.locate(f"{listed}.spv")
+    return compiled.as_posix()[: -len(".spv")] if compiled else _full_path(definition, listed)
+
+
+def _with_values(text: str, section: Section | None, values: Mapping[str, str | None]) -> str:
+    """None takes a line out."""
+    spans = line_spans(text)
+    for line in reversed(section.lines if section else []):
+        if (key := line.key_value()[0]) in values:
+            lines = [f"{key} = {values[key]}"] if values[key] else []
+            text = replaced(text, spans[line.number - 1], lines)
+    return text
 
 
 def _first_in_every_tick(text: str, lines: list[str]) -> str:

@@ -24,6 +24,6 @@ TEXTS: dict[str, str] = {
     '"{path}" has no room for more sprites: an SFF holds 65,535 of them and 4 GB.': "「{path}」にはこれ以上スプライトを追加できません。SFF の上限は 65,535 枚、4 GB です。",
     '"{path}" is not an ACT palette of 256 colours.': "「{path}」は 256 色の ACT パレットではありません。",
     '"{path}" is not an SFF file of version 1 or 2.': "「{path}」はバージョン 1 または 2 の SFF ファイルではありません。",
-    "{name} is not a 256-colour PCX picture, as SFF 1 requires.": "{name} は、SFF 1 に必要な 256 色の PCX 画像ではありません。",
+    "{name} is not a 256-colour PCX picture, as SFF 1 requires. Replace or delete it in a sprite editor.": "{name} は、SFF 1 に必要な 256 色の PCX 画像ではありません。スプライトエディターで差し替えるか削除してください。",
     "{name} has the unknown format {code}.": "{name} の形式（{code}）は不明です。",
 }

@@ -1,17 +1,13 @@
 """Installing into a character, removing, and Try It."""
 
 TEXTS: dict[str, str] = {
-    '"{name}" has anim {anim}, which belongs to the effect "{other}". Give it another, or let XYangle choose.': "「{name}」のアニメ {anim} はエフェクト「{other}」のものです。別の番号にするか、XYangle に選ばせてください。",
-    'The character already has anim {anim}, and it is not the image of "{name}". Give it a free anim or let XYangle choose, or add the character\'s own sprite.': "キャラクターには既にアニメ {anim} があり、「{name}」の画像とは別のものです。空いている番号にするか XYangle に選ばせる、またはキャラクター自身のスプライトを追加してください。",
     "{name} was changed by hand. It is kept, unused.": "{name} は手で変更されているため、使わずに残します。",
     "The character has no free sprite group.": "キャラクターに空いているスプライトのグループがありません。",
     "The effect has more than {limit:,} different pictures.": "エフェクトの画像が {limit:,} 種類を超えています。",
     '"{name}" shows anim {anim}, which the character does not have, and has no image to make it from. Give it an image or another anim.': "「{name}」のアニメ {anim} はキャラクターになく、元にする画像もありません。画像か別のアニメを指定してください。",
     '"{name}" has no image. Give its material one, or give it an anim of the character.': "「{name}」に画像がありません。マテリアルに画像を付けるか、キャラクターのアニメを指定してください。",
     'The origin of "{name}" is over {limit:,} pixels from its picture. Move it closer.': "「{name}」の原点が画像から {limit:,} ピクセル以上離れています。近づけてください。",
-    '"{first}" and "{second}" have different pictures but the same anim, {anim}. Change one, or let XYangle choose.': "「{first}」と「{second}」は画像が違うのに、同じアニメ {anim} になっています。片方を変えるか、XYangle に選ばせてください。",
     'Removed "{name}" from {character}.': "{character} から「{name}」を削除しました。",
-    '"{file}" is SFF 1, which cannot hold full-colour sprites, so the character is unchanged. The effect is in "{folder}". To install it, save the SFF as version 2 and export again.': "「{file}」は SFF 1 でフルカラーのスプライトを入れられないため、キャラクターは変更していません。エフェクトは「{folder}」に書き出しました。組み込むには、SFF をバージョン 2 で保存してからもう一度エクスポートしてください。",
     'Installed "{name}" in {character} as state {state}.': "「{name}」をステート {state} として {character} に組み込みました。",
     '"{name}" in {character} is up to date, as state {state}.': "{character} の「{name}」（ステート {state}）は最新です。",
     '{character} has no effect named "{name}". It has: {names}': "{character} に「{name}」というエフェクトはありません。あるもの: {names}",
@@ -28,7 +24,6 @@ TEXTS: dict[str, str] = {
     '"{path}", line {line}: this is a second block for "{name}". Delete one of them, or only its two XYangle marks to keep it as your own.': "「{path}」{line} 行目: 「{name}」のブロックが 2 つあります。片方を削除してください。自分用に残す場合は XYangle の目印 2 行だけを削除します。",
     '"{name}" was edited by hand in "{path}", below line {line}. Going on discards those edits; a backup keeps them.': "「{name}」は「{path}」の {line} 行目以降で手で編集されています。続けるとその編集は失われます（バックアップには残ります）。",
     '"{path}" has no free slot from st0 to st9. Free one, or export to a folder.': "「{path}」の st0～st9 に空きがありません。1 つ空けるか、フォルダーに書き出してください。",
-    'State {number} is already used in "{file}". Give another, or let XYangle choose.': "ステート {number} は「{file}」で使われています。別の番号にするか、XYangle に選ばせてください。",
     '"{other}" lists "{file}" too, so it changes as well.': "「{other}」も「{file}」を使っているため、同じく変更されます。",
     'Slots st0 to st9 are all in use, so the states are at the end of "{file}".': "st0～st9 に空きがないため、ステートは「{file}」の末尾に追加しました。",
     'The change failed, and "{path}" could not be put back: {cause}. The earlier files are in "{folder}".': "変更に失敗し、「{path}」を元に戻せませんでした: {cause}。変更前のファイルは「{folder}」にあります。",
@@ -56,4 +51,12 @@ TEXTS: dict[str, str] = {
     "Leave It and Go On": "残して続ける",
     "Overwrite": "上書き",
     "Replace a file that no export wrote, or another effect of the same name": "エクスポートが書いたものではないファイルや、同じ名前の別のエフェクトを置き換えます",
+    '"{name}" has anim {anim}, which belongs to the effect "{other}". Give it another, or set its Anim to -1.': "「{name}」のアニメ {anim} はエフェクト「{other}」のものです。別の番号にするか、Anim を -1 にしてください。",
+    'The character already has anim {anim}, and it is not the image of "{name}". Give it a free anim, set its Anim to -1, or add the character\'s own sprite.': "キャラクターには既にアニメ {anim} があり、「{name}」の画像とは異なります。空いている番号にするか、Anim を -1 にするか、キャラクター自身のスプライトを追加してください。",
+    '"{first}" and "{second}" have different pictures but the same anim, {anim}. Change one, or set its Anim to -1.': "「{first}」と「{second}」は画像が異なるのに、アニメ番号がどちらも {anim} です。片方を変えるか、Anim を -1 にしてください。",
+    '[{section}] in "{path}" has its own "{file}", which would lack the effect. Name the same file as [Files] does, or export to a folder.': "「{path}」の [{section}] は別のファイル「{file}」を使うため、エフェクトが入りません。[Files] と同じファイルを指定するか、フォルダーに書き出してください。",
+    '[{section}] in "{path}" cannot load the effect: it needs a free slot from st0 to st9 there and in [Files]. Free one, or export to a folder.': "「{path}」の [{section}] はエフェクトを読み込めません。そこと [Files] の両方で st0～st9 に空きが必要です。空きを作るか、フォルダーに書き出してください。",
+    '"{name}" and "{other}" together take up to {count} Explods, and MUGEN draws {limit}. If they play at the same time, some sprites will be missing. Use fewer in one.': "「{name}」と「{other}」は合わせて最大 {count} 個の Explod を使いますが、MUGEN の上限は {limit} 個です。同時に再生すると一部のスプライトが欠けます。どちらかの数を減らしてください。",
+    'State {number} is already used in "{file}".': "ステート {number} は「{file}」で既に使われています。",
+    "{cause} Give another, or turn on Find Free State.": "{cause}別の番号にするか、「空き番号を使う」をオンにしてください。",
 }

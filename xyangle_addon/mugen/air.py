@@ -13,6 +13,7 @@ from .text import (
     BLANKS,
     Section,
     code_lines,
+    code_page_of,
     leading_decimal,
     leading_integer,
     read_text,
@@ -89,7 +90,7 @@ def read_air(path: Path) -> dict[int, Action]:
 
 def parse_air(text: str) -> dict[int, Action]:
     """As in the engines, the first of two actions with one number counts."""
-    lines = split_lines(text)
+    lines = split_lines(readable(text, code_page_of(text)))
     actions: list[Action] = []
     copies: dict[int, int] = {}
     for section in sections(text):
@@ -209,4 +210,4 @@ def _label(lines: list[str], heading: int) -> str:
             break
         comments.append(line)
     words = (comment.strip(BLANKS + ";-=*#/_") for comment in comments)
-    return readable(next(filter(None, words), "")[:80])
+    return next(filter(None, words), "")[:80]

@@ -1,6 +1,5 @@
 """A character's files, each read when first needed."""
 
-import re
 from functools import cached_property
 from pathlib import Path
 
@@ -35,15 +34,6 @@ class Character:
             if act := self.definition.find(f"pal{number}"):
                 return read_act(act)
         return None
-
-    @property
-    def acts(self) -> dict[int, Pixels]:
-        """The palettes that the DEF lists as files, by number."""
-        numbers = (
-            key[3:] for key in self.definition.files if re.fullmatch("pal[1-9][0-9]{0,3}", key)
-        )
-        paths = {int(number): self.definition.find(f"pal{number}") for number in numbers}
-        return {number: read_act(path) for number, path in paths.items() if path}
 
     def sprite(self, key: Key) -> SpriteInfo | None:
         return self.sff.sprites.get(key)

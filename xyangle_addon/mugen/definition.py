@@ -57,6 +57,11 @@ class Definition:
         return next((up.parent for up in parents if up.name.lower() == "chars"), None)
 
     @property
+    def variants(self) -> tuple["Definition", ...]:
+        """For every language."""
+        return self, *self.localized
+
+    @property
     def needs_ikemen(self) -> bool:
         """It says so, or it has ZSS states, which MUGEN cannot load."""
         own = (self.find(key) for key in self.state_keys if key != "stcommon")

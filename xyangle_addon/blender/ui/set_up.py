@@ -94,7 +94,7 @@ class XYANGLE_OT_choose_character(Operator):
         definition, settings = character.definition, scene_settings(context.scene)
         settings.character = to_remember(path)
         settings.localcoord = definition.localcoord[0]
-        settings.engine = "IKEMEN" if definition.ikemen_version else "MUGEN"
+        settings.engine = "IKEMEN" if definition.needs_ikemen else "MUGEN"
         if settings.engine == "MUGEN" and settings.format == "ZSS":
             settings.format = "CNS"
         try:

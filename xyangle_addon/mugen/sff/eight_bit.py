@@ -1,6 +1,6 @@
 """True-colour pictures as 8-bit sprites: 255 opaque colours, and index 0 for what is clear."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,29 +16,60 @@ VISIBLE_LOSS = 10.0
 """Of 255: the mean error from which a picture is plainly not the same."""
 # The R2 sequence: thresholds that are spread evenly and form no grid to flicker as a sprite turns.
 _NOISE = np.add.outer(np.arange(256) * 0.5698402910, np.arange(256) * 0.7548776662) % 1
-_SAMPLES = 1 << 17
+_SAMPLES = 1 << 15
 _SAMPLES_EACH = 512
 _HARMLESS_ERROR = 3.0
 """Of 255: the mean error that a picture may have under a palette that it shares."""
 
 
 def with_palettes(pictures: Sequence[Pixels]) -> list[Picture]:
-    """Every pixel must be opaque or clear. Pictures share a palette unless that harms one, and
-    keep their very colours if they have no more than 255."""
+    """Every pixel must be opaque or clear. A picture of up to 255 colours keeps them exactly.
+    Neighbours in the list share a palette unless that harms one."""
+    own = on_all_cores(_few_colours, pictures)
+    few = [(pixels, colours) for pixels, colours in zip(pictures, own, strict=True) if colours]
+    many = [pixels for pixels, colours in zip(pictures, own, strict=True) if not colours]
+    exact, approximate = _exactly(few), iter(_approximately(many))
+    return [next(exact if colours else approximate) for colours in own]
+
+
+def _few_colours(pixels: Pixels) -> set[int] | None:
+    """As packed numbers, with 0 for clear. None if they are too many for a palette."""
+    flat = _shown(pixels).ravel()
+    changes = flat[1:][flat[1:] != flat[:-1]]
+    # A sample settles most pictures, and spares sorting all their pixels.
+    for step in (len(changes) // _SAMPLES_EACH + 1, 1):
+        colours = {0, *flat[:1].tolist(), *np.unique(changes[::step]).tolist()}
+        if len(colours) > MAX_COLOURS + 1:
+            return None
+    return colours
+
+
+def _exactly(pictures: Sequence[tuple[Pixels, set[int]]]) -> Iterator[Picture]:
+    groups: list[tuple[set[int], list[Pixels]]] = []
+    for pixels, colours in pictures:
+        if not groups or len(groups[-1][0] | colours) > MAX_COLOURS + 1:
+            groups.append((set(), []))
+        groups[-1][0].update(colours)
+        groups[-1][1].append(pixels)
+    for colours, members in groups:
+        listed = np.array(sorted(colours), np.uint32)
+        palette = _palette(listed[1:, None].view(np.uint8)[:, :3])
+        for pixels in members:
+            yield Picture(np.searchsorted(listed, _shown(pixels)).astype(np.uint8), palette)
+
+
+def _approximately(pictures: Sequence[Pixels]) -> list[Picture]:
     if not pictures:
         return []
     most = max(_SAMPLES // len(pictures), _SAMPLES_EACH)
     samples = [_shown_sample(pixels, most) for pixels in pictures]
-    pooled = np.concatenate(samples)
-    if exact := _exactly(pictures, pooled):
-        return exact
-    colours = choose_colours(pooled) if len(pooled) else np.zeros((1, 3), np.uint8)
+    colours = choose_colours(np.concatenate(samples))
     matcher = Matcher(colours)
     if len(pictures) > 1 and any(
         _error(sample, colours[matcher.indices(sample)]) > _HARMLESS_ERROR for sample in samples
     ):
         half = len(pictures) // 2
-        return with_palettes(pictures[:half]) + with_palettes(pictures[half:])
+        return _approximately(pictures[:half]) + _approximately(pictures[half:])
     palette = _palette(colours)
 
     def indexed(pixels: Pixels) -> Picture:
@@ -47,18 +78,9 @@ def with_palettes(pictures: Sequence[Pixels]) -> list[Picture]:
     return on_all_cores(indexed, pictures)
 
 
-def _exactly(pictures: Sequence[Pixels], samples: Pixels) -> list[Picture] | None:
-    if len(np.unique(_packed(samples))) > MAX_COLOURS:
-        return None
-    shown = [_packed(pixels) * (pixels[..., 3] > 0) for pixels in pictures]
-    colours = np.zeros(1, np.uint32)
-    for packed in shown:
-        flat = packed.ravel()
-        colours = np.union1d(colours, np.append(flat[:1], flat[1:][flat[1:] != flat[:-1]]))
-        if len(colours) > MAX_COLOURS + 1:
-            return None
-    palette = _palette(colours[1:, None].view(np.uint8)[:, :3])
-    return [Picture(np.searchsorted(colours, each).astype(np.uint8), palette) for each in shown]
+def _shown(pixels: Pixels) -> NDArray[Any]:
+    found: NDArray[Any] = _packed(pixels) * (pixels[..., 3] > 0)
+    return found
 
 
 def _packed(pixels: Pixels) -> NDArray[Any]:

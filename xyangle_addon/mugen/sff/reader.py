@@ -1,11 +1,13 @@
 """Opening SFF and ACT files."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
 from ...geometry.arrays import Pixels
 from ...messages import UserError
+from ..definition import Definition
 from ..paths import reading
 from ..png import SIGNATURE as PNG_SIGNATURE
 from ..png import png_chunks
@@ -23,6 +25,12 @@ def open_sff(path: Path) -> Sff:
         if not start.startswith(SIGNATURE) or version not in (b"\1", b"\2"):
             raise UserError('"{path}" is not an SFF file of version 1 or 2.', path=path)
         return Sff1(path, stream) if version == b"\1" else Sff2(path, stream)
+
+
+def read_acts(definition: Definition) -> dict[int, Pixels]:
+    """The palettes that the DEF lists as files, by number."""
+    keys = (key for key in definition.files if re.fullmatch("pal[1-9][0-9]{0,3}", key))
+    return {int(key[3:]): read_act(path) for key in keys if (path := definition.find(key))}
 
 
 def read_act(path: Path) -> Pixels:

@@ -91,7 +91,11 @@ class Sff1(Sff):
             return np.zeros((0, 0), np.uint8)
         header, data = self._read_pcx(stream, row)
         if header.bits != 8:
-            raise UserError("{name} is not a 256-colour PCX picture, as SFF 1 requires.", name=name)
+            raise UserError(
+                "{name} is not a 256-colour PCX picture, as SFF 1 requires. "
+                "Replace or delete it in a sprite editor.",
+                name=name,
+            )
         count = header.stride * header.height
         indices = (
             decode_pcx(data, count) if header.packed else np.frombuffer(data[:count], np.uint8)
