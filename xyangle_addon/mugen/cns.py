@@ -12,7 +12,7 @@ from .expression.parser import TooDeep, parse_values
 from .expression.tree import Expression, Word
 from .parameters import KEYWORDS, most_values, too_many
 from .problem import Problem
-from .text import BLANKS, Line, Section, leading_integer, read_text, readable, sections
+from .text import BLANKS, Line, Section, code_lines, leading_integer, read_text, readable, sections
 
 STATEDEF = "statedef"
 _STATEDEF = re.compile(r"statedef [+-]? ?[0-9]")
@@ -21,9 +21,7 @@ _TRIGGER = re.compile(r"trigger(all|[1-9][0-9]{0,8})")
 _BLANK = re.compile(r"[ \t]")
 _VARIABLE = re.compile(r"((?:sys)?f?var)[ \t]*\(", re.IGNORECASE)
 _COMMON_ANIM = re.compile(r"f(?!loor|var|acing|ront)", re.IGNORECASE)
-_ZSS_STATEDEF = re.compile(
-    r"^[ \t\ufeff]*\[[ \t]*statedef[ \t]+(-?[0-9]+)", re.IGNORECASE | re.MULTILINE
-)
+_ZSS_STATEDEF = re.compile(r"\[[ \t]*statedef[ \t]+(-?[0-9]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,8 @@ def read_state_files(definition: Definition) -> Iterator[StateFile]:
     for path in definition.state_files:
         file, text = str(path), read_text(path)
         if is_zss(path):
-            numbers = map(leading_integer, _ZSS_STATEDEF.findall(text))
+            headings = (_ZSS_STATEDEF.match(line.text) for line in code_lines(text))
+            numbers = (leading_integer(heading[1]) for heading in headings if heading)
             yield StateFile(file, text, [State(number, [], file=file) for number in numbers], [])
         else:
             states, problems = read_cns(text, file)
