@@ -10,6 +10,7 @@ TEXTS: dict[str, str] = {
     "All": "すべて",
     "Export All": "すべて書き出す",
     "Export every effect in the list, each with its own settings": "リストのすべてのエフェクトを、それぞれの設定で書き出します",
+    'The character has an effect named "{name}" already. Give this one another name, or press Export to Character to replace it.': "キャラクターには「{name}」というエフェクトが既にあります。別の名前を付けるか、「キャラに組み込む」で置き換えてください。",
     "Exported {names}.": "{names} を書き出しました。",
     "Not exported: {names}. {cause}": "{names} は書き出せませんでした。{cause}",
     'The effect "{name}" exports whatever is selected. Put its objects in a collection, and choose that under Export.': "エフェクト「{name}」は選択中のものを書き出す設定です。オブジェクトをコレクションに入れ、「書き出し」でそのコレクションを選んでください。",

@@ -11,6 +11,8 @@ from xyangle_addon.blender.settings.effect import EffectSettings
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main
 from xyangle_addon.install.installer import installed_effects
+from xyangle_addon.mugen.character import Character
+from xyangle_addon.mugen.player.content import make_content
 
 from ...small_character import contents
 
@@ -105,6 +107,20 @@ def test_effects_that_would_be_mixed_up_are_refused(scene, character, spark, set
     with pytest.raises(RuntimeError, match=said):
         ops.export_all()
     assert installed_effects(character) == []
+
+
+def test_export_all_replaces_nothing_that_a_click_would_ask_about(
+    scene, character, spark, tmp_path
+):
+    assert main(["export", "--into", str(character), "--state", "900"]) == 0
+    with pytest.raises(RuntimeError, match='effect named "火花" already'):
+        ops.export_all()
+    assert 900 in make_content(character=Character(character)).states
+
+    (own := tmp_path / "card.cns").write_text("[Statedef 200]")
+    with pytest.raises(RuntimeError, match='Not exported: "card"'):
+        ops.export_all(to="FILES")
+    assert own.read_text() == "[Statedef 200]"
 
 
 def test_two_effects_never_share_a_file(scene, spark, tmp_path):

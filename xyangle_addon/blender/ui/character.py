@@ -56,6 +56,13 @@ def install_active_effect(
     return installed
 
 
+def name_is_taken(context: Context) -> bool:
+    """Whether the character has an effect of the active one's name that this scene did not add."""
+    name = read_options(context.scene).name
+    is_ours = name in _installed_names(context)
+    return not is_ours and name in installed_effects(character_path(context.scene))
+
+
 class CharacterOperator(AskingOperator):
     overwrite_edits: bool = BoolProperty(
         name="Overwrite Edits",
@@ -75,8 +82,7 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
     def invoke(self, context: Context, event: Event) -> Result:
         name = read_options(context.scene).name
         try:
-            is_ours = self.overwrite or name in _installed_names(context)
-            is_taken = not is_ours and name in installed_effects(character_path(context.scene))
+            is_taken = not self.overwrite and name_is_taken(context)
         except UserError as error:
             return self.refuse(error)
         if not is_taken:

@@ -27,7 +27,7 @@ from ..settings.effect_list import (
     show_active_effect,
 )
 from ..translation import translated_report
-from .character import install_active_effect, install_outcome
+from .character import install_active_effect, install_outcome, name_is_taken
 from .export_text import can_export_again, text_outcome
 from .results import ExportOperator, Outcome, keep_outcome
 
@@ -60,6 +60,12 @@ class XYANGLE_OT_remove_effect(Operator):
 
 
 def _into_character(context: Context) -> Steps[Outcome]:
+    if name_is_taken(context):
+        raise UserError(
+            'The character has an effect named "{name}" already. Give this one another name, or '
+            "press Export to Character to replace it.",
+            name=name_of(scene_settings(context.scene)),
+        )
     return install_outcome((yield from install_active_effect(context)))
 
 
