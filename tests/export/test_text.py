@@ -27,9 +27,9 @@ NAMES = st.one_of(
 def test_keyframes_are_one_readable_controller_for_each_change():
     poses = rotation([(0, 0, 0), (30, 40, 50), (30, 40, 50), (30, 40, 60)], Angles.XYZ)
     export = build(effect(sprite(4, rotation=poses)), ROTATION)
-    assert export.text.count("type = ModifyExplod") == 3
+    assert export.text.count("type = ModifyExplod") == 3 + 1  # And the one that keeps it alive.
     assert (
-        "Time = 1\r\nid = 7000\r\nxangle = 30\r\nyangle = 40\r\nangle = 50\r\n; y1 = "
+        "Time = [1,2]\r\nid = 7000\r\nxangle = 30\r\nyangle = 40\r\nangle = 50\r\n; y1 = "
         in export.text
     )
     y1, x2, y3 = re.findall(r"; y1 = (.*), x2 = (.*), y3 = (.*)\r", export.text)[1]
@@ -62,7 +62,7 @@ def test_names_stay_text_in_code(name):
         ]
         assert code[0] == code[1] and not re.search(rb"[^\r]\n|\r[^\n]", texts[0])
     text = build(scene, Options(name=name)).text
-    assert len(read_cns(text)[0][0].controllers) == 2 and not check_text(text)
+    assert len(read_cns(text)[0][0].controllers) == 3 and not check_text(text)
 
 
 @given(NAMES)

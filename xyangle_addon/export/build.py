@@ -126,7 +126,7 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
 
 
 def _keyframe_count(plans: Sequence[Plan]) -> int:
-    return sum(len(plan.changes()) + 2 * len(plan.runs) for plan in plans)
+    return sum(len(plan.changes()) + 2 * len(plan.runs) + 1 for plan in plans)
 
 
 def _body(
@@ -136,7 +136,7 @@ def _body(
         curves.position[2].constant != 0 or curves.side is not None or curves.shifts
         for curves in (plan.curves for plan in plans)
     )
-    shared = Shared(options, clock, looks_at_eye)
+    shared = Shared(options, clock, looks_at_eye, any(plan.turns for plan in plans))
     return shared, [c for plan in plans for c in sprite_controllers(plan, shared, end, each_change)]
 
 
@@ -161,16 +161,16 @@ def _self_contained(
     shared, body = _body(plans, options, clock, ticks, each_change)
     if (needed := helper_clock(options, max(len(body), 2 * len(plans)))) != clock:
         shared, body = _body(plans, options, needed, ticks, each_change)
-    return helper_states(options, shared.clock, ticks, shared.scratch.assignments, body)
+    return helper_states(shared, ticks, body)
 
 
 def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:
     screen = options.screen
     engine = "MUGEN 1.1 and Ikemen GO" if options.target is Engine.MUGEN else "Ikemen GO"
+    window = f"at {screen.size[0]}x{screen.size[1]}" if options.pasted else "in any window,"
     lines = [
         f"XYangle effect {plain_text(options.name)}: {ticks} ticks{', looping' * options.loop}.",
-        f"For {engine}, at {screen.size[0]}x{screen.size[1]} with a localcoord width of "
-        f"{screen.local_width:g}.",
+        f"For {engine}, {window} with a localcoord width of {screen.local_width:g}.",
     ]
     if options.rotation_only and options.target is Engine.MUGEN:
         lines += ["To turn an Explod of your own, give its ID to each ModifyExplod.", REPEAT_TRANS]

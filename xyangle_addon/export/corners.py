@@ -19,7 +19,7 @@ class Corners:
     """Arrays end in an axis of samples. Errors are for the worst place of the player on screen."""
 
     def __init__(self, sprites: Sequence[Sprite], samples: Samples, options: Options) -> None:
-        self.eye = eye = options.eye
+        self.eye = eye = options.eye.widest
         self.position = samples.of([sprite.position for sprite in sprites])
         self.scale = samples.of([sprite.scale for sprite in sprites])
         self.axes = samples.of([sprite.rotation[..., :2] for sprite in sprites]).reshape(3, 2, -1)

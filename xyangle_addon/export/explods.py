@@ -11,12 +11,12 @@ from ..effect.model import Sprite
 from ..geometry.arrays import Floats
 from ..geometry.euler import Angles
 from ..mugen.controllers import Controller, Parameters
-from ..mugen.engine import Engine
 from ..mugen.expression.build import TIME, Formula, between, binary, call, formula, negation, nodes
 from ..mugen.expression.printer import number_text
 from ..mugen.expression.tree import Expression, Number, Piecewise, Word
 from ..mugen.printing import plain_text
 from .curves import Curves
+from .lease import FIRST_TERM, renewal
 from .lines import line_cuts
 from .options import Options
 from .parameters import ExplodParameters
@@ -64,21 +64,21 @@ def lens_parameters(options: Options) -> Parameters:
 
 
 def pause_parameters(options: Options) -> Parameters:
-    freezes = {
-        "pausemovetime": options.freeze_in_pause,
-        "supermovetime": options.freeze_in_super_pause,
-    }
-    return {key: nodes(FOR_EVER) for key, frozen in freezes.items() if not frozen}
+    return {key: nodes(FOR_EVER) for key, frozen in options.freezes.items() if not frozen}
 
 
 def sprite_controllers(plan: Plan, shared: Shared, end: int, each_change: bool) -> list[Controller]:
     """`end` is the tick after the effect's last. With `each_change`, a value that changes gets a
     new ModifyExplod."""
     first, stop = plan.runs[0][0], plan.runs[-1][1] + 1
-    whole = _parameters(plan, shared, first, stop)
+    # Keyframes are there to be read, so their lease has a controller to itself.
+    leased = shared.options.pasted and not each_change
+    whole = _parameters(plan, shared, first, stop, leased)
     cuts = plan.changes() if each_change else line_cuts(whole)
     spans = list(pairwise([first, *(cut for cut in cuts if cut > first), stop]))
-    poses = [_parameters(plan, shared, *span) for span in spans] if len(spans) > 1 else [whole]
+    poses = (
+        [_parameters(plan, shared, *span, leased) for span in spans] if len(spans) > 1 else [whole]
+    )
     fixed = {
         key: values
         for key, values in poses[0].values.items()
@@ -87,11 +87,17 @@ def sprite_controllers(plan: Plan, shared: Shared, end: int, each_change: bool) 
     }
     moving = {key for pose in poses for key in pose.values} - set(fixed)
     controllers = _removers(plan, shared, end) + _makers(plan, shared, fixed)
-    if plan.lasts and shared.options.pasted:
-        controllers.append(_lease(plan, shared, poses[0].values))
+    restated = moving | {*_BLEND_KEYS}
+    if shared.options.pasted:  # Only a new `postype` takes an Explod round when its owner turns.
+        restated.add("pos")
+        if each_change:
+            controllers.append(_lease(plan, shared, fixed, (first, stop)))
+            restated -= fixed.keys() & {"pos"}
+    if each_change and plan.turns:
+        restated |= {*Angles.XYZ.names}
     if moving or (each_change and len(poses) > 1):
         controllers += [
-            _modifier(plan, shared, pose, span, moving, each_change)
+            _modifier(plan, shared, pose, span, restated)
             for pose, span in zip(poses, spans, strict=True)
         ]
     (width, height), (x, y) = plan.sprite.art.size, plan.sprite.art.axis
@@ -100,10 +106,28 @@ def sprite_controllers(plan: Plan, shared: Shared, end: int, each_change: bool) 
     return controllers
 
 
-def _parameters(plan: Plan, shared: Shared, low: int, high: int) -> ExplodParameters:
+def _parameters(plan: Plan, shared: Shared, low: int, high: int, leased: bool) -> ExplodParameters:
     """For the ticks from `low` up to `high`."""
     curves = plan.curves.map(lambda curve: _part(curve, shared.clock, low, high))
-    return ExplodParameters(plan.sprite, curves, shared, plan.slot)
+    parameters = ExplodParameters(plan.sprite, curves, shared, plan.slot)
+    if plan.turns and shared.lens is not None:
+        parameters.values["focallength"] = nodes(shared.lens)
+    if leased:
+        parameters.values |= _renewal(plan, shared, low, high)
+    return parameters
+
+
+def _renewal(plan: Plan, shared: Shared, low: int, high: int) -> Parameters:
+    def age(ahead: int) -> Formula:
+        if plan.lasts:
+            return TIME + (ahead - shared.options.start_time)
+        starts = tuple(first for first, _ in plan.runs)
+        born = _part(
+            Curve(starts, tuple((0, tick - ahead) for tick in starts)), shared.clock, low, high
+        )
+        return shared.clock - born
+
+    return renewal(age, shared.options)
 
 
 def _part(curve: Curve, clock: Formula, low: int, high: int) -> Formula:
@@ -136,14 +160,8 @@ def _makers(plan: Plan, shared: Shared, fixed: Parameters) -> list[Controller]:
     options = shared.options
     defaults = {"scale": nodes(1, 1), **dict.fromkeys(Angles.XYZ.names, nodes(0))}
     parameters = {"anim": nodes(plan.anim), "postype": P1, "bindtime": nodes(-1)}
-    if options.pasted:
-        # Nothing runs once the player leaves the state, so each Explod has to end by itself.
-        longest = max(last - first + 1 for first, last in plan.runs)
-        parameters["removetime"] = nodes(2 if plan.lasts else longest)
-        parameters |= {"removeongethit": nodes(1), "ignorehitpause": nodes(0)}
-    else:
-        parameters["removetime"] = nodes(-1)
-    parameters |= {"ownpal": nodes(1), **pause_parameters(options)}
+    parameters |= FIRST_TERM if options.pasted else {"removetime": nodes(-1)}
+    parameters |= {"ownpal": nodes(1), **({} if options.pasted else pause_parameters(options))}
     if plan.turns or options.rotation_only:
         parameters |= lens_parameters(options)
     parameters |= {
@@ -151,37 +169,29 @@ def _makers(plan: Plan, shared: Shared, fixed: Parameters) -> list[Controller]:
         for key, values in fixed.items()
         if values != defaults.get(key) or (options.rotation_only and key != "scale")
     }
-    if plan.lasts:
-        missing = negation(call("NumExplod", plan.explod_id))
-        waits = options.start_time and options.state is not None
-        triggers = [binary("&&", binary(">=", shared.clock, 0), missing) if waits else missing]
-    else:
-        triggers = [binary("=", shared.clock, first) for first, _ in plan.runs]
+    triggers = [_due(plan, shared, *run) for run in plan.runs]
     return [_controller("Explod", plan, shared, group, parameters) for group in _grouped(triggers)]
 
 
+def _due(plan: Plan, shared: Shared, first: int, last: int) -> Formula:
+    """It is tried on every tick, so that a sprite that found no room appears once there is some."""
+    options, missing = shared.options, negation(call("NumExplod", plan.explod_id))
+    if options.pasted:  # The Explod of a state that is entered again has a tick left to live.
+        starts = (TIME, options.start_time) if plan.lasts else (shared.clock, first)
+        missing = binary("||", binary("=", *starts), missing)
+    if plan.lasts and (options.pasted or not options.start_time):
+        return missing
+    return binary("&&", between(shared.clock, first, last), missing)
+
+
 def _modifier(
-    plan: Plan,
-    shared: Shared,
-    pose: ExplodParameters,
-    span: tuple[int, int],
-    moving: set[str],
-    each_change: bool,
+    plan: Plan, shared: Shared, pose: ExplodParameters, span: tuple[int, int], keys: set[str]
 ) -> Controller:
-    wanted = moving | {*_BLEND_KEYS} | set(Angles.XYZ.names if each_change and plan.turns else ())
-    parameters = {key: values for key, values in pose.values.items() if key in wanted}
-    if "pos" in parameters:
-        parameters = {"postype": P1} | parameters
-    if pose.follows_eye and plan.turns and shared.options.target is Engine.MUGEN:
-        parameters["focallength"] = nodes(shared.focal_length)
-    low, high = span
-    live = pose.follows_eye or pose.scratch.assignments or "alpha" in moving
-    settled = each_change and len(plan.runs) == 1 and not live
-    trigger = between(shared.clock, low, low if settled else high - 1)
-    controller = _controller("ModifyExplod", plan, shared, [trigger], parameters)
+    parameters = {key: values for key, values in pose.values.items() if key in keys}
+    controller = _modifying(plan, shared, span, parameters)
     controller.assignments = pose.scratch.assignments
-    if each_change and plan.other_angles is not None:
-        angles = plan.other_angles[low - plan.runs[0][0]].tolist()
+    if plan.other_angles is not None:
+        angles = plan.other_angles[span[0] - plan.runs[0][0]].tolist()
         pairs = zip(Angles.YXY.names, angles, strict=True)
         controller.remark = ", ".join(
             f"{n} = {number_text(a).removesuffix('.0')}" for n, a in pairs
@@ -189,11 +199,18 @@ def _modifier(
     return controller
 
 
-def _lease(plan: Plan, shared: Shared, pose: Parameters) -> Controller:
-    """Puts off the Explod's end on every tick, so that it goes when the state does."""
-    parameters = {"removetime": nodes(TIME + (2 - shared.options.start_time))}
-    parameters |= {key: pose[key] for key in _BLEND_KEYS if key in pose}
-    return _controller("ModifyExplod", plan, shared, [formula(1)], parameters)
+def _lease(plan: Plan, shared: Shared, fixed: Parameters, span: tuple[int, int]) -> Controller:
+    parameters = {key: fixed[key] for key in ("pos", *_BLEND_KEYS) if key in fixed}
+    return _modifying(plan, shared, span, parameters | _renewal(plan, shared, *span))
+
+
+def _modifying(
+    plan: Plan, shared: Shared, span: tuple[int, int], parameters: Parameters
+) -> Controller:
+    if "pos" in parameters:
+        parameters = {"postype": P1} | parameters
+    trigger = between(shared.clock, span[0], span[1] - 1)
+    return _controller("ModifyExplod", plan, shared, [trigger], parameters)
 
 
 def _removers(plan: Plan, shared: Shared, end: int) -> list[Controller]:

@@ -17,10 +17,12 @@ from ..mugen.expression.build import (
 from ..mugen.expression.tree import Binary, Call, Redirect, Word
 from .explods import FOR_EVER, P1, pause_parameters
 from .options import Ending, Options
+from .variables import Shared
+from .window import gauge_exit
 
 _CLOCK, _STARTER, _STARTER_STATE, _STARTED_IN_ROUND, _OVER = (call("var", i) for i in range(5))
 _ROUND_OVER = 4
-_ROOM = MAX_CONTROLLERS - 12
+_ROOM = MAX_CONTROLLERS - 16
 """For sprites, beside the helper's own controllers."""
 
 
@@ -31,13 +33,13 @@ def helper_clock(options: Options, controllers: int) -> Formula:
 
 
 def starter(options: Options) -> Controller:
+    """It has no `ownpal`, or Ikemen would darken the effect in its own player's SuperPause."""
     assert options.state is not None
     parameters: Parameters = {
         "stateno": nodes(options.state),
         "id": nodes(options.state),
         "postype": P1,
         "pos": nodes(0, 0),
-        "ownpal": nodes(1),
     }
     trigger = binary("=", TIME, 0)
     return Controller(
@@ -45,16 +47,15 @@ def starter(options: Options) -> Controller:
     )
 
 
-def helper_states(
-    options: Options, clock: Formula, ticks: int, shared: list[Binary], body: list[Controller]
-) -> list[State]:
+def helper_states(shared: Shared, ticks: int, body: list[Controller]) -> list[State]:
     """Past MUGEN's limit the body is spread over a ring of states, all run on every tick."""
+    options = shared.options
     assert options.state is not None
     parts = [body[start : start + _ROOM] for start in range(0, len(body), _ROOM)]
     states = [
         State(options.state + i, part, {"physics": (Word("N"),)}) for i, part in enumerate(parts)
     ]
-    states[0].controllers[:0] = _housekeeping(options, clock, ticks, shared)
+    states[0].controllers[:0] = _housekeeping(shared, ticks)
     states[0].parameters |= {"type": (Word("A"),), "ctrl": nodes(0)}
     for following, state in enumerate(states[:-1], options.state + 1):
         state.controllers.append(
@@ -71,14 +72,14 @@ def _controller(kind: str, trigger: Value, label: str, **parameters: Value) -> C
     return Controller(kind, [list(nodes(trigger))], values, label=label)
 
 
-def _housekeeping(
-    options: Options, clock: Formula, ticks: int, shared: list[Binary]
-) -> list[Controller]:
+def _housekeeping(shared: Shared, ticks: int) -> list[Controller]:
+    options, clock, window = shared.options, shared.clock, shared.window
     start = _controller("Null", negation(_STARTER), "Remember who started it")
     start.assignments = [
         assign(_STARTER_STATE, parent("StateNo")),
         assign(_STARTED_IN_ROUND, binary("<", call("RoundState"), _ROUND_OVER)),
         *([assign(_CLOCK, -1 - options.start_time)] if clock == _CLOCK else []),
+        *(window.assumed() if window else []),
         assign(_STARTER, parent("ID")),
     ]
     alive = call("PlayerIDExist", _STARTER)
@@ -86,11 +87,11 @@ def _housekeeping(
     tick.assignments = [
         *([assign(_CLOCK, _next_tick(options, ticks, alive))] if clock == _CLOCK else []),
         *_ending(options, clock, ticks, alive),
-        *shared,
+        *shared.scratch.assignments,
     ]
     hidden = {"flag": Word("invisible"), "flag2": Word("noshadow")}
     controllers = [
-        start,
+        *([gauge_exit(), start, *window.controllers()] if window else [start]),
         tick,
         _controller("RemoveExplod", _OVER, "Leave nothing behind"),
         _controller("AssertSpecial", 1, "Unseen", **hidden),

@@ -7,6 +7,9 @@ from ..effect.ordering.occlusion import Eye
 from ..geometry.projection import ORTHOGRAPHIC
 from ..mugen.engine import Engine, Screen
 
+_PLANNED_WINDOW = 1920
+"""The width up to which a self-contained effect keeps its tolerance and its order."""
+
 
 class Format(Enum):
     CNS = "cns"
@@ -92,13 +95,25 @@ class Options:
         return self.state is None
 
     @property
+    def fits_any_window(self) -> bool:
+        """Whether the code finds MUGEN's focal length in the game."""
+        return self.target is Engine.MUGEN and not self.pasted
+
+    @property
+    def freezes(self) -> dict[str, bool]:
+        """By the parameter that would let a helper or an Explod move in that kind of pause."""
+        return {"pausemovetime": self.freeze_in_pause, "supermovetime": self.freeze_in_super_pause}
+
+    @property
     def target(self) -> Engine:
         return Engine.IKEMEN if self.format is Format.ZSS else self.engine
 
     @property
     def eye(self) -> Eye:
         """The player may be anywhere on the screen."""
-        return Eye(self.focal_length, (self.screen.local_width / 2, self.screen.local_height / 2))
+        screen = self.screen
+        nearer = max(_PLANNED_WINDOW / screen.size[0], 1) if self.fits_any_window else 1
+        return Eye(self.focal_length, (screen.local_width / 2, screen.local_height / 2), nearer)
 
     @property
     def focal_length(self) -> float:

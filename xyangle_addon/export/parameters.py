@@ -9,7 +9,7 @@ from ..effect.ordering.tables import PLACE_BITS, PLACES_ACROSS, PLACES_DOWN
 from ..geometry import quaternions
 from ..geometry.euler import Angles
 from ..mugen.controllers import Parameters
-from ..mugen.engine import FULL_ALPHA
+from ..mugen.engine import FULL_ALPHA, MUGEN_FOCAL_PIXELS
 from ..mugen.expression.build import Formula, assign, binary, call, dot, formula, fvar, nodes
 from ..mugen.expression.tokens import most_tokens
 from ..mugen.expression.tree import Number, Piecewise, Word
@@ -20,6 +20,7 @@ from .variables import Shared
 _ZERO = Number(0)
 # The most tokens that a curve may have where two, or eight, share an expression.
 _TOKENS_OF_TWO, _TOKENS_OF_EIGHT = 48, 10
+_LARGEST_WINDOW = 3840
 _DEPTH_STEPS = 16  # Per pixel, where the order is worked out in the game.
 
 
@@ -34,7 +35,6 @@ class ExplodParameters:
             curves = curves.map(lambda curve: _compact(curve, _TOKENS_OF_TWO))
         self.sprite, self.curves, self.shared = sprite, curves, shared
         self.scratch = shared.scratch.fork()
-        self.follows_eye = False
         steered = shared.options.steering.used
         self.angles, self.turn = self._orientation()
         self.position = self._steered_position() if steered else [*curves.position]
@@ -98,9 +98,8 @@ class ExplodParameters:
         if width == height:
             width = height = keep(width)
         if shared.perspective and z.node != _ZERO:
-            self.follows_eye = True
             distance = 1 + z / shared.focal_length
-            if shared.options.steering.used:  # It may be turned toward the eye, and past it.
+            if self._may_pass_eye():
                 near = binary("<", distance, round(1 - NEAREST, 6))
                 distance = call("cond", near, 1e9, distance)
             distance = keep(distance)
@@ -112,11 +111,18 @@ class ExplodParameters:
             width = call("cond", self._faces_eye(self.curves.side), width, 0)
         return {"pos": nodes(x, y), "scale": nodes(width, height)}
 
+    def _may_pass_eye(self) -> bool:
+        """Steering may bring it that near, and so may a window larger than the Game Size."""
+        options = self.shared.options
+        if options.steering.used:
+            return True
+        nearest = -NEAREST * MUGEN_FOCAL_PIXELS * options.screen.local_width / _LARGEST_WINDOW
+        return options.fits_any_window and bool(self.sprite.position[:, 2].min() < nearest)
+
     def _faces_eye(self, side: Formula) -> Formula:
         shared = self.shared
         tip, swing = (_compact(angle) * RADIANS for angle in self.angles[:2])
         if shared.perspective:
-            self.follows_eye = True
             x, y, z = map(_compact, self.position)
             upright = call("sin", tip) * (y - shared.eye[1]) + call("cos", tip) * (
                 z + shared.focal_length
@@ -130,8 +136,10 @@ class ExplodParameters:
         """What the player's place on screen adds to the priority."""
         if not self.curves.shifts:
             return formula(0)
-        self.follows_eye = True
-        eye, reach = self.shared.eye, self.shared.options.eye.reach
+        # As directions, since the eye's distance changes with the zoom and the window.
+        planned = self.shared.options.eye
+        eye = [part / self.shared.focal_length for part in self.shared.eye]
+        reach = [part / planned.focal_length for part in planned.reach]
         shifts = [self.curves.shifts.get(place, formula(0)) for place in range(len(PLACE_BITS))]
         rows = [
             _by_place(eye[0], reach[0], PLACES_ACROSS, shifts[start : start + len(PLACES_ACROSS)])
@@ -207,6 +215,6 @@ def _by_place(
     result = values[-1]
     for index in reversed(range(len(values) - 1)):
         if values[index] != values[index + 1]:
-            border = round((places[index] + places[index + 1]) / 2 * reach)
+            border = round((places[index] + places[index + 1]) / 2 * reach, 3)
             result = call("cond", binary("<", eye, border), values[index], result)
     return result

@@ -10,6 +10,7 @@ from ..mugen.expression.build import TIME, Formula, assign, binary, fvar, nodes
 from .angle_lines import REPEAT_TRANS
 from .conversion import convert, typed_formula
 from .explods import P1, lens_parameters
+from .lease import FIRST_TERM, renewal
 from .options import Format, Options
 from .text import checked_text
 
@@ -91,7 +92,8 @@ def _users(use: Use, xyz: list[Formula], anim: int, explod_id: int) -> list[Cont
         return [modify] if use is Use.MODIFY else []
     parameters = {"anim": nodes(anim), **identity, "postype": P1, "pos": nodes(0, 0)}
     parameters |= {"bindtime": nodes(-1), **angles, **lens_parameters(Options())}
-    return [Controller("Explod", [[binary("=", TIME, 0).node]], parameters), modify]
+    modify.parameters |= renewal(lambda ahead: TIME + ahead, Options())
+    return [Controller("Explod", [[binary("=", TIME, 0).node]], parameters | FIRST_TERM), modify]
 
 
 def _highest_free(taken: range) -> range:

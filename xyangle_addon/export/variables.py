@@ -8,7 +8,8 @@ from ..mugen.engine import FVAR_COUNT, Engine
 from ..mugen.expression.build import Formula, assign, call, formula, fvar
 from ..mugen.expression.tree import Binary, Call, Number, Unary
 from .conversion import steering_formula, turn
-from .options import Options
+from .options import Format, Options
+from .window import Window
 
 
 class Scratch:
@@ -46,7 +47,7 @@ class Scratch:
 class Shared:
     """In a helper, `scratch.assignments` must run on each tick before any sprite's controller."""
 
-    def __init__(self, options: Options, clock: Formula, has_depth: bool) -> None:
+    def __init__(self, options: Options, clock: Formula, has_depth: bool, turns: bool) -> None:
         self.options, self.clock = options, clock
         self.perspective = math.isfinite(options.focal_length)
         yxy = (
@@ -58,14 +59,30 @@ class Shared:
         self.scratch = Scratch(None if options.pasted else free)
 
         self.focal_length = focal_length(options)
-        self.eye = (
-            call("Facing") * (call("GameWidth") / 2.0 - call("ScreenPos x")),
-            call("GameHeight") / 2.0 - call("ScreenPos y"),
-        )
+        self.lens: Formula | None = None
+        """Ikemen's `focallength`, where it has to agree with the depths on every tick."""
+        self.window: Window | None = None
+        # Half the view's width is ScreenPos x - Pos x. Ikemen's GameWidth and GameHeight do not
+        # follow the zoom in a MUGEN 1.0 character, so they give only the shape.
+        x = call("Pos x")
+        down = call("GameHeight") * (call("ScreenPos x") - x) / call("GameWidth")
+        self.eye = (-call("Facing") * x, down - call("ScreenPos y"))
         if has_depth and self.perspective:
-            self.focal_length = self.scratch.keep(self.focal_length)
-            self.eye = (self.scratch.keep(self.eye[0]), self.scratch.keep(self.eye[1]))
+            self._look(turns)
         self._steer()
+
+    def _look(self, turns: bool) -> None:
+        """The engine's own perspective shows only on sprites that turn.
+
+        ZSS measures nothing: an older Ikemen would refuse the parameter that does it there.
+        """
+        options, keep = self.options, self.scratch.keep
+        if turns and not options.pasted and options.format is Format.CNS:
+            self.window = Window(options)
+            self.focal_length = self.window.focal_length(self.focal_length)
+        self.focal_length = keep(self.focal_length)
+        self.eye = (keep(self.eye[0]), keep(self.eye[1]))
+        self.lens = self.window.lens(self.focal_length) if self.window else self.focal_length
 
     def _steer(self) -> None:
         steering, keep = self.options.steering, self.scratch.keep

@@ -52,7 +52,7 @@ def facing(sprite: Sprite, eye: Eye) -> Integers:
         np.abs((normal * sprite.position).sum(axis=1)) * _MOST_ZOOM
         + np.abs(normal[:, :2]) @ eye.reach
     )
-    certain = np.abs(normal[:, 2]) > sway / eye.focal_length
+    certain = np.abs(normal[:, 2]) > sway * eye.nearer / eye.focal_length
     return np.asarray(np.sign(normal[:, 2]) * certain, np.int8)
 
 
@@ -86,7 +86,7 @@ class Arrangement:
         if len(present) < 2 or (blend[0] and (blend == blend[0]).all()):
             return Pairs(present[:0], present[:0], present[:0])
         tick, a, b = neighbours(
-            self.boxes[:, :, present, ticks], self.shown[present, ticks], self.eye
+            self.boxes[:, :, present, ticks], self.shown[present, ticks], self.eye.widest
         )
         if blend.any():  # Sums come out the same in any order.
             matters = (blend[a] == 0) | (blend[a] != blend[b])

@@ -29,6 +29,14 @@ class Eye:
     focal_length: float
     reach: tuple[float, float]
     """How far it can be from the player's axis, across and down."""
+    nearer: float = 1
+    """How many times nearer it may be in a larger window."""
+
+    @property
+    def widest(self) -> "Eye":
+        """From a nearer eye things lie at wider angles, much as from one that reaches further."""
+        across, down = self.reach
+        return Eye(self.focal_length, (across * self.nearer, down * self.nearer))
 
 
 class Span(NamedTuple):
@@ -59,15 +67,16 @@ class Separation(NamedTuple):
     def of(self, pairs: Integers) -> "Separation":
         return Separation(*(part.take(pairs, axis=-1) for part in self))  # type: ignore[arg-type]
 
-    def hiding(self, eye: Eye, places: Floats) -> Flags:
+    def hiding(self, focal_length: float, places: Floats, reach: Floats) -> Flags:
         """(2, places, n): whether the first can hide the second, and the reverse.
 
+        The eye is within `reach` of each place; both are (places, 2).
         One hides another only from its own side of every plane between them.
         """
         x, y, z = (self.normal[:, axis, None] for axis in range(3))
         height = x * places[:, :1] + y * places[:, 1:]
-        height -= z * min(eye.focal_length, FAR) + self.level[:, None]
-        spread = np.abs(x) * eye.reach[0] + np.abs(y) * eye.reach[1]
+        height -= z * min(focal_length, FAR) + self.level[:, None]
+        spread = np.abs(x) * reach[:, :1] + np.abs(y) * reach[:, 1:]
         barred = np.array([height <= self.gap[:, None] - spread, height >= spread])
         possible = ~(barred & self.separating[:, None]).any(axis=1) & self.separating.any(axis=0)
         return np.asarray(possible & ~self.culled[:, None])

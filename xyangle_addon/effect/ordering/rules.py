@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...geometry.arrays import Integers
+from ...geometry.arrays import Floats, Integers
 from .arrangement import Arrangement
 from .occlusion import FAR, TOUCHING, Eye
-from .tables import EVERYWHERE, PLACE_BITS, Pairs, Rules
+from .tables import EVERYWHERE, PLACE_BITS, PLACES_ACROSS, PLACES_DOWN, Pairs, Rules
 
 _RULES_AT_ONCE = 4096
 _MIDDLE = np.zeros((1, 2), np.float32)
@@ -41,20 +41,26 @@ def proven(arrangement: Arrangement, rules: Rules) -> Rules:
     return rules.where(rules.near > 0)
 
 
-def _zone(eye: Eye) -> Eye:
-    """An eye that stays near one place."""
-    return Eye(eye.focal_length, (eye.reach[0] / 4, eye.reach[1] / 2))
+def _zones(eye: Eye) -> Floats:
+    """(places, 2): how far from each place is near it. The outer ones take in the eye's widest."""
+    beyond = eye.nearer - 1
+    shares = [
+        (max(0.25, beyond * (abs(across) == 1)), max(0.5, beyond))
+        for _ in PLACES_DOWN
+        for across in PLACES_ACROSS
+    ]
+    return np.asarray(np.array(shares) * eye.reach, np.float32)
 
 
 def _places_not_culled(arrangement: Arrangement, ticks: slice) -> Integers:
     """(2, sprites, ticks): the places near which, and at which, each shows its drawn side."""
     centre, across, down = arrangement.boxes[..., ticks]
-    zone = _zone(arrangement.eye)
+    eye = arrangement.eye
     back = np.cross(across, down, axis=0) * arrangement.backs[:, ticks]
-    level = (back * centre).sum(axis=0) + back[2] * min(zone.focal_length, FAR)
-    sway = np.abs(back[0]) * zone.reach[0] + np.abs(back[1]) * zone.reach[1]
+    level = (back * centre).sum(axis=0) + back[2] * min(eye.focal_length, FAR)
     bits = np.zeros((2, *level.shape), np.int64)
-    for bit, (x, y) in zip(PLACE_BITS, arrangement.places, strict=True):
+    for bit, (x, y), zone in zip(PLACE_BITS, arrangement.places, _zones(eye), strict=True):
+        sway = np.abs(back[0]) * zone[0] + np.abs(back[1]) * zone[1]
         towards = level - back[0] * x - back[1] * y
         bits += bit * np.array([towards >= -sway, towards >= 0])
     return bits
@@ -67,13 +73,14 @@ def _close_rules(arrangement: Arrangement, pairs: Pairs) -> list[Rules]:
     """
     eye, planes = arrangement.eye, arrangement.separate(pairs)
     arrangement.report(pairs, -planes.clearance)
-    somewhere = planes.hiding(eye, _MIDDLE)[:, 0]
+    reach = np.array([eye.widest.reach], np.float32)
+    somewhere = planes.hiding(eye.focal_length, _MIDDLE, reach)[:, 0]
     # A negative reach turns "from some place" into "from every place".
-    always = planes.hiding(Eye(eye.focal_length, (-eye.reach[0], -eye.reach[1])), _MIDDLE)[:, 0]
+    always = planes.hiding(eye.focal_length, _MIDDLE, -reach)[:, 0]
     varying = np.flatnonzero((somewhere & ~always).any(axis=0))
     some = planes.of(varying)
-    in_zone = some.hiding(_zone(eye), arrangement.places)
-    at_place = some.hiding(Eye(eye.focal_length, (0, 0)), arrangement.places)
+    in_zone = some.hiding(eye.focal_length, arrangement.places, _zones(eye))
+    at_place = some.hiding(eye.focal_length, arrangement.places, 0 * reach)
     # Within one zone the two may swap; the zone's own place then decides.
     in_zone &= ~(in_zone[::-1] & ~at_place) & somewhere[:, None, varying]
     near, exactly = np.where(always, EVERYWHERE, 0), np.where(always, EVERYWHERE, 0)
