@@ -17,6 +17,8 @@ def player(export, options, before="", engine=None, facing=1, axis=(400, 660), *
     content = still_content(
         before + export.starter + export.text, arts, local_width=options.screen.local_width
     )
+    for key in {"mugen_version", "for_ikemen"} & more.keys():
+        setattr(content, key, more.pop(key))
     setup = Setup(
         engine=engine or options.engine, size=options.screen.size, facing=facing, axis=axis, **more
     )

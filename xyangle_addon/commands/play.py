@@ -112,6 +112,7 @@ def _as_json(quad: "Quad") -> dict[str, object]:
         "blend": quad.blend or "none",
         "alpha": quad.alpha,
         **({"black": True} if quad.black else {}),
+        **({"darkened": True} if quad.darkened else {}),
         **({"zclipped": True} if quad.clipped else {}),
     }
 

@@ -18,6 +18,8 @@ class Actor(Thing):
     parent: "Actor | None" = None
     state: int | None = 0
     previous_state: int = 0
+    own_palette: bool = False
+    state_changes: int = 0
     is_new: bool = False
     """Whether it is a helper that has not run yet."""
     entering: bool = True
@@ -50,9 +52,14 @@ class Actor(Thing):
     rotated: bool = False
     held: bool = False
 
+    @property
+    def palette_owner(self) -> "Actor":
+        return self if self.own_palette or self.parent is None else self.parent.palette_owner
+
     def change_state(self, number: int | None) -> None:
         self.previous_state, self.state = self.state or 0, number
         self.time, self.entering = 0, True
+        self.state_changes += 1
         self.skips.clear()
 
     def forget_last_tick(self) -> None:

@@ -79,9 +79,14 @@ def make_helper(actor: Actor, arguments: Arguments) -> None:
         arguments.note(Message("The opponent's place was guessed."))
     facing = 1 if postype in ("left", "right") else base.facing
     side = {"left": -1, "right": 1, "front": facing, "back": -facing}.get(postype)
+    if side == 1 and not world.ikemen:  # On the last screen pixel, whatever the zoom.
+        x -= facing / world.screen.pixels_per_local
     x = single((side * world.width / 2 if side else base.x) + x * facing)
     helper = world.add_actor(actor, x, base.y + y, facing * arguments.sign(actor, "facing"))
     helper.is_new = True
+    helper.own_palette = bool(arguments.integer(actor, "ownpal"))
+    if world.ikemen:  # Its value is of no use here, but it may assign a variable.
+        arguments.integer(actor, "ownprojectile")
     helper.id = arguments.integer(actor, "id")
     helper.state = arguments.integer(actor, "stateno")
     helper.size = (
@@ -156,6 +161,8 @@ def pausing(is_super: bool) -> Act:
     def pause(actor: Actor, arguments: Arguments) -> None:
         time = arguments.integer(actor, "time", _SUPER_PAUSE_TIME if is_super else 0)
         arguments.world.pause(time, is_super)
+        if is_super:
+            arguments.world.darkener = actor if arguments.integer(actor, "darken", 1) else None
         move_time = arguments.integer(actor, "movetime")
         setattr(actor, "super_move_time" if is_super else "pause_move_time", move_time)
         if is_super and arguments.integer(actor, "anim") >= 0:

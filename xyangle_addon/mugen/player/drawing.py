@@ -66,7 +66,9 @@ def quad_of(thing: Actor | Explod, world: World) -> Quad | None:
         return None
     identity = thing.id, kind, thing.serial, action.number, key
     style = thing.priority, blend, alpha, black, facing
-    return Quad(*identity, *style, pose, (*sprite.size, *sprite.axis), thing.anim_time, thing)
+    box = (*sprite.size, *sprite.axis)
+    darkened = world.is_darkened(thing.owner if isinstance(thing, Explod) else thing)
+    return Quad(*identity, *style, pose, box, thing.anim_time, thing, darkened)
 
 
 def _frame(action: Action, time: int) -> Frame:
@@ -107,6 +109,7 @@ def _explod_pose(explod: Explod, frame: Frame, facing: int, world: World) -> Scr
         projection = explod.projection or ("perspective" if as_mugen else "orthographic")
         focal_length = explod.focal_length if explod.focal_length > 0 else IKEMEN_FOCAL_LENGTH
         focal_length *= world.screen.pixels_per_local if explod.on_screen else world.stage_scale
+        focal_length *= world.lens_stretch
         if projection == "perspective2":
             centre = _placed(explod, _PLAIN, scale, explod.on_screen, world)[:2]
         elif projection != "perspective":

@@ -31,6 +31,8 @@ class Explod(Thing):
     must_repeat_trans: bool = False
     ignores_hit_pause: int = 1
     remove_on_hit: int = 0
+    state_of_owner: int | None = None
+    """With Ikemen's `removeonchangestate`, the owner's count of state changes when it was made."""
     interpolation: Interpolation | None = None
     """With one, the Explod's own scale and angles start at 1 and 0, and apply on top of it."""
 
@@ -54,6 +56,8 @@ class Explod(Thing):
         )
 
     def is_over(self) -> bool:
+        if self.state_of_owner not in (None, self.owner.state_changes):
+            return True
         if self.remove_time == UNTIL_ANIM_ENDS:
             return self.action is None or 0 <= self.action.ticks <= self.anim_time
         return 0 <= self.remove_time <= self.age

@@ -24,6 +24,12 @@ _LOOK: Fields = (
     ("focallength", float, ("focal_length",)),
 )
 _MOTION: Fields = (("vel", float, ("vel_x", "vel_y")), ("accel", float, ("accel_x", "accel_y")))
+_AGES = {
+    "removetime": "remove_time",
+    "pausemovetime": "pause_move_time",
+    "supermovetime": "super_move_time",
+}
+"""With an `ikemenversion`, ModifyExplod counts these from now."""
 _SCREEN_EDGES = ("left", "right", "front", "back")
 _NO_ID = -1
 
@@ -43,6 +49,8 @@ def create(actor: Actor, arguments: Arguments) -> None:
     explod.relative_facing = arguments.sign(actor, "facing")
     explod.vfacing = arguments.sign(actor, "vfacing")
     explod.ignores_hit_pause = arguments.integer(actor, "ignorehitpause", 1)
+    if world.ikemen and arguments.integer(actor, "removeonchangestate"):
+        explod.state_of_owner = actor.state_changes
     if arguments.integer(actor, "supermove"):
         explod.super_move_time = -1
     default = "none" if world.content.mugen_version >= 1.1 else "p1"
@@ -72,8 +80,9 @@ def modify(actor: Actor, arguments: Arguments) -> None:
             _place(explod, arguments, postype)
     _restyle(explods, actor, arguments)
     for explod in explods:
-        if modern and "removetime" in arguments and explod.remove_time > 0:
-            explod.remove_time += explod.age
+        for key, name in _AGES.items() if modern else ():
+            if key in arguments and getattr(explod, name) > 0:
+                setattr(explod, name, getattr(explod, name) + explod.age)
         if explod.must_repeat_trans and "trans" not in arguments:
             explod.black = True
             arguments.note(Message('MUGEN draws the Explod black, since this has no "trans".'))

@@ -53,6 +53,8 @@ class Quad:
     anim_time: int
     thing: Thing
     """The Explod or player, which goes on changing as the game does."""
+    darkened: bool = False
+    """Whether Ikemen draws it at half its brightness, in a SuperPause."""
     corners: Floats = field(init=False)
     """(4, 2): the sprite's top left, top right, bottom right and bottom left, in screen pixels."""
     w: Floats = field(init=False)

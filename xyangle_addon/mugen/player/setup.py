@@ -10,6 +10,7 @@ from ..engine import Engine, Screen
 class Setup:
     engine: Engine = Engine.MUGEN
     size: tuple[int, int] = Screen().size
+    """In screen pixels, of the fight."""
     facing: int = 1
     axis: tuple[float, float] | None = None
     """The character's axis in screen pixels. None is where a round starts."""
@@ -20,6 +21,8 @@ class Setup:
     """The character's own, at the start."""
     hits: bool = False
     """Whether every HitDef lands."""
+    window: tuple[int, int] | None = None
+    """Ikemen's window, if its shape is not the stage's, so that there are bars round the fight."""
 
     @property
     def start(self) -> tuple[float, float]:

@@ -63,6 +63,10 @@ def _time_test(name: str, value: str) -> Evaluate:
     return evaluate
 
 
+def _option_name(call: Call) -> str:
+    return getattr(call.arguments[0], "name", "").lower() if call.arguments else ""
+
+
 def _to_edge(side: int, world: World, actor: Actor) -> float:
     margin = world.screen.local_width * _EDGE_MARGIN
     return world.width / 2 - margin - side * actor.facing * actor.x
@@ -105,8 +109,8 @@ _WHOLE_IN_WORLD: dict[str, InWorld] = {
     "numhelper": lambda w, _: len(w.helpers(0)),
 }
 _FIXED: dict[str, Callable[[World], float]] = {
-    "gamewidth": lambda w: w.width,
-    "gameheight": lambda w: w.height,
+    "gamewidth": lambda w: w.game_size[0],
+    "gameheight": lambda w: w.game_size[1],
     "screenwidth": lambda w: w.screen.local_width,
     "screenheight": lambda w: w.screen.local_height,
     "camerazoom": lambda w: w.setup.zoom,
@@ -139,6 +143,7 @@ _OF_NUMBER: dict[str, Callable[[World, Actor, int], Value]] = {
     "animelemtime": lambda _, a, n: _element_time(a, n),
     "animelemno": lambda _, a, n: _element(a, n),
 }
+_WINDOW_OPTIONS = {"video.gamewidth": 0, "video.gameheight": 1}
 _REFERENCE_WIDTHS = {"const240p": 320, "const480p": 640, "const720p": 1280}
 _ESTIMATES: dict[str, InWorld] = {
     **_distances("p2dist", lambda w, _: w.opponent),
@@ -187,6 +192,8 @@ class LineTriggers:
             return lambda _: fixed
         if measure := _FRACTIONAL.get(name):
             return lambda actor: single(measure(world, actor))
+        if name == "gameoption" and (side := _WINDOW_OPTIONS.get(_option_name(call))) is not None:
+            return lambda _: world.window[side]
         if name == "const" and call.arguments and isinstance(word := call.arguments[0], Word):
             value = narrowed(self.world.constant(word.text.lower()))
             if value or word.text.lower() in self.world.content.constants:

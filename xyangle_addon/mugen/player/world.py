@@ -38,6 +38,14 @@ class World:
         self.stage_scale = self.screen.pixels_per_local * setup.zoom
         """Screen pixels for each local pixel of the stage."""
         self.width, self.height = (side / self.stage_scale for side in setup.size)
+        self.window = setup.window or setup.size
+        self.lens_stretch = max(setup.size[0] * self.window[1] / setup.size[1] / self.window[0], 1)
+        """How much longer Ikemen's focal length acts in a window narrower than the fight."""
+        # Ikemen's stock Default.LegacyGameDistanceSpec.
+        legacy = self.ikemen and content.mugen_version == 1 and not content.for_ikemen
+        zoom = setup.zoom if legacy else 1
+        self.game_size = self.width * zoom, self.height * zoom
+        """What GameWidth and GameHeight give."""
         self.top = -setup.start[1] / self.stage_scale
         self.random = Random(setup.seed)
         self.tick = 0
@@ -45,6 +53,8 @@ class World:
         self.paused = False
         self.super_pause = False
         self.pause_time = 0
+        self.darkener: Actor | None = None
+        """Whose SuperPause darkens the screen."""
         self.notes: dict[tuple[str, int, str], Problem] = {}
         self.explods: dict[int, Explod] = {}
         self._owned: dict[Actor, dict[int, list[Explod]]] = defaultdict(dict)
@@ -100,6 +110,11 @@ class World:
             if 0 <= allowed <= explod.age:
                 return True
         return explod.owner.in_hit_pause and not explod.ignores_hit_pause
+
+    def is_darkened(self, actor: Actor) -> bool:
+        """Ikemen spares the player who paused, those who share his palette, and their Explods."""
+        darkener = self.darkener if self.ikemen and self.paused and self.super_pause else None
+        return darkener is not None and darkener.palette_owner is not actor.palette_owner
 
     def add_explod(self, owner: Actor, identity: int) -> Explod | None:
         if not self._free_slots:
