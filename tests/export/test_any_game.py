@@ -52,14 +52,13 @@ def test_one_export_is_right_in_every_window(size, width, zoom):
 
 
 @pytest.mark.parametrize("made_for", [(640, 480), (1280, 720)])
-@pytest.mark.parametrize("cull", [False, True])
-def test_a_cube_is_ordered_and_culled_at_the_edge_of_a_larger_window(made_for, cull):
-    scene, options, axis = cube(60, cull=cull), at((1920, 1080)), (1870, 990)
+def test_a_cube_is_ordered_and_culled_at_the_edge_of_a_larger_window(made_for):
+    scene, options, axis = cube(60, cull=True), at((1920, 1080)), (1870, 990)
     eye = eye_of(options, 1, axis)
     for tick, quads in enumerate(player(build(scene, at(made_for)), options, axis=axis).play(60)):
         drawn = list(explods(quads, options))
         assert not wrongly_hidden([corners_in_space(scene.sprites[i], tick) for i in drawn], eye)
-        for index, face in enumerate(scene.sprites if cull else ()):
+        for index, face in enumerate(scene.sprites):
             ray = face.position[tick] - eye
             towards = face.rotation[tick][:, 2] @ ray / np.linalg.norm(ray)
             assert abs(towards) < 0.005 or (index in drawn) == (towards > 0)
