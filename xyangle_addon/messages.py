@@ -1,6 +1,8 @@
 """What XYangle tells its user, kept as templates so that Blender can translate it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+_LISTED_NAMES = 5
 
 
 class Message:
@@ -30,3 +32,8 @@ class UserError(Exception):
     def __init__(self, template: str, /, **values: object) -> None:
         self.message = Message(template, **values)
         super().__init__(str(self.message))
+
+
+def listed(names: Sequence[str]) -> str:
+    more = ", ..." if len(names) > _LISTED_NAMES else ""
+    return ", ".join(f'"{name}"' for name in names[:_LISTED_NAMES]) + more

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
+from zlib import crc32
 
 import bpy
 import numpy as np
@@ -58,6 +60,16 @@ class Watches:
         self._moving.append((values, read))
         return values
 
+    def add_all(self, block: Any) -> list[Floats]:
+        """One for each of its keyed or driven numbers."""
+        found = []
+        for curve in (*keyed_curves(block), *driven_curves(block)):
+            with suppress(ValueError, TypeError, IndexError):  # Keys may outlive their node.
+                found.append(
+                    self.add(partial(_number, block, curve.data_path, curve.array_index), block)
+                )
+        return found
+
     def record(self, tick: int) -> None:
         for values, read in self._moving:
             values[tick] = read()
@@ -85,6 +97,13 @@ class UnkeyedEdits:
                 block.update_tag()
             elif name.isidentifier():
                 setattr(owner, name, value)
+
+
+def _number(block: Any, path: str, index: int) -> float:
+    value = _value(block, path)
+    if isinstance(value, str):  # An enum.
+        return crc32(value.encode()) % 2**24
+    return float(value[index] if isinstance(value, tuple) else value)
 
 
 def _value(block: Any, path: str) -> Any:

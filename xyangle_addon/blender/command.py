@@ -6,11 +6,10 @@ from typing import Any
 
 import bpy
 
-from ..messages import UserError
+from ..messages import UserError, listed
 from . import settings
 from .jobs import ExportJob, read_job
 from .registry import Registry
-from .sampling.choosing import listed
 from .settings import effect_list
 
 

@@ -19,7 +19,6 @@ from ..progress import Steps, part
 from ..progress import finish as finish
 from .forms.sample import sample
 from .jobs import ExportJob
-from .pictures.arts import Arts
 from .sampling.stage import is_sampling as is_sampling
 
 _SAMPLING_SHARE = 0.8
@@ -33,8 +32,7 @@ def format_of(path: Path) -> Format | None:
 def sample_steps(
     context: bpy.types.Context, job: ExportJob, with_pictures: bool = True
 ) -> Steps[Effect]:
-    arts = Arts(job.source.pixels_per_unit, job.source.character, with_pictures=with_pictures)
-    return sample(context, job.source, job.options, arts)
+    return sample(context, job.source, job.options, with_pictures)
 
 
 def export_steps(
@@ -46,7 +44,8 @@ def export_steps(
             "the character.",
             path=path,
         )
-    effect = yield from part(sample_steps(context, job, with_pictures=False), 0, _SAMPLING_SHARE)
+    steps = sample_steps(context, job, with_pictures=False)
+    effect = yield from part(steps, 0, _SAMPLING_SHARE)
     export = build(effect, job.options)
     if path is not None:
         yield 0.99  # The last chance to cancel.
@@ -56,9 +55,10 @@ def export_steps(
 
 def character_steps(context: bpy.types.Context, job: ExportJob, definition: Path) -> Steps[Effect]:
     """The effect for this character. Sprites taken from another one are added as pictures."""
-    replaced = installed_anims(definition, job.options.name)
-    arts = Arts(job.source.pixels_per_unit, definition, replaced)
-    return (yield from sample(context, job.source, job.options, arts))
+    replaced = frozenset(installed_anims(definition, job.options.name))
+    return (
+        yield from sample_steps(context, job.with_source(character=definition, replaced=replaced))
+    )
 
 
 def install_steps(

@@ -45,6 +45,8 @@ class Export:
     """Local pixels, at a corner."""
     turns: bool = False
     """Whether the code turns an Explod, which needs MUGEN 1.1 or Ikemen GO."""
+    forms: Sequence[Message] = ()
+    """What each object became, and why."""
 
     @property
     def anims(self) -> dict[Art, int]:
@@ -104,6 +106,7 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         controllers,
         planner.worst_error,
         any(plan.turns for plan in planner.plans),
+        effect.forms,
     )
 
 

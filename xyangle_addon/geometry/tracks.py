@@ -48,3 +48,9 @@ def last_known(known: Flags) -> Integers:
         np.where(known, np.arange(known.shape[-1]), first), axis=-1
     )
     return latest
+
+
+def runs(flags: Flags) -> list[Flags]:
+    """One array for each stretch of ticks that is set."""
+    numbers = np.cumsum(np.diff(flags, prepend=False) & flags)
+    return [flags & (numbers == number) for number in range(1, numbers[-1] + 1)]

@@ -85,6 +85,12 @@ def sampled(*things, collection=None, **options):
     return finish(sample_steps(bpy.context, job.with_options(**options)))
 
 
+def as_code(*things, collection=None, **options):
+    """As Copy Code and Export to File sample it: without pictures."""
+    job = read_job(bpy.context, things=things, collection=collection).with_options(**options)
+    return finish(sample_steps(bpy.context, job, with_pictures=False))
+
+
 def only(*things, **options):
     (found,) = sampled(*things, **options).sprites
     return found

@@ -15,6 +15,7 @@ from xyangle_addon.mugen.sff.writer import NewSprite, new_sff
 
 from .scenes import (
     art,
+    as_code,
     assert_follows,
     key,
     key_visibility,
@@ -53,9 +54,10 @@ class Nodes:
                 self.tree.links.new(source, socket)
         return node
 
-    def show(self, node):
+    def show(self, node, sample=as_code):
         self.tree.links.new(node.outputs[0], self.tree.nodes["Material Output"].inputs[0])
-        return only(self.plane)
+        (found,) = sample(self.plane).sprites
+        return found
 
 
 def fade(socket, start=1, end=0):
@@ -95,6 +97,7 @@ def test_image_alpha_times_a_value_through_a_reroute():
     value = nodes.add("NodeReroute", fade(nodes.add("Value").outputs[0])).outputs[0]
     product = nodes.add("Math", texture.outputs[1], value, operation="MULTIPLY")
     nodes.tree.links.new(product.outputs[0], nodes.principled.inputs["Alpha"])
+    nodes.tree.links.new(texture.outputs[0], nodes.principled.inputs["Base Color"])
     assert_allclose(only(nodes.plane).opacity, FADE, atol=1e-6)
     product.mute = True
     assert_allclose(only(nodes.plane).opacity, 1)
@@ -148,7 +151,7 @@ def test_a_fade_inside_a_group():
 def test_opacity_that_varies_over_the_face_is_named():
     nodes = Nodes()
     nodes.tree.links.new(nodes.add("TexNoise").outputs[0], nodes.principled.inputs["Alpha"])
-    effect = sampled(nodes.plane)
+    effect = as_code(nodes.plane)
     assert (effect.sprites[0].opacity == 1).all()
     assert '"Noise Texture" changes the opacity of "Hand-made"' in str(effect.notes[0])
 
@@ -215,7 +218,7 @@ def test_a_plain_colour():
     nodes = Nodes()
     nodes.principled.inputs["Base Color"].default_value = (1, 0.21586, 0, 1)
     assert_array_equal(pixels_of(nodes.plane), np.tile([255, 128, 0, 255], (100, 100, 1)))
-    assert only(standing_plane()).art.cels == ()
+    assert_array_equal(pixels_of(standing_plane())[0, 0], [231, 231, 231, 255])
 
 
 def test_uvs_crop_and_repeat():
@@ -235,7 +238,7 @@ def test_a_mapping_node_crops():
     mapping.inputs["Location"].default_value = (0.5, 0, 0)
     mapping.inputs["Scale"].default_value = (0.5, 0.5, 1)
     texture = nodes.add("TexImage", mapping.outputs[0], image=new_image("Picture", art()))
-    found = nodes.show(nodes.add("Emission", texture.outputs[0]))
+    found = nodes.show(nodes.add("Emission", texture.outputs[0]), sampled)
     assert_array_equal(found.art.cels[0].pixels, art()[10:, 20:])
 
 

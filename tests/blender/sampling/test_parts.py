@@ -13,6 +13,7 @@ from xyangle_addon.messages import UserError
 
 from .scenes import (
     art,
+    as_code,
     assert_follows,
     blender_corners,
     corners,
@@ -94,12 +95,12 @@ def test_copies_share_their_art():
     assert one.art is two.art and two.scale[0, 0] == pytest.approx(3)
 
 
-def test_faces_that_are_no_rectangles_are_named():
-    effect = sampled(primitive("cylinder", vertices=8))
-    assert len(effect.sprites) == 8
-    assert '2 faces of "Cylinder" are not flat rectangles' in str(effect.notes[0])
-    effect = sampled(primitive("monkey"))
-    assert names(effect) == ["Suzanne"] and "no flat rectangular face" in str(effect.notes[0])
+@pytest.mark.parametrize("kind", ["cylinder", "cone", "monkey"])
+def test_code_for_a_solid_that_is_not_all_rectangles_is_one_explod(kind):
+    solid = tumbling(primitive(kind))
+    effect = as_code(solid)
+    assert names(effect) == [solid.name] and "Export to Character" in str(effect.notes[0])
+    assert_allclose(effect.sprites[0].rotation, only(solid, rotation_only=True).rotation)
 
 
 def test_a_triangulated_plane_is_one_sprite():
@@ -113,7 +114,7 @@ def test_a_triangulated_plane_is_one_sprite():
 
 def test_too_many_faces_are_refused():
     with pytest.raises(UserError, match="more than 4096 sprites"):
-        sampled(primitive("grid", x_subdivisions=70, y_subdivisions=70))
+        as_code(primitive("grid", x_subdivisions=70, y_subdivisions=70))
 
 
 def test_rigs_and_spares_are_left_out(scene):
@@ -123,10 +124,12 @@ def test_rigs_and_spares_are_left_out(scene):
     everything = list(scene.objects)
     effect = sampled(collection=scene.collection)
     assert names(effect) == ["Sprite"] and '"Spare"' in str(effect.notes[0])
-    assert names(sampled(*everything)) == ["Sprite", "Spare", "Lone"]
+    assert names(as_code(*everything)) == ["Sprite", "Spare", "Lone"]
+    assert names(sampled(*everything)) == ["Sprite", "Spare"]
     assert len(sampled(*everything, format=Format.CSV).sprites) == 5
     bpy.ops.object.text_add()
-    assert 'can be sprites: "Text"' in str(sampled(collection=scene.collection).notes[0])
+    assert 'Export to Folder make: "Text"' in str(as_code(collection=scene.collection).notes[-1])
+    bpy.data.objects.remove(bpy.context.object)
     lone.xyangle.anim = 12
     assert names(sampled(collection=scene.collection)) == ["Lone", "Sprite"]
 
@@ -156,7 +159,7 @@ def test_a_cloth_is_simulated_from_its_start():
     timeline(12, first=6)
     cloth = primitive("grid", x_subdivisions=2, y_subdivisions=2)
     cloth.modifiers.new("Cloth", "CLOTH")
-    effect = assert_follows(cloth)
+    effect = assert_follows(cloth, as_code(cloth))
     assert effect.sprites[0].position[0, 1] > 1 and len(effect.sprites) == 4
 
 
@@ -172,7 +175,7 @@ def test_shear_gives_the_closest_pose_and_a_note():
     thing = sprite(pixels=art(40, 40))
     thing.parent, thing.rotation_euler.y = empty("Root"), math.pi / 4
     key(thing.parent, "scale", {3: (1, 1, 1), 6: (2, 1, 1)})
-    effect = sampled(thing)
+    effect = as_code(thing)
     error = np.linalg.norm(
         corners(effect.sprites[0]) - blender_corners(thing, range(1, 7))[0], axis=-1
     )
@@ -187,7 +190,7 @@ def test_a_bent_plane_gives_a_note():
     bent = thing.shape_key_add()
     bent.data[0].co.y = 0.4
     key(bent, "value", {1: 1, 2: 0})
-    assert '"Sprite" is sheared or bent on frames 1, by up to' in str(sampled(thing).notes[0])
+    assert '"Sprite" is sheared or bent on frames 1, by up to' in str(as_code(thing).notes[0])
 
 
 @pytest.mark.parametrize("scale", [(1, 1, 1), (-1, 1, 1), (1, -1, 1), (-1, -1, -1), (-1, 1, -1)])

@@ -16,6 +16,7 @@ from xyangle_addon.messages import UserError
 from .scenes import (
     K,
     armature,
+    as_code,
     assert_follows,
     blender_corners,
     corners,
@@ -153,7 +154,7 @@ def test_only_unrelated_heavy_objects_are_switched_off(scene):
     things = [body, riding, driven]
     assert Dependencies(scene, things).costly_bystanders() == [unrelated]
 
-    effect = sampled(*things)
+    effect = as_code(*things)
     assert not unrelated.hide_viewport
     for thing, found in zip(things, effect.sprites, strict=True):
         assert_allclose(corners(found), blender_corners(thing, effect.frames)[0], atol=2e-3)

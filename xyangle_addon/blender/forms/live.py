@@ -1,4 +1,4 @@
-"""From what was recorded to the Effect's sprites."""
+"""From what was recorded to the sprites that the engine turns."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...effect.imaging.condensing import timed
 from ...effect.model import Art, Blend, Sprite
 from ...geometry.arrays import Flags, Floats, Integers
 from ...geometry.decompose import cross, determinant, length
-from ...geometry.tracks import last_known
-from ..pictures.arts import Arts
-from ..pictures.sources import cels_of, sequence_numbers
+from ...geometry.tracks import last_known, runs
+from ..pictures.arts import Arts, Wanted
+from ..pictures.drafts import Draft
+from ..pictures.sources import sequence_numbers
+from ..sampling.facets import facet_shape, stretch_of
 from ..sampling.patches import Patch
 from ..sampling.placing import Motion, Placement, place, require_finite
 from ..sampling.recording import BLEND_NAMES, Recording, Track, motion_of, motion_of_instance
-from ..sampling.shapes import Layout
-from ..sampling.source import object_of
+from ..sampling.shapes import Layout, Shape
+from ..sampling.source import Thing, object_of
 from ..settings import SpriteOwner, sprite_settings
 
 
@@ -35,14 +38,16 @@ class SpriteMaker:
     def __init__(
         self, recording: Recording, arts: Arts, pixels_per_unit: float, loop: bool
     ) -> None:
-        self.errors: dict[str, Floats] = {}
+        self.errors: dict[Thing, Floats] = {}
         """By object: the pixels on each tick between Blender's corners and the closest pose's."""
         self._recording, self._arts = recording, arts
         self._pixels_per_unit, self._loop = np.float32(pixels_per_unit), loop
         self._frames, self._ticks = recording.frames, len(recording.frames)
         self._instance_counts: Counter[object] = Counter()
+        self._facets: dict[object, Shape] = {}
+        self._whole = recording.mode.one_sprite_each
 
-    def sprites(self, track: Track) -> Iterator[Sprite]:
+    def drafts(self, track: Track) -> Iterator[Draft]:
         """For a whole object there is exactly one, even if it is never seen."""
         thing, transforms = track.thing, self._recording.transforms
         shown = np.broadcast_to(transforms.shown(thing), self._ticks)
@@ -55,17 +60,23 @@ class SpriteMaker:
             name, ticks = f"{name} #{self._instance_counts[thing]}", np.array(track.ticks)
             rows = np.searchsorted(ticks, np.arange(self._ticks), "right").clip(1) - 1
             motion = _held(motion_of_instance(track, self._frames), rows)
+        if track.surface:
+            key = (track.surface, (stretch := stretch_of(motion.matrix)).tobytes())
+            if key not in self._facets:
+                self._facets[key] = facet_shape(track.surface, stretch)
+            track.shapes = [self._facets[key]]
         for part in self._parts(track, name, ticks):
             part = replace(part, visible=part.visible & shown)
-            if self._recording.whole or part.visible.any():
+            if self._whole or part.visible.any():
                 yield from self._of_part(track, part, motion, alpha)
 
     def _parts(self, track: Track, name: str, ticks: Integers) -> Iterator[_Part]:
         shapes = track.shapes
-        if len(shapes) == 1 and track.copied is None:
+        if len(shapes) == 1 and (track.copied is None or track.surface):
+            exists = np.bincount(ticks, minlength=self._ticks) > 0
             for face, (patch, share) in shapes[0].layout.patches.items():
                 points = shapes[0].points[None, share]
-                yield _Part(_named(name, face, patch), face, patch, points, np.ones(1, np.bool_))
+                yield _Part(_named(name, face, patch), face, patch, points, exists)
             return
         rows: dict[Layout, list[int]] = defaultdict(list)
         for row, shape in enumerate(shapes):
@@ -85,38 +96,41 @@ class SpriteMaker:
             points = points[:1] if (points == points[0]).all() else points
             yield _Part(_named(name, face, patch), face, patch, points, present)
 
-    def _of_part(
-        self, track: Track, part: _Part, motion: Motion, alpha: Floats
-    ) -> Iterator[Sprite]:
+    def _of_part(self, track: Track, part: _Part, motion: Motion, alpha: Floats) -> Iterator[Draft]:
         look, original = part.patch.look, track.copied or track.thing
         require_finite(track.thing.name, part.points.T, self._frames)
         placement = place(part.patch, part.points, motion)
-        if placement.error is not None and not self._recording.whole:
+        if placement.error is not None and not self._whole:
             error = placement.error * self._pixels_per_unit * part.visible
-            self.errors[track.thing.name] = np.maximum(self.errors.get(track.thing.name, 0), error)
+            self.errors[track.thing] = np.maximum(self.errors.get(track.thing, 0), error)
         if (
             getattr(original, "use_empty_image_alpha", True) is False
             and look.image
             and not look.material
         ):
             alpha = np.ones(1, np.float32)
-        opacity = np.broadcast_to(look.opacity.at(alpha), self._ticks)
+        if not part.patch.facet or (look.is_plain and not look.image):
+            alpha = look.opacity.at(alpha)
+        elif look.traits.reads_object:  # A rendered picture has the material's opacity in it.
+            alpha = np.ones(1, np.float32)
+        opacity = np.broadcast_to(alpha.clip(0, 1), self._ticks)
         owners = [owner for owner in (track.thing, track.copied, look.material) if owner]
         settings = [sprite_settings(owner) for owner in owners]
         largest = np.argmax(length(cross(placement.local[1], placement.local[2])))
         identity = (getattr(original, "data", None) or original, part.face)
         side = None
-        if look.side:
+        closed = part.patch.surface and part.patch.surface.is_opaque_solid and opacity.min() == 1
+        if look.side or closed:
             # Blender keeps a mirrored object's faces pointing outward.
             mirrored = (determinant(motion.matrix) < 0) ^ (placement.sides < 0).sum(axis=0) % 2
-            side = (look.side * part.patch.winding * (1 - 2 * mirrored)).astype(np.int8)
+            side = ((look.side or 1) * part.patch.winding * (1 - 2 * mirrored)).astype(np.int8)
         for blend, visible, cels in self._spells(part, self._blends(owners, part)):
             local = placement.local[..., largest]
-            art = self._arts.of(
-                part.name, part.patch, local, settings, cels, identity, self._recording.whole
-            )
+            is_marker = track.shapes[0].layout.is_marker
+            wanted = Wanted(part.name, part.patch, local, settings, cels, identity, is_marker)
+            art = self._arts.of(wanted)
             scale, position = self._scale_and_position(placement, art)
-            yield Sprite(
+            sprite = Sprite(
                 name=part.name,
                 art=art,
                 rotation=placement.axes.T,
@@ -129,6 +143,7 @@ class SpriteMaker:
                 priority=self._priority(owners),
                 twist=next(filter(None, (each.twist.strip() for each in settings)), ""),
             )
+            yield Draft(sprite, self._arts.pictures[art], part.patch, track)
 
     def _scale_and_position(self, placement: Placement, art: Art) -> tuple[Floats, Floats]:
         """The position is that of the sprite's axis, which is a whole pixel and so may not be
@@ -162,9 +177,10 @@ class SpriteMaker:
     ) -> Iterator[tuple[Blend, Flags, tuple[tuple[int, int], ...]]]:
         """An Explod has one blend, and its action starts when it appears. Changes need another."""
         look = part.patch.look
-        numbers = None if look.frame_offset is None else sequence_numbers(look, self._frames)
-        if self._recording.whole:
-            cels = () if numbers is None else cels_of(numbers, self._loop)
+        plays = look.frame_offset is not None and not part.patch.facet
+        numbers = sequence_numbers(look, self._frames) if plays else None
+        if self._whole:
+            cels = () if numbers is None else timed(numbers, self._loop)
             yield Blend[BLEND_NAMES[blends[0]]], part.visible, cels
             return
         for number in sorted(set(blends.tolist())):
@@ -172,11 +188,8 @@ class SpriteMaker:
             if numbers is None:
                 yield from [(blend, visible, ())] if visible.any() else []
                 continue
-            edges = np.flatnonzero(np.diff(visible, prepend=False, append=False))
-            for start, end in edges.reshape(-1, 2):
-                run = np.zeros_like(visible)
-                run[start:end] = True
-                yield blend, run, cels_of(numbers[start:end], self._loop and bool(run.all()))
+            for run in runs(visible):
+                yield blend, run, timed(numbers[run], self._loop and bool(run.all()))
 
 
 def _named(name: str, face: int, patch: Patch) -> str:

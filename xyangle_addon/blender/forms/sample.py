@@ -1,51 +1,57 @@
 """A scene as an Effect."""
 
+from collections import defaultdict
+
 import bpy
-import numpy as np
 
-from ...effect.model import Effect, Sprite, frame_range
-from ...export.options import Format, Options
-from ...geometry.arrays import Floats
-from ...messages import Message, UserError
-from ...progress import Steps
+from ...effect.model import Effect
+from ...export.options import Options
+from ...messages import UserError, listed
+from ...progress import Steps, part
+from ..mode import Mode
+from ..obstacles import Obstacle
 from ..pictures.arts import Arts
-from ..sampling.choosing import choose, has_anim, listed, makes_instances
+from ..pictures.drafts import Draft
+from ..rendering.game_view import GameView
+from ..rendering.setting import Setting
+from ..rendering.studio import Studio
 from ..sampling.recording import Recording, Track
-from ..sampling.source import Source, object_of
-from ..sampling.stage import staged
+from ..sampling.shapes import TooManySprites
+from ..sampling.source import Source, Thing, object_of
+from ..sampling.stage import Stage, staged
+from .choice import Choice, Form
+from .drawing import Drawing
 from .live import SpriteMaker
-
-_NOTICEABLE = 0.1
-"""Local pixels."""
-_MOST_NOTED = 8
-_STEPPING_SHARE = 0.9
+from .report import choice_notes, form_lines, shear_notes
 
 
 def sample(
-    context: bpy.types.Context, source: Source, options: Options, arts: Arts
+    context: bpy.types.Context, source: Source, options: Options, carries_pictures: bool
 ) -> Steps[Effect]:
-    frames = source.tick_frames(options.loop)
-    notes: list[Message] = []
-    things = list(source.things) if options.format is Format.CSV else choose(source, notes)
+    frames, mode = source.tick_frames(options.loop), Mode.of(options, carries_pictures)
+    paints = carries_pictures and mode is not Mode.ANGLES
+    stepping, placing = (0.15, 0.2) if paints else (0.9, 1)
+    choice = Choice(source, options, mode)
+    things = choice.having(Form.LIVE)
 
     with staged(context, list(dict.fromkeys(map(object_of, things)))) as stage:
-        recording = Recording(source, things, frames, options)
-        times = frames.tolist()
-        warm_up = stage.warm_up_frames(times[-1])
-        for step, frame in enumerate([*warm_up, *times]):
-            stage.go_to(frame)
-            if step >= len(warm_up):
-                recording.record(step - len(warm_up), stage.depsgraph)
-            yield _STEPPING_SHARE * step / (len(warm_up) + len(times))
+        recording = Recording(stage, source, things, choice.unseen, frames, mode)
+        yield from part(_step_through(stage, recording), 0, stepping)
+        setting = Setting(stage.scene, stage.layer)
+        tracks = choice.after_recording(recording, setting)
+        arts = Arts(source, mode, setting.has_lamps)
+        maker = SpriteMaker(recording, arts, source.pixels_per_unit, options.loop)
+        drafts = yield from part(_place(tracks, maker, recording, choice), stepping, placing)
+        if mode is Mode.PICTURES:
+            choice.after_placing(drafts, maker.errors)
+        by_thing = {thing: [draft.sprite for draft in its] for thing, its in drafts.items()}
+        if paints:
+            studio = Studio(stage, setting, float(frames[0]))
+            view = GameView(options, source.pixels_per_unit)
+            steps = Drawing(studio, view, recording, choice, drafts).sprites()
+            by_thing = yield from part(steps, placing, 1)
 
-    maker = SpriteMaker(recording, arts, source.pixels_per_unit, options.loop)
-    tracks = list(recording.tracks.values()) if recording.whole else _drawn_tracks(recording, notes)
-    sprites: list[Sprite] = []
-    for done, track in enumerate(tracks):
-        for sprite in maker.sprites(track):
-            sprites.append(sprite)
-            recording.require_room(len(sprites), track.thing.name)
-        yield _STEPPING_SHARE + (1 - _STEPPING_SHARE) * done / len(tracks)
+    sprites = list(dict.fromkeys(sprite for its in by_thing.values() for sprite in its))
     if not sprites:
         raise UserError(
             "Nothing of {names} is visible on frames {first} to {last}. "
@@ -54,76 +60,43 @@ def sample(
             first=source.first_frame,
             last=source.last_frame,
         )
-    if not recording.whole:
-        notes += [*recording.looks.notes, *_shear_notes(maker.errors, frames)]
-    notes += arts.notes
-    return Effect(sprites, frames, list({str(note): note for note in notes}.values()))
+    live = choice.having(Form.LIVE)
+    notes = choice_notes(choice, bool(options.steering.yaw or options.steering.pitch))
+    if not mode.one_sprite_each:
+        patches = (draft.patch for thing in live for draft in drafts.get(thing, ()))
+        notes += [note for patch in patches if not patch.facet for note in patch.look.notes]
+        notes += shear_notes({t: maker.errors[t] for t in live if t in maker.errors}, frames)
+    notes = list({str(note): note for note in (*notes, *arts.notes)}.values())
+    return Effect(
+        sprites, frames, notes, form_lines(choice, by_thing) if mode is Mode.PICTURES else ()
+    )
 
 
-def _drawn_tracks(recording: Recording, notes: list[Message]) -> list[Track]:
-    """Objects that have no rectangle get a marker, and emitters give way to what they emit."""
-    emitters = {track.thing for track in recording.instances.values()}
-    tracks, shapeless = [], []
-    for thing, track in recording.tracks.items():
-        layouts = {shape.layout for shape in track.shapes}
-        looks = {patch.look for layout in layouts for patch, _ in layout.patches.values()}
-        left_out = max((layout.left_out for layout in layouts), default=0)
-        if thing in emitters and _only_carries(track):
-            pictured = any(
-                look.image or (look.material and has_anim(look.material)) for look in looks
-            )
-            if not (pictured and object_of(thing).show_instancer_for_render):
-                continue
-        if not looks:
-            if thing in emitters or (makes_instances(thing) and not left_out):
-                continue
-            track.shapes = [recording.shapes.marker(thing)]
-            drawn = left_out or getattr(thing, "type", "") in {"CURVE", "FONT", "META", "SURFACE"}
-            shapeless += [thing.name] if drawn and not has_anim(thing) else []
-        elif left_out:
-            notes.append(
-                Message(
-                    '{count} faces of "{name}" are not flat rectangles, and are left out. '
-                    "Give each its own plane, with the shape in the image's alpha.",
-                    count=left_out,
-                    name=thing.name,
-                )
-            )
-        tracks.append(track)
-    if shapeless:
-        notes.append(
-            Message(
-                "Each of these has no flat rectangular face, and is one Explod without a picture: "
-                "{names}.",
-                names=listed(shapeless),
-            )
-        )
-    return [*tracks, *recording.instances.values()]
+def _step_through(stage: Stage, recording: Recording) -> Steps[None]:
+    times = recording.frames.tolist()
+    warm_up = stage.warm_up_frames(times[-1])
+    for step, frame in enumerate([*warm_up, *times]):
+        stage.go_to(frame)
+        if step >= len(warm_up):
+            recording.record(step - len(warm_up))
+        yield step / (len(warm_up) + len(times))
 
 
-def _only_carries(track: Track) -> bool:
-    """Whether its faces only say where instances go. What geometry nodes output is meant."""
-    owner = object_of(track.thing)
-    return bool(owner.particle_systems) or owner.instance_type != "NONE"
-
-
-def _shear_notes(errors: dict[str, Floats], frames: Floats) -> list[Message]:
-    worst = sorted(errors, key=lambda name: -errors[name].max())
-    noted = [name for name in worst if errors[name].max() > _NOTICEABLE]
-    notes = [
-        Message(
-            '"{name}" is sheared or bent on frames {frames}, by up to {pixels:.1f} px. '
-            "Give its parents a uniform scale, and keep its faces flat and rectangular.",
-            name=name,
-            frames=frame_range(frames, np.flatnonzero(errors[name] > _NOTICEABLE)),
-            pixels=errors[name].max(),
-        )
-        for name in noted[:_MOST_NOTED]
-    ]
-    if rest := noted[_MOST_NOTED:]:
-        notes.append(
-            Message(
-                "{count} more are sheared by less: {names}.", count=len(rest), names=listed(rest)
-            )
-        )
-    return notes
+def _place(
+    tracks: dict[Thing, list[Track]], maker: SpriteMaker, recording: Recording, choice: Choice
+) -> Steps[dict[Thing, list[Draft]]]:
+    drafts: dict[Thing, list[Draft]] = defaultdict(list)
+    count = 0
+    for done, (thing, its) in enumerate(tracks.items()):
+        try:
+            for track in its:
+                for draft in maker.drafts(track):
+                    drafts[thing].append(draft)
+                    recording.require_room(count + len(drafts[thing]), thing.name)
+                yield done / len(tracks)
+        except TooManySprites:
+            if not choice.render_instead([thing], Obstacle.BUDGET):
+                raise
+            drafts[thing] = []
+        count += len(drafts[thing])
+    return drafts

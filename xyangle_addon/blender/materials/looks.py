@@ -9,8 +9,10 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...messages import Message
 from ..animation import Watches, animated_paths
-from .nodes import Wire, surface, upstream
+from ..mode import Mode
+from .nodes import Wire, follow, material_output, upstream
 from .opacity import Opacity
+from .traits import Traits, only_source, read_traits
 
 _PLACING_NODES = {"MAPPING", "UVMAP", "ATTRIBUTE", "GROUP"}
 _COLOUR_INPUTS = {"BSDF_PRINCIPLED", "EMISSION", "BSDF_DIFFUSE"}
@@ -33,20 +35,22 @@ class Look:
     side: int = 0
     """1 if only the front of a face is drawn, -1 if only its back."""
     notes: list[Message] = field(default_factory=list)
+    """What the above miss. A rendered picture misses none of it."""
+    is_plain: bool = True
+    """Whether the above say all there is to it, so that it needs no render."""
+    traits: Traits = field(default_factory=Traits)
+    keyed: list[Floats] = field(default_factory=list)
+    """Each animated value of a material that is not plain, on each tick."""
 
 
 class Looks:
     """Reads each material once."""
 
-    def __init__(self, watches: Watches, angles_only: bool = False) -> None:
-        """For `angles_only` a material matters only if it may turn or choose the UVs."""
-        self._watches, self.angles_only = watches, angles_only
+    def __init__(self, watches: Watches, mode: Mode, scene: bpy.types.Scene) -> None:
+        self._watches, self.mode = watches, mode
+        self._engine, self._true_colours = scene.render.engine, _shows_true_colours(scene)
         self.blank = Look(Opacity(None, None, watches))
         self._known: dict[Any, Look] = {None: self.blank}
-
-    @property
-    def notes(self) -> list[Message]:
-        return [note for look in self._known.values() for note in look.notes]
 
     def of_slots(self, owner: bpy.types.Object) -> tuple[Look, ...]:
         materials = [slot.material and slot.material.original for slot in owner.material_slots]
@@ -63,12 +67,12 @@ class Looks:
         return self._known[empty]
 
     def _read(self, material: Any) -> Look:
-        if self.angles_only:
+        if self.mode is Mode.ANGLES:  # A material matters only if it may turn or choose the UVs.
             nodes = material.node_tree.nodes if material.node_tree else ()
             if _PLACING_NODES.isdisjoint(node.type for node in nodes):
                 return self.blank
-        uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
-        shader = surface(material) if uses_nodes else None
+        output = material_output(material, self._engine)
+        shader = follow(output.inputs["Surface"]) if output else None
         wires = list(upstream(shader)) if shader else []
         texture = next((w for w in wires if w.kind == "TEX_IMAGE" and w.node.image), None)
         opacity = Opacity(shader, texture and texture.node.image, self._watches)
@@ -90,12 +94,33 @@ class Looks:
                     material=material.name,
                 )
             )
+        if output and self.mode is Mode.PICTURES:
+            self._read_traits(look, output, wires)
         return look
+
+    def _read_traits(self, look: Look, output: Any, wires: list[Wire]) -> None:
+        volume = list(upstream(follow(output.inputs["Volume"])))
+        displaced = output.inputs["Displacement"].is_linked
+        look.traits = traits = read_traits(wires, volume, displaced)
+        source = None if look.notes or volume or displaced else only_source(wires)
+        if look.image:
+            look.is_plain = source == look.image
+        else:
+            toned = traits.emits and (traits.glows or not self._true_colours)
+            look.is_plain = source is not None and not (toned or traits.obstacle)
+        if not look.is_plain:
+            look.keyed = [row for tree in traits.trees for row in self._watches.add_all(tree)]
 
     def _take_image(self, look: Look, image: Any, user: Any) -> None:
         look.image, look.image_user = image, user
         if image.source == "SEQUENCE":
             look.frame_offset = self._watches.add(lambda: user.frame_offset, user)
+
+
+def _shows_true_colours(scene: bpy.types.Scene) -> bool:
+    view: Any = scene.view_settings
+    tones = (view.view_transform, view.look, view.exposure, view.gamma, view.use_curve_mapping)
+    return tones == ("Standard", "None", 0, 1, False)
 
 
 def _colour(wires: list[Wire]) -> tuple[float, ...] | None:

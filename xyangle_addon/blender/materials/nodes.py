@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import bpy
+
 
 @dataclass(frozen=True)
 class Wire:
@@ -53,10 +55,16 @@ def follow(socket: Any, groups: tuple[Any, ...] = ()) -> Wire:
     return Wire(socket, groups)
 
 
-def surface(material: Any) -> Wire | None:
-    tree = material.node_tree
-    output = tree.get_output_node("EEVEE") if tree else None
-    return follow(output.inputs["Surface"]) if output else None
+def material_output(material: Any, engine: str) -> Any:
+    """None for a material that does not use nodes."""
+    uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
+    tree = material.node_tree if uses_nodes else None
+    return tree and tree.get_output_node("CYCLES" if engine == "CYCLES" else "EEVEE")
+
+
+def is_clear(wire: Wire) -> bool:
+    """A Transparent node that an image colours is a filter, and so is the sprite itself."""
+    return wire.kind == "BSDF_TRANSPARENT" and not wire.input("Color").kind
 
 
 def upstream(wire: Wire) -> Iterator[Wire]:

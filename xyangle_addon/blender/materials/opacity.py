@@ -7,7 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ..animation import Watches
-from .nodes import Wire
+from .nodes import Wire, is_clear
 
 Formula = Callable[[Floats], Any]
 """From the object's colour alpha on each tick to a value on each tick."""
@@ -73,7 +73,7 @@ class Opacity:
     def _shader(self, wire: Wire, adding: bool) -> Formula:
         if self._too_deep(wire):
             return _opaque
-        if _is_clear(wire):
+        if is_clear(wire):
             return _clear
         if wire.kind == "MIX_SHADER":
             first, second = (self._shader(wire.input(k), adding) for k in (1, 2))
@@ -82,8 +82,8 @@ class Opacity:
             share = self._value(wire.input(0))
             return _of(_mix, share, first, second) if share else _of(np.maximum, first, second)
         if wire.kind == "ADD_SHADER":
-            solid = [part for part in wire.inputs() if part.kind and not _is_clear(part)]
-            if len(solid) == 1 and any(map(_is_clear, wire.inputs())):
+            solid = [part for part in wire.inputs() if part.kind and not is_clear(part)]
+            if len(solid) == 1 and any(map(is_clear, wire.inputs())):
                 self.additive = True
                 return self._shader(solid[0], adding=True)
             return self._shader(solid[0], adding) if solid else _clear
@@ -120,11 +120,6 @@ class Opacity:
         if self._visits > _MAX_NODES:
             self.unknown_node = wire.node.name
         return self._visits > _MAX_NODES
-
-
-def _is_clear(wire: Wire) -> bool:
-    """A Transparent node that an image colours is a filter, and so is the sprite itself."""
-    return wire.kind == "BSDF_TRANSPARENT" and not wire.input("Color").kind
 
 
 def _function(node: Any) -> Callable[..., Any] | None:

@@ -2,20 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
+from mathutils.geometry import convex_hull_2d
 
 from ...effect.model import Art
 from ...geometry.arrays import Floats
 from ...messages import Message, UserError
 from ...mugen.character import Character
+from ..mode import Mode
 from ..planes import Pair, flipped_axis
 from ..sampling.patches import Patch
+from ..sampling.source import Source
 from ..settings.sprite import NO_ANIM, SpriteSettings
-from .sources import Picture, image_picture, plain_picture
+from .sources import (
+    ColourPicture,
+    ImagePicture,
+    NoPicture,
+    PictureSource,
+    RenderedPicture,
+    image_picture,
+    whole_size,
+)
 
+_DEFAULT_GREY = (0.8, 0.8, 0.8)
+"""What Blender renders of a face without a material."""
 _FARTHEST_AXIS = 4096
+_AROUND = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
 
 
 @dataclass(frozen=True)
@@ -27,90 +40,107 @@ class _Fixed:
     offset: Pair = (0, 0)
 
 
+@dataclass(frozen=True)
+class Wanted:
+    """A patch that needs an Art."""
+
+    name: str
+    patch: Patch
+    local: Floats
+    """Its middle, right and down."""
+    settings: Sequence[SpriteSettings]
+    """The first that says something counts."""
+    cels: tuple[Pair, ...]
+    identity: object
+    """Tells sprites without a picture apart."""
+    is_marker: bool
+
+
 class Arts:
-    def __init__(
-        self,
-        pixels_per_unit: float,
-        character: Path | None,
-        replaced: set[int] | None = None,
-        with_pictures: bool = True,
-    ) -> None:
-        """An install gives `replaced`, the actions that it put in the character before. Sprites
-        then refer to an action only if this character really has it."""
+    def __init__(self, source: Source, mode: Mode, has_lamps: bool) -> None:
         self.notes: list[Message] = []
         self.offsets: dict[Art, Pair] = {}
-        self._pixels_per_unit, self._path = pixels_per_unit, character
-        self._strict, self._replaced = replaced is not None, replaced or set()
-        self._with_pictures = with_pictures
+        self.pictures: dict[Art, PictureSource] = {}
+        self._pixels_per_unit, self._path = source.pixels_per_unit, source.character
+        self._strict, self._replaced = source.replaced is not None, source.replaced or frozenset()
+        self._mode, self._has_lamps = mode, has_lamps
         self._character: Character | None = None
         self._known: dict[object, Art] = {}
-        self._pictures: dict[int, Picture] = {}
+        self._images: dict[int, object] = {}
 
-    def of(
-        self,
-        name: str,
-        patch: Patch,
-        local: Floats,
-        settings: Sequence[SpriteSettings],
-        cels: tuple[Pair, ...],
-        identity: object,
-        whole: bool,
-    ) -> Art:
-        """`local` is the patch's middle, right and down. `identity` tells blank sprites apart."""
-        look = patch.look
-        anim = next((each.anim for each in settings if each.anim != NO_ANIM), None)
-        sized = next((each for each in settings if each.use_size), None)
-        fixed = sized and _Fixed(_pair(sized.size), _pair(sized.axis), _pair(sized.offset))
-        natural = np.linalg.norm(local[1:], axis=1) * self._pixels_per_unit
-        picture = _picture(patch, cels, natural, needed=anim is None and not whole)
-
-        if fixed and picture.is_part_of(fixed.size):
-            anim = fixed = None  # An Explod cannot show a part of a sprite: it needs a new one.
-        if anim is not None and (self._strict or fixed is None):
-            theirs = self._in_character(anim)
-            if self._strict and fixed and picture.image and theirs != fixed:
-                self.notes.append(
-                    Message(
-                        'This character\'s action {anim} is not the one that "{name}" was made '
-                        "from, so its picture is added as a new sprite.",
-                        anim=anim,
-                        name=name,
-                    )
-                )
-                anim, fixed = None, _Fixed(fixed.size, fixed.axis)
-            else:
-                fixed = theirs or fixed
-        has_pixels = look.image is not None or look.colour is not None
-        if fixed and look.image is None:
-            picture = plain_picture(patch, np.array(fixed.size))
+    def of(self, wanted: Wanted) -> Art:
+        anim = next((each.anim for each in wanted.settings if each.anim != NO_ANIM), None)
+        sized = next((each for each in wanted.settings if each.use_size), None)
+        fixed = _Fixed(*map(_pair, (sized.size, sized.axis, sized.offset))) if sized else None
+        picture = self._picture(wanted, is_authors=anim is not None or fixed is not None)
+        needs_its_size = anim is None and not self._mode.one_sprite_each
+        if isinstance(picture, NoPicture) and picture.problem and needs_its_size:
+            raise picture.problem
+        anim, fixed = self._in_sff(wanted.name, picture, anim, fixed)
+        if fixed and wanted.patch.look.image is None and not isinstance(picture, ImagePicture):
+            picture = replace(picture, size=fixed.size)
         elif fixed and anim is None and fixed.size != picture.size:
             fixed = None  # The image is what gets installed.
 
-        axis = fixed.axis if fixed else _axis(patch, local, picture.size)
-        key = anim if anim is not None else (picture, axis, None if has_pixels else identity)
-        if anim is not None and self._pictures.setdefault(anim, picture).image != picture.image:
+        image = picture.image if isinstance(picture, ImagePicture) else None
+        if anim is not None and self._images.setdefault(anim, image) != image:
             self.notes.append(
                 Message(
                     '"{name}" has anim {anim}, as does a sprite with another image. '
                     "Give it its own number, or -1.",
-                    name=name,
+                    name=wanted.name,
                     anim=anim,
                 )
             )
+        axis = fixed.axis if fixed else _axis(wanted.patch, wanted.local, picture.size)
+        key = anim if anim is not None else (picture, axis)
         if key not in self._known:
-            self._known[key] = Art(
-                name=look.image.name if look.image else name,
-                size=fixed.size if fixed else picture.size,
-                axis=axis,
-                anim=anim,
-                cels=picture.load_cels() if has_pixels and self._loads(picture, anim) else (),
-            )
+            size = fixed.size if fixed else picture.size
+            outline = _outline(wanted.patch, size, axis) if anim is None else None
+            name = image.name if image else wanted.name
+            art = self._known[key] = Art(name, size, axis, anim, outline=outline)
+            self.pictures[art] = picture
             if fixed and anim is not None:
-                self.offsets[self._known[key]] = fixed.offset
+                self.offsets[art] = fixed.offset
         return self._known[key]
 
-    def _loads(self, picture: Picture, anim: int | None) -> bool:
-        return self._with_pictures and not (picture.problem and anim is not None)
+    def _picture(self, wanted: Wanted, is_authors: bool) -> PictureSource:
+        patch, look = wanted.patch, wanted.patch.look
+        natural = whole_size(np.linalg.norm(wanted.local[1:], axis=1) * self._pixels_per_unit)
+        if patch.facet and (look.image or not look.is_plain):
+            return RenderedPicture(patch, natural)
+        if look.image:
+            try:
+                return image_picture(patch, wanted.cels)
+            except UserError as error:
+                return NoPicture(natural, look.image, error)
+        generated = self._mode is Mode.PICTURES and not (is_authors or wanted.is_marker)
+        if colour := look.colour or (_DEFAULT_GREY if generated else None):
+            lit = generated and self._has_lamps and look.traits.lit
+            return ColourPicture(colour, natural, patch.outline, look if lit else None)
+        return NoPicture(natural, wanted.identity)
+
+    def _in_sff(
+        self, name: str, picture: PictureSource, anim: int | None, fixed: _Fixed | None
+    ) -> tuple[int | None, _Fixed | None]:
+        """The anim and the sprite that the settings name, as far as they can be used."""
+        has_image = isinstance(picture, ImagePicture)
+        if fixed and isinstance(picture, ImagePicture) and picture.is_part_of(fixed.size):
+            return None, None  # An Explod cannot show a part of a sprite: it needs a new one.
+        if anim is None or (fixed and not self._strict):
+            return anim, fixed
+        theirs = self._in_character(anim)
+        if not (fixed and has_image and theirs != fixed):
+            return anim, theirs or fixed
+        self.notes.append(
+            Message(
+                'This character\'s action {anim} is not the one that "{name}" was made '
+                "from, so its picture is added as a new sprite.",
+                anim=anim,
+                name=name,
+            )
+        )
+        return None, _Fixed(fixed.size, fixed.axis)
 
     def _in_character(self, anim: int) -> _Fixed | None:
         if self._path is None or anim in self._replaced:
@@ -138,16 +168,20 @@ class Arts:
         )
 
 
-def _picture(patch: Patch, cels: tuple[Pair, ...], natural: Floats, needed: bool) -> Picture:
-    """A lost image stops the export only if it is `needed` for the sprite's size, or installed."""
-    if patch.look.image is None:
-        return plain_picture(patch, natural)
-    try:
-        return image_picture(patch, cels)
-    except UserError as error:
-        if needed:
-            raise
-        return replace(plain_picture(patch, natural), problem=error)
+def _outline(patch: Patch, size: Pair, axis: Pair) -> Floats | None:
+    if not patch.outline:
+        return None
+    points = np.frombuffer(patch.outline, np.float32).reshape(-1, 2) * size - axis
+    hull = points[convex_hull_2d(points.tolist())]
+    if len(hull) > len(_AROUND):  # An octagon round it is nearly as tight, and quicker to order.
+        reach = (hull @ _AROUND.T).max(axis=0)
+        sides = np.stack([_AROUND, np.roll(_AROUND, -1, axis=0)], axis=1)
+        hull = np.linalg.solve(sides, np.stack([reach, np.roll(reach, -1)], 1)[..., None])[..., 0]
+    (x, y), (next_x, next_y) = hull.T, np.roll(hull, -1, axis=0).T
+    apart = np.hypot(next_x - x, next_y - y) > 1e-3
+    if apart.sum() < 3:
+        return None
+    return np.asarray(hull[apart][:: 1 if (x * next_y - next_x * y).sum() > 0 else -1], np.float32)
 
 
 def _axis(patch: Patch, local: Floats, size: Pair) -> Pair:

@@ -24,13 +24,17 @@ def read_image(image: Any) -> Pixels:
     width, height = image_size(image)
     values: Floats = np.empty(len(image.pixels), np.float32)
     image.pixels.foreach_get(values)
-    values = np.nan_to_num(values.reshape(height, width, -1)[::-1], copy=False)
+    values = values.reshape(height, width, -1)[::-1]
     channels = values.shape[2]
+    # Blender holds float images as linear and premultiplied, and others as their files do.
+    linear = image.is_float and not image.colorspace_settings.is_data
+    if channels == 4 and not image.is_float and image.alpha_mode in {"STRAIGHT", "CHANNEL_PACKED"}:
+        values *= 255
+        return np.rint(values, out=values).astype(np.uint8)
+    values = np.nan_to_num(values, copy=False)
     colour: Floats = values[..., :3] if channels >= 3 else values[..., :1].repeat(3, axis=2)
     opaque = channels < 4 or image.alpha_mode == "NONE"
     alpha = np.ones_like(colour[..., :1]) if opaque else values[..., 3:]
-    # Blender holds float images as linear and premultiplied, and others as their files do.
-    linear = image.is_float and not image.colorspace_settings.is_data
     if image.alpha_mode == "PREMUL" or (linear and image.alpha_mode == "STRAIGHT"):
         colour = colour / np.where(alpha > 0, alpha, 1)
     return _to_bytes(np.concatenate([_to_srgb(colour) if linear else colour, alpha], axis=2))
@@ -65,13 +69,15 @@ def sequence_file(image: Any, number: int) -> Path:
     return path.with_name(f"{head}{digits}{path.name[end:]}")
 
 
-def solid(colour: tuple[float, ...], size: tuple[int, int]) -> Pixels:
-    pixel = _to_bytes(np.append(_to_srgb(np.array(colour)), 1))
-    return np.tile(pixel, (size[1], size[0], 1))
+def to_pixel(linear: tuple[float, ...]) -> Pixels:
+    """(1, 1, 4), opaque."""
+    return _to_bytes(np.append(_to_srgb(np.array(linear)), 1))[None, None]
 
 
 def cropped(pixels: Pixels, box: Box, extension: str) -> Pixels:
-    """`extension` is the image node's, and says what lies past the image's edge."""
+    """`extension` is the image node's, for a box that reaches past the image's edge."""
+    if not extension:
+        return pixels[box[1] : box[3], box[0] : box[2]]
     rows, columns = np.arange(box[1], box[3]), np.arange(box[0], box[2])
     height, width = pixels.shape[:2]
     part = pixels[_inside(rows, height, extension)][:, _inside(columns, width, extension)]
@@ -79,20 +85,6 @@ def cropped(pixels: Pixels, box: Box, extension: str) -> Pixels:
         part[(rows < 0) | (rows >= height)] = 0
         part[:, (columns < 0) | (columns >= width)] = 0
     return part
-
-
-def masked(pixels: Pixels, outline: bytes) -> Pixels:
-    """Clears the pixels whose centres lie outside a Patch's outline."""
-    if not outline:
-        return pixels
-    height, width = pixels.shape[:2]
-    crossings = np.zeros((height, width + 1), np.uint8)
-    edges = np.frombuffer(outline, np.float32).reshape(-1, 2, 2) * (width, height) - 0.5
-    for (x0, y0), (x1, y1) in edges[edges[:, 0, 1] != edges[:, 1, 1]]:
-        rows = np.arange(max(0, np.ceil(min(y0, y1))), min(height, np.ceil(max(y0, y1))))
-        columns = np.ceil(x0 + (rows - y0) * (x1 - x0) / (y1 - y0)).clip(0, width)
-        crossings[rows.astype(int), columns.astype(int)] ^= 1
-    return pixels * np.bitwise_xor.accumulate(crossings, axis=1)[:, :width, None]
 
 
 def _inside(places: Integers, size: int, extension: str) -> Integers:

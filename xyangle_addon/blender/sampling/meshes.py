@@ -1,5 +1,6 @@
 """A mesh's arrays, as read from Blender."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,17 +16,41 @@ FLAT = 1e-3
 _GLANCE = 64
 
 
-def _read(collection: Any, name: str, width: int, kind: Any) -> Any:
+def read(collection: Any, name: str, width: int, kind: Any) -> Any:
     values = np.empty(len(collection) * width, kind)
     collection.foreach_get(name, values)
     return values.reshape(-1, width) if width > 1 else values
+
+
+def read_attribute(attribute: Any) -> Any:
+    if not attribute.data or attribute.data_type == "STRING":
+        return np.empty(0)
+    field = next(p for p in attribute.data[0].bl_rna.properties if p.identifier != "rna_type")
+    kind = {"FLOAT": np.float32, "INT": np.int32, "BOOLEAN": np.bool_}[field.type]
+    return read(attribute.data, field.identifier, max(field.array_length, 1), kind)
+
+
+def mesh_digest(mesh: Any) -> bytes:
+    """Of all that a render can see of it, but for its materials."""
+    digest = hashlib.blake2b(read(mesh.polygons, "loop_start", 1, np.int32).data, digest_size=16)
+    digest.update(read(mesh.loops, "vertex_index", 1, np.int32).data)
+    for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name):
+        if not attribute.name.startswith("."):  # Those hold the topology and the selection.
+            digest.update(f"{attribute.name} {attribute.domain}".encode())
+            digest.update(read_attribute(attribute).tobytes())
+    if mesh.has_custom_normals:
+        digest.update(read(mesh.corner_normals, "vector", 3, np.float32).data)
+    defaults = [layer.active_render for layer in mesh.uv_layers]
+    space = () if mesh.use_auto_texspace else (*mesh.texspace_location, *mesh.texspace_size)
+    digest.update(repr((defaults, mesh.attributes.default_color_name, space)).encode())
+    return digest.digest()
 
 
 def read_positions(mesh: bpy.types.Mesh) -> Floats:
     if not mesh.vertices:
         return np.empty((0, 3), np.float32)
     position: Any = mesh.attributes["position"]
-    return np.asarray(_read(position.data, "vector", 3, np.float32))
+    return np.asarray(read(position.data, "vector", 3, np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +66,12 @@ class Faces:
 
     @staticmethod
     def read(mesh: bpy.types.Mesh, looks: tuple[Look, ...]) -> "Faces":
-        vertices = _read(mesh.loops, "vertex_index", 1, np.int32)
-        slots = _read(mesh.polygons, "material_index", 1, np.int32)
+        vertices = read(mesh.loops, "vertex_index", 1, np.int32)
+        slots = read(mesh.polygons, "material_index", 1, np.int32)
         layers = {look.uv_name: _read_uvs(mesh, look.uv_name, vertices) for look in looks}
         return Faces(
             vertices,
-            _read(mesh.polygons, "loop_start", 1, np.int32),
+            read(mesh.polygons, "loop_start", 1, np.int32),
             np.minimum(slots, len(looks) - 1),
             looks,
             {name: uvs for name, uvs in layers.items() if uvs is not None},
@@ -115,7 +140,7 @@ def _read_uvs(mesh: bpy.types.Mesh, name: str, vertices: Integers) -> Floats | N
     width = {"FLOAT2": 2, "FLOAT_VECTOR": 3}.get(attribute.data_type) if attribute else None
     if not width or attribute.domain not in {"POINT", "CORNER"}:
         return None
-    uvs: Floats = _read(attribute.data, "vector", width, np.float32)[:, :2]
+    uvs: Floats = read(attribute.data, "vector", width, np.float32)[:, :2]
     if not np.isfinite(uvs).all():
         return None
     return uvs[vertices] if attribute.domain == "POINT" else uvs

@@ -7,6 +7,8 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ..materials.looks import Look
+from .meshes import FLAT
+from .surfaces import Facet, Surface
 
 SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 """UVs that show a whole image, anticlockwise from its bottom left."""
@@ -31,6 +33,11 @@ class Patch:
     """1 if the face's front is the side from which the picture reads correctly."""
     alone: bool
     """Whether it is the whole object, so that the object's origin is its axis."""
+    surface: Surface | None = None
+    facet: Facet | None = None
+    """Of that surface. Its picture is laid out flat, and not by the mesh's UVs."""
+    local: Floats | None = None
+    """The facet's middle, right and down in its object."""
 
     def fit(self, points: Floats) -> Floats:
         """Middle, right and down (3, 3, ticks) for points (ticks, points, 3)."""
@@ -40,6 +47,13 @@ class Patch:
         """How far (ticks,) the points are from any parallelogram."""
         placed = _with_ones(self.spots) @ (self.solver @ points)
         return np.asarray(np.linalg.norm(placed - points, axis=-1).max(axis=-1))
+
+    def is_exact(self, points: Floats) -> bool:
+        """Whether a rectangle, which is all that an Explod can be, puts its picture on these."""
+        _, right, down = self.solver @ points
+        width, height = np.linalg.norm([right, down], axis=1)
+        square = abs(right @ down) <= FLAT * width * height
+        return bool(square and self.misfit(points[None])[0] <= FLAT * max(width, height))
 
 
 def spans_area(uvs: Floats) -> bool:
@@ -90,11 +104,16 @@ def quad_uvs(corners: Floats) -> Floats:
 
 def plane_uvs(points: Floats, normal: Floats) -> Floats:
     """The same for any flat shape."""
+    flat = points @ upright_axes(normal).T
+    return np.asarray((flat - flat.min(axis=0)) / np.maximum(np.ptp(flat, axis=0), 1e-12))
+
+
+def upright_axes(normal: Floats) -> Floats:
+    """Right and up, in a plane that has no UVs to say so."""
     up = np.eye(3)[1 if abs(normal[2]) > 0.9 else 2]
     up = up - (up @ normal) * normal
     right = np.cross(up, normal)
-    flat = points @ np.array([right if right @ _RIGHT >= 0 else -right, up]).T
-    return np.asarray((flat - flat.min(axis=0)) / np.maximum(np.ptp(flat, axis=0), 1e-12))
+    return np.asarray(np.array([right if right @ _RIGHT >= 0 else -right, up]) / np.linalg.norm(up))
 
 
 @lru_cache(maxsize=64)

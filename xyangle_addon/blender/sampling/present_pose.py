@@ -11,6 +11,7 @@ from ...geometry.decompose import length
 from ...geometry.frames import rotation_to_blender
 from ..animation import Watches
 from ..materials.looks import Looks
+from ..mode import Mode
 from ..settings.scene import PIXELS_PER_UNIT
 from .placing import place
 from .recording import deformed, motion_of
@@ -34,13 +35,13 @@ class PresentPose:
 
 def current_pose(thing: Thing) -> PresentPose:
     """Writes nothing, so a panel may call it while drawing."""
-    shape = Shapes(Looks(Watches(1), angles_only=True), PIXELS_PER_UNIT).of_whole(thing)
+    scene: Any = bpy.context.scene
+    shape = Shapes(Looks(Watches(1), Mode.ANGLES, scene), PIXELS_PER_UNIT).of_whole(thing)
     if can_deform(thing) and not shape.layout.is_marker:
         layer: Any = bpy.context.view_layer
         if layer.depsgraph is not None and object_of(thing).mode != "EDIT":
             shape = deformed(shape, object_of(thing).evaluated_get(layer.depsgraph))
     ((patch, _),) = shape.layout.patches.values()
-    scene: Any = bpy.context.scene
     motion = motion_of(thing, Transforms([thing]), np.array([scene.frame_current_final]))
     placement = place(patch, shape.points[None], motion)
     sizes = np.maximum(length(placement.local[1:, :, 0].T), 1e-12)

@@ -9,10 +9,11 @@ import numpy as np
 from ...geometry.arrays import Flags, Floats, Integers
 from ...messages import UserError
 from ..materials.looks import Look, Looks
+from ..mode import Mode
 from ..planes import image_size
 from .meshes import FLAT, Faces, plane_normal, read_positions
 from .patches import SQUARE, Patch, new_patch, plane_uvs, quad_patch, quad_uvs, spans_area
-from .source import Thing
+from .source import Thing, can_deform
 
 MAX_SPRITES = 4096
 MARKER_PIXELS = 100
@@ -44,8 +45,12 @@ class Shape:
 _NOTHING = Layout({}, np.arange(0))
 
 
-def too_many_sprites(name: str) -> UserError:
-    return UserError(
+class TooManySprites(UserError):
+    """An export with pictures renders the object instead."""
+
+
+def too_many_sprites(name: str) -> TooManySprites:
+    return TooManySprites(
         'With "{name}" the effect has more than {limit} sprites: each flat rectangular face and '
         "each instance is one. Use fewer, or export Rotation Only.",
         name=name,
@@ -75,6 +80,27 @@ class Shapes:
         layout = self._layouts[key]
         return Shape(layout, positions[layout.vertices])
 
+    def of_cards(self, evaluated: Any, deforms: bool) -> Shape | None:
+        """The same, if that draws all of it and needs no render."""
+        if evaluated.type != "MESH":
+            return self._of_image(evaluated)
+        looks, count = self._looks.of_slots(evaluated), len(evaluated.data.polygons)
+        pictured = all(look.image for look in looks)
+        if not (count and all(look.is_plain for look in looks)):
+            return None
+        if count > 1 and not (pictured or deforms):
+            return None
+        shape = self.of_faces(evaluated)
+        if shape is None or shape.layout.left_out:
+            return None
+        patches = shape.layout.patches.values()
+        if not pictured and any(patch.outline for patch, _ in patches):
+            return None
+        if deforms or (pictured and count == 1):
+            return shape
+        exact = all(patch.is_exact(shape.points[share]) for patch, share in patches)
+        return shape if exact else None
+
     def of_whole(self, thing: Thing) -> Shape:
         """One sprite: the flat mesh or image that it is without modifiers, or else a marker."""
         if isinstance(thing, bpy.types.PoseBone) or thing.type != "MESH":
@@ -96,7 +122,7 @@ class Shapes:
         if normal is None:
             layout = self._quads_layout(faces, positions, np.ones(1, np.bool_))
         else:  # Where the faces disagree about the picture's direction, the first one decides.
-            count = _ENOUGH_FOR_ANGLES if self._looks.angles_only else len(faces.starts)
+            count = _ENOUGH_FOR_ANGLES if self._looks.mode is Mode.ANGLES else len(faces.starts)
             layout = _flat_layout(faces, positions, normal, min(count, len(faces.starts)))
             layout = layout or _flat_layout(faces, positions, normal, 1)
         return Shape(layout, positions[layout.vertices]) if layout else self.marker(thing)
@@ -128,7 +154,11 @@ class Shapes:
     def _face_layout(self, evaluated: Any, faces: Faces, positions: Floats) -> Layout:
         is_quad = len(faces.vertices) == 4
         chosen = np.ones(1, np.bool_) if is_quad else _rectangles(evaluated, faces, positions)
-        if not chosen.all() and np.ptp(faces.slots) == 0:
+        # Rectangles that may move apart stay apart, and so do those whose sprites the author makes.
+        merges = self._looks.mode is Mode.PICTURES and not (
+            is_quad or can_deform(evaluated.original)
+        )
+        if (merges or not chosen.all()) and np.ptp(faces.slots) == 0:
             normal = plane_normal(positions[faces.vertices])
             if normal is not None and (
                 layout := _flat_layout(faces, positions, normal, len(chosen))

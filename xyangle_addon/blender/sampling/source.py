@@ -12,6 +12,8 @@ from ...geometry.arrays import Floats
 from ...messages import UserError
 from ...mugen.engine import TICKS_PER_SECOND
 from ..animation import animated_paths
+from ..settings import sprite_settings
+from ..settings.sprite import NO_ANIM
 
 Thing = bpy.types.Object | bpy.types.PoseBone
 
@@ -32,6 +34,9 @@ class Source:
     pixels_per_unit: float
     character: Path | None = None
     """The DEF that knows the size and axis of sprites that have only an anim number."""
+    replaced: frozenset[int] | None = None
+    """For an install: the actions that it put in that character before. Sprites then refer to an
+    action only if the character really has it."""
 
     def tick_frames(self, loop: bool) -> Floats:
         """The frame of each tick.
@@ -76,6 +81,24 @@ def object_of(thing: Thing) -> bpy.types.Object:
     return owner
 
 
+def has_anim(owner: Thing | bpy.types.Material) -> bool:
+    return bool(sprite_settings(owner).anim != NO_ANIM)
+
+
+def shows_own_sprite(thing: Thing) -> bool:
+    """Whether the author has said which sprite it shows, so that its looks do not matter."""
+    materials = [slot.material for slot in getattr(thing, "material_slots", ()) if slot.material]
+    owners = (thing, *materials)
+    return any(has_anim(owner) or sprite_settings(owner).use_size for owner in owners)
+
+
+def makes_instances(thing: Thing) -> bool:
+    return isinstance(thing, bpy.types.Object) and (
+        thing.instance_type != "NONE"
+        or any(modifier.type in {"NODES", "PARTICLE_SYSTEM"} for modifier in thing.modifiers)
+    )
+
+
 def can_deform(thing: Thing) -> bool:
     """Whether its own corners may move, or its faces change, from frame to frame."""
     if isinstance(thing, bpy.types.PoseBone):
@@ -83,7 +106,9 @@ def can_deform(thing: Thing) -> bool:
     if thing.type == "EMPTY":
         return any(path.startswith("empty_") for path in animated_paths(thing))
     mesh = thing.data
-    return isinstance(mesh, bpy.types.Mesh) and bool(
+    if not isinstance(mesh, bpy.types.Mesh):  # A curve's shape may come from other objects.
+        return thing.type in {"CURVE", "FONT", "META", "SURFACE"}
+    return bool(
         any(map(_may_move, thing.modifiers))
         or (thing.modifiers and any(map(_affects_modifiers, animated_paths(thing))))
         or mesh.shape_keys

@@ -24,6 +24,13 @@ class Stage:
     scene: bpy.types.Scene
     depsgraph: bpy.types.Depsgraph
     simulation_start: int | None
+    layer: bpy.types.ViewLayer
+    afterwards: ExitStack
+    """Whoever changes or adds something puts its undoing here."""
+
+    def change(self, owner: object, name: str, value: object) -> None:
+        self.afterwards.callback(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, value)
 
     def go_to(self, frame: float) -> None:
         whole = math.floor(frame)
@@ -64,7 +71,8 @@ def staged(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> I
         for bystander in dependencies.costly_bystanders():
             _set_hidden(bystander, True, afterwards)
         _keep_evaluated(scene, layer, objects, afterwards)
-        yield Stage(scene, context.evaluated_depsgraph_get(), dependencies.simulation_start())
+        depsgraph = context.evaluated_depsgraph_get()
+        yield Stage(scene, depsgraph, dependencies.simulation_start(), layer, afterwards)
 
 
 def _keep_evaluated(

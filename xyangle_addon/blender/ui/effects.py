@@ -7,14 +7,13 @@ import bpy
 from bpy.types import Context, UILayout
 
 from ...export.options import Options
-from ...messages import Message, UserError
+from ...messages import Message, UserError, listed
 from ...progress import Steps, part
 from ..exporting import export_steps
 from ..jobs import claim_file, file_name_for, read_job, resolve_path
 from ..operator import Operator
 from ..properties import EnumProperty
 from ..registry import Registry
-from ..sampling.choosing import listed
 from ..settings import scene_settings
 from ..settings.effect_list import (
     active_effect,

@@ -1,0 +1,167 @@
+"""Short ways to do what tutorials have their readers do."""
+
+import bpy
+import numpy as np
+
+UPRIGHT = (np.pi / 2, 0, 0)
+
+
+def start(last=30, engine="CYCLES"):
+    bpy.ops.xyangle.set_up_scene()
+    scene = bpy.context.scene
+    scene.frame_end = last
+    scene.world = scene.world or bpy.data.worlds.new("World")
+    if engine == "CYCLES":
+        scene.render.engine, scene.cycles.use_denoising = engine, False
+    scene.cycles.samples = scene.eevee.taa_render_samples = 8
+    return scene
+
+
+def key(owner, path, keys):
+    for frame, value in keys.items():
+        setattr(owner, path, value)
+        owner.keyframe_insert(path, frame=frame)
+    return owner
+
+
+def keyed(socket, keys):
+    return key(socket, "default_value", keys)
+
+
+def add(kind, material=None, smooth=False, at=(1.2, 0, 1.2), **keywords):
+    getattr(bpy.ops.mesh, f"primitive_{kind}_add")(location=at, **keywords)
+    if smooth:
+        bpy.ops.object.shade_smooth()
+    return wearing(bpy.context.object, material)
+
+
+def wearing(thing, material):
+    if material:
+        thing.data.materials.append(material.material)
+    return thing
+
+
+def linked(name, data=None):
+    thing = bpy.data.objects.new(name, data)
+    bpy.context.scene.collection.objects.link(thing)
+    return thing
+
+
+def text(body, material, size=0.6):
+    bpy.ops.object.text_add(location=(0.6, 0, 1.2), rotation=UPRIGHT)
+    thing = bpy.context.object
+    thing.data.body, thing.data.size = body, size
+    return wearing(thing, material)
+
+
+def sun(strength=3):
+    bpy.ops.object.light_add(type="SUN", rotation=(0.9, 0.2, -0.7))
+    bpy.context.object.data.energy = strength
+    return bpy.context.object
+
+
+def tumble(thing, by=(2, 1, 3)):
+    last, first = bpy.context.scene.frame_end, np.array(thing.rotation_euler)
+    return key(thing, "rotation_euler", {1: first, last: first + by})
+
+
+def image(pixels):
+    """From floats (height, width, 4), bottom row first."""
+    made = bpy.data.images.new("Picture", pixels.shape[1], pixels.shape[0], alpha=True)
+    made.pixels.foreach_set(pixels.astype(np.float32).ravel())
+    made.pack()
+    return made
+
+
+def soft_dot(size=32):
+    radius = np.hypot(*(np.indices((size, size)) - (size - 1) / 2)) / (size / 2)
+    return image(np.dstack([np.ones((size, size, 3)), (1 - radius).clip(0)]))
+
+
+class Nodes:
+    """`node("Math", a, b, operation="ADD")` adds a node and gives it inputs by place or by name."""
+
+    def __init__(self, tree, prefix):
+        self.tree, self._prefix = tree, prefix
+
+    def node(self, kind, *inputs, **named):
+        full = kind if hasattr(bpy.types, kind) and "Node" in kind else self._prefix + kind
+        node = self.tree.nodes.new(full)
+        for name in [name for name in named if name.islower()]:
+            setattr(node, name, named.pop(name))
+        return self.feed(node, *inputs, **named)
+
+    def feed(self, node, *inputs, **named):
+        usable = [socket for socket in node.inputs if socket.enabled]
+        given = [(node.inputs[name.replace("_", " ")], value) for name, value in named.items()]
+        for socket, value in [*zip(usable, inputs, strict=False), *given]:
+            if isinstance(value, bpy.types.Node):
+                value = next(output for output in value.outputs if output.enabled)
+            if isinstance(value, bpy.types.NodeSocket):
+                self.tree.links.new(value, socket)
+            elif isinstance(value, dict):
+                keyed(socket, value)
+            elif value is not None:
+                socket.default_value = value
+        return node
+
+
+class Material(Nodes):
+    def __init__(self, **principled):
+        self.material = bpy.data.materials.new("Material")
+        if bpy.app.version < (5, 0):
+            self.material.use_nodes = True
+        super().__init__(self.material.node_tree, "ShaderNode")
+        self.output = self.tree.nodes["Material Output"]
+        self.principled = self.feed(self.tree.nodes["Principled BSDF"], **principled)
+
+    def show(self, shader):
+        self.feed(self.output, shader)
+        return self
+
+    def emit(self, colour, strength=1, opacity=None):
+        shader = self.node("Emission", colour, strength)
+        if opacity is not None:
+            shader = self.node("MixShader", opacity, self.node("BsdfTransparent"), shader)
+        return self.show(shader)
+
+    def glow(self, colour, strength=1):
+        light = self.node("Emission", colour, strength)
+        return self.show(self.node("AddShader", self.node("BsdfTransparent"), light))
+
+    def ramp(self, value, stops):
+        node = self.node("ValToRGB", value)
+        elements = node.color_ramp.elements
+        for number, (position, colour) in enumerate(stops.items()):
+            element = elements[number] if number < 2 else elements.new(position)
+            element.position, element.color = position, colour
+        return node
+
+    def coordinates(self, name):
+        return self.node("TexCoord").outputs[name]
+
+    def times(self, one, other):
+        return self.node("Math", one, other, operation="MULTIPLY")
+
+
+def geometry_nodes(thing):
+    """Gives the tree's builder, its input and its output."""
+    tree = bpy.data.node_groups.new("Nodes", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    thing.modifiers.new("Nodes", "NODES").node_group = tree
+    nodes = Nodes(tree, "GeometryNode")
+    return nodes, nodes.node("NodeGroupInput"), nodes.node("NodeGroupOutput")
+
+
+def emitter(prototype, count=30, size=0.35, **settings):
+    thing = add("ico_sphere", radius=0.05)
+    system = thing.modifiers.new("Particles", "PARTICLE_SYSTEM").particle_system.settings
+    system.count, system.frame_start, system.frame_end, system.lifetime = count, 1, 3, 26
+    system.lifetime_random, system.normal_factor, system.factor_random = 0.5, 3, 1
+    system.effector_weights.gravity, system.timestep = 0.2, 1 / 60
+    system.render_type, system.instance_object, system.particle_size = "OBJECT", prototype, size
+    for name, value in settings.items():
+        setattr(system, name, value)
+    thing.show_instancer_for_render = False
+    return thing

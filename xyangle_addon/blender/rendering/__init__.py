@@ -1,0 +1,1 @@
+"""Asking Blender for pictures, in a scene of our own, and keeping them for the next export."""

@@ -1,0 +1,58 @@
+"""What the scene gives every render: its lamps, its world and its effects."""
+
+from typing import Any
+
+import bpy
+
+from ..animation import animated_paths
+from ..materials.nodes import Wire, follow, upstream
+
+_PASS_THROUGH = {
+    *("COMPOSITE", "DENOISE", "FRAME", "GROUP_OUTPUT", "GROUP_INPUT", "OUTPUT_FILE", "REROUTE"),
+    *("R_LAYERS", "VIEWER"),
+}
+
+
+class Setting:
+    def __init__(self, scene: Any, layer: bpy.types.ViewLayer) -> None:
+        self.lamps = [
+            lamp
+            for lamp in layer.objects
+            if lamp.type == "LIGHT"
+            and (not lamp.hide_render or "hide_render" in animated_paths(lamp))
+            and not all(collection.hide_render for collection in lamp.users_collection)
+        ]
+        world = _world_wires(scene.world)
+        self.has_lamps = bool(self.lamps) or any(wire.kind.startswith("TEX_") for wire in world)
+        """An environment or a sky counts as one."""
+        trees = {wire.node.id_data for wire in world}
+        self.lamps_change = any(map(_moves, self.lamps)) or any(map(animated_paths, trees))
+        self.composites = bool(scene.render.use_compositing and _alters(compositor(scene)))
+        render = scene.render
+        self.has_effects = self.composites or render.use_motion_blur or render.use_freestyle
+
+
+def compositor(scene: Any) -> Any:
+    if bpy.app.version >= (5, 0):
+        return scene.compositing_node_group
+    return scene.node_tree if scene.use_nodes else None
+
+
+def _alters(tree: Any) -> bool:
+    return tree is not None and any(
+        node.type not in _PASS_THROUGH and not node.mute and any(o.is_linked for o in node.outputs)
+        for node in tree.nodes
+    )
+
+
+def _world_wires(world: Any) -> list[Wire]:
+    uses_nodes = world and (bpy.app.version >= (5, 0) or world.use_nodes) and world.node_tree
+    output = world.node_tree.get_output_node("ALL") if uses_nodes else None
+    return list(upstream(follow(output.inputs["Surface"]))) if output else []
+
+
+def _moves(thing: Any) -> bool:
+    if thing is None:
+        return False
+    animated = animated_paths(thing) or animated_paths(thing.data) or thing.constraints
+    return bool(animated) or _moves(thing.parent)

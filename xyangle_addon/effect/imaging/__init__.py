@@ -1,0 +1,1 @@
+"""Making and changing pixels, with numpy alone."""
