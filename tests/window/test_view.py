@@ -63,6 +63,17 @@ def test_the_engine_view_follows_the_timeline_and_draws_as_the_rasteriser(window
     assert not window.run("current_session().watcher.is_stale")
 
 
+def test_the_engine_view_shows_how_mugen_dims_round_a_shaded_sprite(window, tmp_path):
+    window.run(SCENE)
+    window.run("bpy.ops.xyangle.engine_view()")
+    engine_view(window)
+    window.run("current_session().clip.frames[4].factors[:] = (0.5, 0.2); scene.frame_set(5)")
+    shown = engine_view(window)
+    wanted = rasterised(window, 4, shown, tmp_path / "wanted.png")
+    covered = (wanted != wanted[0, 0]).any(axis=2).sum()
+    assert (np.abs(shown - wanted).max(axis=2) > 6).sum() < covered / 200
+
+
 def test_turning_round_replays_by_itself(window):
     window.run(SCENE)
     window.run("bpy.ops.xyangle.engine_view()")

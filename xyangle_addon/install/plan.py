@@ -12,7 +12,6 @@ from ..messages import Message, UserError
 from ..mugen.definition import Definition
 from .states import build_in_free_states
 
-_ANGLES = {"angle", "xangle", "yangle"}
 _NAMES_SHOWN = 3
 
 
@@ -80,9 +79,7 @@ def version_notes(definition: Definition | None, options: Options, export: Expor
         return [Message("With ZSS states the character loads only in Ikemen GO.")]
     if not all(bitmap.indexed for bitmap in export.artwork.pictures.values()):
         return [Message("The new sprites are PNG32, which needs MUGEN 1.1 or Ikemen GO.")]
-    controllers = (controller for state in export.states for controller in state.controllers)
-    turns = any(not _ANGLES.isdisjoint(controller.parameters) for controller in controllers)
-    if turns and definition is not None and definition.mugen_version < 1.1:
+    if export.turns and definition is not None and definition.mugen_version < 1.1:
         return [
             Message("The effect needs MUGEN 1.1 or Ikemen GO: older engines cannot turn Explods.")
         ]

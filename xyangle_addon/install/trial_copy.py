@@ -29,7 +29,6 @@ trigger1 = NumHelper({id}) = 0 && GameTime % {pause} = 0
 id = {id}
 stateno = {state}
 postype = p1
-ownpal = 1
 [State -1, XYangle trial]
 type = AssertSpecial
 trigger1 = 1
