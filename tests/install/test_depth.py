@@ -105,6 +105,14 @@ def test_even_translucency_moves_to_the_explod(veteran):
     assert "alpha = 128, " in install(drawn(0.5)[1], RING, veteran).export.text
 
 
+def test_sff2_takes_eight_bits_when_asked(hero):
+    art, made = drawn(INSIDE, Blend.ADD)
+    is_indexed, pixels = shown(hero, install(made, replace(RING, eight_bit=True), hero), art)
+    light = ball(INSIDE)[..., :3] * np.clip(INSIDE, 0, 1)[..., None]
+    assert is_indexed
+    assert np.abs(pixels[..., :3] - light).mean() < 2
+
+
 def test_a_conversion_keeps_every_palette_and_gives_the_true_picture(veteran):
     art, made = drawn(INSIDE)
     install(made, RING, veteran)

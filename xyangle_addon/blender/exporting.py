@@ -67,6 +67,7 @@ def install_steps(
     definition: Path,
     overwrite_edits: bool = False,
     overwrite: bool = False,
+    convert_sff: bool = False,
 ) -> Steps[Installed]:
     effect = yield from part(character_steps(context, job, definition), 0, _SAMPLING_SHARE)
     return install(
@@ -76,4 +77,5 @@ def install_steps(
         origin=job.origin,
         overwrite=overwrite,
         overwrite_edits=overwrite_edits,
+        convert_sff=convert_sff,
     )

@@ -92,6 +92,7 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         loop=settings.loop,
         sharpness=settings.sharpness,
         frame_step=settings.frame_step,
+        eight_bit=settings.eight_bit,
         keyframes=settings.keyframes,
         decimals=settings.decimals,
         tolerance=_typed(settings.tolerance),

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..export import ranges
-from ..messages import UserError
+from ..messages import Message, UserError
 from ..mugen.engine import TICKS_PER_SECOND, Engine
 from . import accept_negative_numbers
 
 if TYPE_CHECKING:
     from ..blender.jobs import ExportJob
+    from ..install.plan import Installed
 
 _OF_ONE_EFFECT = ("name", "object", "bone", "collection", "state", "anim", "id")
 _STEERING = ("yaw", "pitch", "roll", "scale")
@@ -46,6 +47,9 @@ def add_parser(commands: Any) -> None:
         help="replace a file that no export wrote, or another effect of the same name",
     )
     parser.add_argument("--overwrite-edits", action="store_true", help="--into: replace hand edits")
+    parser.add_argument(
+        "--convert-sff", action="store_true", help="--into: turn an SFF 1 into an SFF 2"
+    )
 
     add = parser.add_mutually_exclusive_group().add_argument
     add("--effect", metavar="NAME", help="one of the .blend's effects, in place of the active one")
@@ -61,6 +65,7 @@ def add_parser(commands: Any) -> None:
     add("--character", type=Path, metavar="CHAR.def", help="where to look up anims' sizes and axes")
     add("--sharpness", type=_number(int, ranges.SHARPNESS), metavar="PERCENT", help="of pictures")
     add("--frame-step", type=_number(int, ranges.FRAME_STEP), metavar="TICKS", help="of pictures")
+    add("--eight-bit", action=switch, help="new sprites with 255 colours, as MUGEN 1.0 needs")
     add("--rotation-only", action=switch)
     add("--offset", nargs=2, type=place, metavar=("X", "Y"), help="the pos for --rotation-only")
 
@@ -91,6 +96,7 @@ def add_parser(commands: Any) -> None:
 
     add = parser.add_argument_group("self-contained effect").add_argument
     add("--state", type=count, metavar="N", help="a Helper with stateno = N plays it")
+    add("--find-free-state", action="store_true", help="--into: whatever the .blend says")
     add("--paste", action="store_true", help="controllers to paste, whatever the .blend says")
     add("--follow", action=switch, help="move with the player")
     add("--ending", type=str.lower, choices=("auto", "state", "hit", "never"))
@@ -111,6 +117,8 @@ def run(args: argparse.Namespace) -> int:
 
     if args.all and (flag := next((f for f in _OF_ONE_EFFECT if _is_given(args, f)), None)):
         raise UserError("--{flag} is for one effect. Leave it out, or use --effect.", flag=flag)
+    if args.out and (args.convert_sff or args.find_free_state):
+        raise UserError("--convert-sff and --find-free-state are for a character. Use --into.")
     command.open_blend(args.blend)
     written: set[str] = set()
     with closing(command.chosen_effects(args.effect, args.all)) as effects:
@@ -130,11 +138,12 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
     job = command.named_job(args.object, args.bone, args.collection, installing=args.out is None)
     job = _with_options(_with_source(job, args), args)
     if args.out is None:
-        steps = exporting.install_steps(
-            command.context(), job, resolve_path(args.into), args.overwrite_edits, args.overwrite
-        )
-        installed = exporting.finish(steps)
+        installed = _install(job, args)
         export, told = installed.export, [*installed.notes, installed.report]
+        if installed.wants_sff2:
+            told.append(
+                Message("For the true picture, add --convert-sff. It then needs MUGEN 1.1.")
+            )
     else:
         path = None if args.out == "-" else resolve_path(args.out)
         if path and args.all:
@@ -147,6 +156,21 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
     printed = export.text if args.out == "-" else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))
     print(*told, sep="\n", file=sys.stderr)
+
+
+def _install(job: "ExportJob", args: argparse.Namespace) -> "Installed":
+    from ..blender import command, exporting
+    from ..blender.jobs import resolve_path
+    from ..install.errors import StateInUse
+
+    path, consents = resolve_path(args.into), (args.overwrite_edits, args.overwrite)
+    steps = exporting.install_steps(command.context(), job, path, *consents, args.convert_sff)
+    try:
+        return exporting.finish(steps)
+    except StateInUse as error:
+        raise UserError(
+            "{cause} Give another with --state, or add --find-free-state.", cause=error.cause
+        ) from error
 
 
 def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
@@ -184,7 +208,7 @@ def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
     job = job.with_options(**_given(**changes))
     if (args.focal_length or args.ikemen_orthographic) and job.options.target is Engine.MUGEN:
         raise UserError("Only Ikemen GO has a choice of projection. Add --engine ikemen.")
-    return job.with_options(state=None) if args.paste else job
+    return job.with_options(state=None) if args.paste or args.find_free_state else job
 
 
 def _given(**values: Any) -> dict[str, Any]:

@@ -67,6 +67,8 @@ class Options:
     """Of generated pictures, in percent of what the screen shows."""
     frame_step: int = 1
     """Ticks from one rendered frame to the next."""
+    eight_bit: bool = False
+    """Store every new sprite with a palette, which an SFF 1 always does."""
 
     keyframes: bool = False
     """A value for each tick in place of fitted curves."""

@@ -55,12 +55,12 @@ def install(
         if refusal and not overwrite_edits:
             raise refusal
         is_sff1 = bool(artwork.pictures) and workspace.sff.version == 1 and not convert_sff
-        stored = as_stored(effect, artwork, eight_bit=is_sff1)
+        stored = as_stored(effect, artwork, eight_bit=options.eight_bit or is_sff1)
         effect, artwork = stored.effect, stored.artwork
         used = used_states(workspace, resident)
         state, export = build_states(effect, options, artwork, used, resident.state)
 
-        held_back_by = workspace.sff.path if is_sff1 else None
+        held_back_by = workspace.sff.path if is_sff1 and not options.eight_bit else None
         notes += depth_notes(stored.suffering, held_back_by)
         notes += version_notes(workspace.definition, options, export)
         notes += crowding_notes(workspace, resident, export, options)

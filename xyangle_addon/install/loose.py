@@ -44,7 +44,7 @@ def write_folder(
     else:
         given = {art.anim for art in effect_arts(effect) if art.anim is not None}
         artwork, group, used = gather_artwork(effect, first, given), free_group(first, ()), {}
-    effect, artwork, suffering = as_stored(effect, artwork, eight_bit=False)
+    effect, artwork, suffering = as_stored(effect, artwork, eight_bit=options.eight_bit)
     state, export = build_states(effect, options, artwork, used)
 
     folder = real(Path(folder))

@@ -30,6 +30,7 @@ CHANGED = Options(
     loop=True,
     sharpness=50,
     frame_step=2,
+    eight_bit=True,
     keyframes=True,
     decimals=4,
     tolerance=0.1,
@@ -93,7 +94,8 @@ def test_every_option_has_a_flag(card, monkeypatch, tmp_path):
         --rotation-only --offset 0.1 -80 --anim 11 --id 12 --start-time 13 --loop --keyframes
         --decimals 4 --tolerance 0.1 --yxy-fvar 3 --state 900 --no-follow --ending never
         --freeze-in-hit-pause --no-freeze-in-pause --no-freeze-in-super-pause --yaw Time --pitch 1
-        --roll 2 --scale 3 --pivot 4 -5 --explod-budget 99 --sharpness 50 --frame-step 2"""
+        --roll 2 --scale 3 --pivot 4 -5 --explod-budget 99 --sharpness 50 --frame-step 2
+        --eight-bit"""
     assert export("--out", tmp_path / "a.ZSS", *flags.split()) == 7
     assert asked == [CHANGED]
 

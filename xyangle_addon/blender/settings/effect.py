@@ -150,6 +150,13 @@ class EffectSettings(bpy.types.PropertyGroup):
         **ranges.FRAME_STEP,
         options=NOT_KEYED,
     )
+    eight_bit: bool = BoolProperty(
+        name="8-Bit Sprites",
+        description="Store new sprites with 255 colours, as MUGEN 1.0 needs. That suits opaque and "
+        "additive pictures. A character with an SFF 1 always gets these",
+        default=_DEFAULT.eight_bit,
+        options=NOT_KEYED,
+    )
 
     keyframes: bool = BoolProperty(
         name="Keyframes",

@@ -1,6 +1,7 @@
 """Putting the effect into the character, taking it out, and trying it in the game."""
 
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.types import Context, Event
@@ -22,7 +23,7 @@ from .consent import AskingOperator
 from .paths import character_path
 from .preferences import preferences
 from .questions import REPLACE, Question, ask
-from .results import ExportOperator, Outcome
+from .results import CONVERT, ExportOperator, Outcome
 
 INSTALLED_AS = "xyangle_installed_as"
 """A custom property of the scene: the names of its installed effects, one on each line."""
@@ -38,7 +39,7 @@ def install_outcome(installed: Installed) -> Outcome:
         lines.append(
             Message('The old files are in "{folder}".', folder=installed.backup.parent.name)
         )
-    return Outcome(lines, installed.notes, export.starter)
+    return Outcome(lines, installed.notes, export.starter, wants_sff2=installed.wants_sff2)
 
 
 def _installed_names(context: Context) -> list[str]:
@@ -46,10 +47,15 @@ def _installed_names(context: Context) -> list[str]:
 
 
 def install_active_effect(
-    context: Context, overwrite_edits: bool = False, overwrite: bool = False
+    context: Context,
+    overwrite_edits: bool = False,
+    overwrite: bool = False,
+    convert_sff: bool = False,
 ) -> Steps[Installed]:
     path, job = character_path(context.scene), read_job(context, installing=True)
-    installed = yield from install_steps(context, job, path, overwrite_edits, overwrite)
+    installed = yield from install_steps(
+        context, job, path, overwrite_edits, overwrite, convert_sff
+    )
     # Saving the .blend under another name must not make it another effect.
     name = scene_settings(context.scene).effect_name = job.options.name
     context.scene[INSTALLED_AS] = "\n".join(sorted({name, *_installed_names(context)}))
@@ -79,6 +85,18 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
         "The files that change are backed up"
     )
 
+    convert_sff: bool = BoolProperty(
+        name="Convert to SFF 2",
+        description="Turn the character's SFF 1 into an SFF 2, which keeps soft pictures smooth "
+        "and needs MUGEN 1.1. The old file is backed up",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, context: Context, properties: Any) -> str:
+        own = properties.bl_rna.properties["convert_sff"].description
+        return str(bpy.app.translations.pgettext_tip(own)) if properties.convert_sff else ""
+
     def invoke(self, context: Context, event: Event) -> Result:
         name = read_options(context.scene).name
         try:
@@ -96,9 +114,20 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
 
     def steps(self, context: Context) -> Steps[None]:
         is_first_time = read_options(context.scene).name not in _installed_names(context)
-        installed = yield from install_active_effect(context, self.overwrite_edits, self.overwrite)
+        installed = yield from install_active_effect(
+            context, self.overwrite_edits, self.overwrite, self.convert_sff
+        )
         self.conclude(context, install_outcome(installed))
-        if self.was_clicked and (is_first_time or installed.loose_folder):
+        if not self.was_clicked:
+            return
+        if is_first_time and installed.wants_sff2:
+            offer = Message(
+                "{report}\nIts soft parts will look grainy, as the character has an SFF 1. As "
+                "SFF 2 they are smooth, and the character looks the same but needs MUGEN 1.1.",
+                report=installed.report,
+            )
+            ask(Question(offer, CONVERT, self.bl_idname, {"convert_sff": True}, False))
+        elif is_first_time or self.convert_sff:
             next_step = Message(
                 "{report}\nTo play it, paste its Helper controller into the state of your move.",
                 report=installed.report,

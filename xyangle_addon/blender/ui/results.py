@@ -12,9 +12,11 @@ from ..operator import BrowsingOperator, Operator, Result, redraw
 from ..registry import Registry
 from ..settings import scene_settings
 from ..settings.effect_list import effect_list, name_of
+from ..translation import translated
 from .texts import to_clipboard
 
 NOTES_SHOWN = 5
+CONVERT = Message("Convert to SFF 2")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Outcome:
     notes: Sequence[Message] = ()
     starter: str = ""
     error: Message | None = None
+    wants_sff2: bool = False
 
 
 _latest: dict[tuple[int, str], Outcome] = {}
@@ -73,6 +76,14 @@ def draw_outcome(layout: UILayout, context: Context, outcome: Outcome) -> None:
         paragraph(box, context, Message("{code}", code="\n".join(code)))
     for note in outcome.notes[:NOTES_SHOWN]:
         paragraph(layout, context, note, "ERROR")
+    if outcome.wants_sff2:
+        button = layout.operator(
+            "xyangle.export_to_character",
+            text=translated(CONVERT),
+            translate=False,
+            icon="FILE_REFRESH",
+        )
+        button.convert_sff = True
     if (more := len(outcome.notes) - NOTES_SHOWN) > 0:
         paragraph(layout, context, Message("{count} more in the Info editor.", count=more))
 

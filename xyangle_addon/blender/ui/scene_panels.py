@@ -48,6 +48,7 @@ class XYANGLE_PT_screen(ClosedPanel):
         column = layout.column(align=True)
         column.prop(settings, "sharpness")
         column.prop(settings, "frame_step")
+        layout.prop(settings, "eight_bit")
 
 
 class XYANGLE_PT_sprites(Panel):
