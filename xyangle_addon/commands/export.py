@@ -139,7 +139,8 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
     job = _with_options(_with_source(job, args), args)
     if args.out is None:
         installed = _install(job, args)
-        export, told = installed.export, [*installed.notes, installed.report]
+        export = installed.export
+        told = [*export.forms, *installed.notes, installed.report]
         if installed.wants_sff2:
             told.append(
                 Message("For the true picture, add --convert-sff. It then needs MUGEN 1.1.")

@@ -34,7 +34,7 @@ _trials: list[Trial] = []
 
 def install_outcome(installed: Installed) -> Outcome:
     export = installed.export
-    lines = [installed.report, export.report]
+    lines = [installed.report, *export.forms, export.report]
     if installed.backup:
         lines.append(
             Message('The old files are in "{folder}".', folder=installed.backup.parent.name)
