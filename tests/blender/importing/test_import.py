@@ -251,15 +251,22 @@ def test_a_full_screen_flash_exports_and_still_covers_the_screen(character):
         assert (quad.corners.min(0) < 0).all() and (quad.corners.max(0) > (1280, 720)).all()
 
 
-def test_pause_times_and_hits_reach_the_export(character):
+@pytest.mark.parametrize(("is_super", "ages"), [(True, [0, 1, 2, 3, 4]), (False, [0, 1, 1, 1, 1])])
+def test_pause_times_and_hits_reach_the_export(character, is_super, ages):
     bpy.context.window_manager.xyangle_import.hits = True
     code = explod(postype="p1", supermovetime=-1).replace("Time = 0", "MoveHit = 1")
     try:
         bpy.ops.xyangle.import_code(code=code)
     finally:
         bpy.context.window_manager.xyangle_import.hits = False
-    text = export().text
-    assert "supermovetime" in text and "pausemovetime" not in text
+    written = export()
+    for text in (code, written.starter + written.text):
+        game = Player(make_content(text, character=character), Setup(hits=True))
+        while not (quads := [quad for quad in game.step() if quad.anim == 11]):
+            assert game.world.tick < 3
+        game.world.pause(9, is_super)  # As the opponent would.
+        quads += (quad for _ in range(4) for quad in game.step() if quad.anim == 11)
+        assert [quad.anim_time for quad in quads] == ages
 
 
 def test_a_state_without_effects_gives_only_a_guide(character, scene):

@@ -163,7 +163,8 @@ class Builder:
         settings.follow = not behaviour.stays_behind
         settings.ending = "AUTO" if behaviour.ends_when_hit or loops else "NEVER"
         # Pasted controllers are bound to the player, and stop when the state does.
-        settings.self_contained |= behaviour.stays_behind or behaviour.outlives_state
+        freezes = behaviour.freeze_in_pause and behaviour.freeze_in_super_pause
+        settings.self_contained |= behaviour.stays_behind or behaviour.outlives_state or not freezes
 
     def kept_settings(self, behaviour: Behaviour) -> list[Message]:
         """A note if the scene's settings, which belong to its own animation, differ."""
