@@ -50,6 +50,18 @@ def test_ikemen_code_in_a_mugen_character_is_named_once(tmp_path, capsys):
     assert main(["check", str(tmp_path / "boxer.cns"), "--engine", "ikemen"]) == 0
 
 
+def test_ikemens_common_states_are_no_fault_of_a_mugen_character(tmp_path, capsys):
+    for folder in ("data", "chars/boxer"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "data/common1.cns.zss").write_text("[StateDef 0]\nnull{}\n")
+    definition = write_character(tmp_path / "chars/boxer")
+    definition.write_text(definition.read_text() + "stcommon = common1.cns\n")
+    assert main(["check", str(definition)]) == 0
+    definition.write_text(definition.read_text().replace("common1.cns", "common1.cns.zss"))
+    assert main(["check", str(definition), "--engine", "mugen"]) == 1
+    assert "This is ZSS" in capsys.readouterr().out
+
+
 def test_the_files_of_another_language_are_checked(tmp_path, capsys):
     definition = write_character(tmp_path)
     definition.write_text(definition.read_text() + "[ja.Files]\nst = ja.cns\n")

@@ -34,7 +34,7 @@ def check_character(definition: Definition, engine: Engine = Engine.MUGEN) -> li
     """Everything about the state files that a DEF names, for any language."""
     problems = []
     for each in (definition, *definition.localized):
-        files = list(read_state_files(each))
+        files = [file for file in read_state_files(each) if not _is_ikemens_common(file, each)]
         problems += missing_state_files(each)
         if engine is Engine.MUGEN:
             problems += filter(None, map(_file_fault, files))
@@ -42,6 +42,12 @@ def check_character(definition: Definition, engine: Engine = Engine.MUGEN) -> li
         problems += _check_files(readable, engine, each.mugen_version)
     once = {(problem.file, problem.line, str(problem.message)): problem for problem in problems}
     return [once[key] for key in sorted(once)]
+
+
+def _is_ikemens_common(file: StateFile, definition: Definition) -> bool:
+    """A MUGEN character kept in Ikemen's folder gets that for "common1.cns". MUGEN has its own."""
+    is_common = file.name == str(definition.find("stcommon"))
+    return is_common and is_zss(file.name) and not is_zss(definition.files["stcommon"])
 
 
 def _file_fault(file: StateFile) -> Problem | None:
