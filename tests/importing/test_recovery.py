@@ -159,6 +159,11 @@ def test_explods_that_never_fire_are_named():
         recovered(explod("MoveHit = 1"))
 
 
+def test_the_cause_of_an_empty_import_is_about_its_explod():
+    with pytest.raises(UserError, match="fightfx"):
+        recovered(controller("EnvShake", time=9) + explod(anim="F62"))
+
+
 def test_a_move_that_never_ends_is_as_long_as_its_effect():
     actions = parse_air("[Begin Action 5]\n1,0,0,0,-1")
     content = make_content(

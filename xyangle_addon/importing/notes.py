@@ -18,6 +18,7 @@ from .sightings import ANIM_TIME, FOCAL, ON_TOP, TICK, XANGLE, YANGLE, Identity
 from .tracks import Anchor, Track
 
 _MOST_ANIMS = 6
+_MAKERS = ("explod", "helper")
 _HIT_TRIGGERS = ("hitcount", "movecontact", "movehit", "numtarget", "uniqhitcount")
 
 
@@ -84,7 +85,7 @@ def unfired_notes(player: Player) -> Iterator[Message]:
     waiting: list[Problem] = []
     others: list[Problem] = []
     for state, controller in player.unfired:
-        if controller.kind.lower() not in ("explod", "helper"):
+        if controller.kind.lower() not in _MAKERS:
             continue
         name = controller.kind.capitalize()
         if _waits_for_hit(controller) and not player.world.setup.hits:
@@ -93,10 +94,21 @@ def unfired_notes(player: Player) -> Iterator[Message]:
         else:
             message = Message("The triggers of this {name} never fired.", name=name)
             others.append(Problem(state.file, controller.line, message))
-    return code_notes(waiting + others)
+    return _located(waiting + others)
 
 
-def code_notes(problems: Iterable[Problem]) -> Iterator[Message]:
+def player_notes(player: Player) -> Iterator[Message]:
+    """Those about an Explod or Helper come first, as they say why a sprite is missing."""
+    makers = {
+        (state.file, controller.line)
+        for state in player.world.content.states.values()
+        for controller in state.controllers
+        if controller.kind.lower() in _MAKERS
+    }
+    return _located(sorted(player.notes, key=lambda note: (note.file, note.line) not in makers))
+
+
+def _located(problems: Iterable[Problem]) -> Iterator[Message]:
     return (replace(each, file=Path(each.file).name).located for each in grouped(problems))
 
 

@@ -14,7 +14,7 @@ from ..mugen.player.player import Player
 from ..mugen.player.setup import Setup
 from ..progress import Steps, part
 from .behaviour import Behaviour, behaviour_of
-from .notes import code_notes, projection_notes, sprite_notes, unfired_notes
+from .notes import player_notes, projection_notes, sprite_notes, unfired_notes
 from .priorities import with_plain_priorities
 from .repeats import period
 from .sightings import HEIGHT, TICK, WIDTH, Identity, Sighting, Sightings
@@ -67,7 +67,7 @@ def recover(
     # A move that never ends must not stretch the range far past its effect.
     own = _tables(first.own, ticks if length or (here and first.in_move) else limit)
 
-    about_code = [*unfired_notes(first.player), *code_notes(first.player.notes)]
+    about_code = [*unfired_notes(first.player), *player_notes(first.player)]
     cause = about_code[0] if about_code else ""
     if not here and not own:
         raise UserError(
