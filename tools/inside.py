@@ -8,6 +8,9 @@ import bpy
 from xyangle_addon.blender.examples import add_example
 from xyangle_addon.mugen.engine import TICKS_PER_SECOND
 
+PLANE_EXAMPLES = ("rings", "cube", "drill", "burst")
+"""Those that code alone can draw, as they need no rendered picture."""
+
 
 def reraise(error: Exception | None) -> None:
     raise RuntimeError("The add-on did not register.") from error

@@ -2,11 +2,12 @@ import bpy
 import numpy as np
 import pytest
 
+from tools.inside import PLANE_EXAMPLES
 from xyangle_addon.blender.examples import EXAMPLES, add_example
 from xyangle_addon.blender.exporting import export_steps, finish, sample_steps
 from xyangle_addon.blender.jobs import read_job
 
-each_example = pytest.mark.parametrize("name", EXAMPLES)
+each_example = pytest.mark.parametrize("name", PLANE_EXAMPLES)
 
 
 def sample():
@@ -38,7 +39,7 @@ def test_it_lasts_as_long_at_any_frame_rate(scene, fps, base, frames):
     assert len(sample().frames) == 180
 
 
-@pytest.mark.parametrize("name", [name for name, example in EXAMPLES.items() if example.loop])
+@pytest.mark.parametrize("name", ["rings", "cube", "drill", "crystal"])
 def test_a_loop_ends_where_it_starts(scene, name):
     scene.render.fps = 60
     add_example(bpy.context, name)

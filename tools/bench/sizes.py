@@ -5,7 +5,6 @@ from statistics import geometric_mean
 import bpy
 import numpy as np
 
-from xyangle_addon.blender.examples import EXAMPLES
 from xyangle_addon.blender.exporting import finish, sample_steps
 from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.effect.model import Blend, Sprite
@@ -14,7 +13,7 @@ from xyangle_addon.geometry.euler import Angles, from_matrix
 from xyangle_addon.geometry.projection import shrink
 from xyangle_addon.mugen.engine import FULL_ALPHA
 
-from ..inside import open_example
+from ..inside import PLANE_EXAMPLES, open_example
 from .measure import Bench, row
 from .scenes import keyed_planes
 
@@ -58,7 +57,7 @@ def ratio(case: str) -> float:
 
 def size(_: Bench) -> None:
     ratios = []
-    for name in EXAMPLES:
+    for name in PLANE_EXAMPLES:
         open_example(name)
         ratios.append(ratio(f"the {name} example"))
     for seed in range(KEYED_SCENES):

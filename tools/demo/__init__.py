@@ -13,11 +13,12 @@ from xyangle_addon.blender.settings import scene_settings
 from xyangle_addon.preview.movie import save_movie
 from xyangle_addon.preview.playback import play_effect
 
-from ..inside import enable_addon, open_example
+from ..inside import PLANE_EXAMPLES, enable_addon, open_example
 from .character import BUTTONS, SHOW_STATE, Move, write_character
 
 FIRST_STATE = 7000
 NUMBERS_EACH = 100
+PREVIEWED = 4
 
 
 def main(arguments: list[str]) -> None:
@@ -36,6 +37,8 @@ def main(arguments: list[str]) -> None:
     context.preferences.filepaths.save_version = 0
     for move in moves:
         scene, collection = open_example(move.name)
+        # Without a GPU, EEVEE takes seconds for each picture.
+        scene.render.engine = "CYCLES"  # type: ignore[assignment]
         operators.set_up_scene()
         operators.choose_character(filepath=str(definition))
         settings = scene_settings(scene)
@@ -47,17 +50,19 @@ def main(arguments: list[str]) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{move.name}.blend"), compress=True)
 
         job = read_job(context)
-        export = finish(export_steps(context, job, folder / f"{move.name}.cns"))
-        finish(install_steps(context, job, definition))
-        clips.append(play_effect(finish(sample_steps(context, job)), job.options))
-        print(f"{move.name}: {export.report}", *export.notes, sep="\n  ", flush=True)
+        if move.name in PLANE_EXAMPLES:
+            finish(export_steps(context, job, folder / f"{move.name}.cns"))
+        export = finish(install_steps(context, job, definition)).export
+        if len(clips) < PREVIEWED:
+            clips.append(play_effect(finish(sample_steps(context, job)), job.options))
+        print(f"{move.name}: {export.report}", *export.forms, *export.notes, sep="\n  ", flush=True)
     save_movie(folder / "preview.gif", clips, width=800)
 
     print(f"\nIn {folder}:")
-    print("  CNS        ", *(f"{move.name}.cns" for move in moves))
+    print("  CNS        ", *(f"{name}.cns" for name in PLANE_EXAMPLES))
     print("  Scenes     ", *(f"{move.name}.blend" for move in moves))
     print("  Preview     preview.gif")
     print("  Character   gimbal: copy it to the chars of a stock MUGEN 1.1, run `mugen gimbal kfm`")
     print(
-        f"              {', '.join(BUTTONS)} play one each; start (state {SHOW_STATE}) plays all."
+        f"              {', '.join(BUTTONS)} play the first six; start (state {SHOW_STATE}) plays all."
     )

@@ -14,7 +14,7 @@ from xyangle_addon.mugen.sff.writer import NewSprite, new_sff
 from .robot import GROUND, POSES, SIZE, draw
 
 TEMPLATES = Path(__file__).parent / "gimbal"
-BUTTONS = "abxy"
+BUTTONS = "abcxyz"
 SHOW_STATE = 1000
 FIRST_MOVE = 1100
 CAST = 1000
@@ -119,9 +119,10 @@ def write_character(folder: Path, moves: Sequence[Move] = ()) -> Path:
     texts = {path.suffix: path.read_text(encoding="ascii") for path in TEMPLATES.iterdir()}
     texts[".air"] = "\n".join(actions())
     entries = {"start": SHOW_STATE} if moves else {}
+    for index in range(len(moves)):
+        texts[".cns"] += casting_state(SHOW_STATE + index, moves[index:])
     for index, (button, move) in enumerate(zip(BUTTONS, moves, strict=False)):
         entries[button] = FIRST_MOVE + index
-        texts[".cns"] += casting_state(SHOW_STATE + index, moves[index:])
         texts[".cns"] += casting_state(entries[button], [move])
     for button, state in entries.items():
         texts[".cmd"] += (

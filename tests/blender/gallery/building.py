@@ -3,6 +3,8 @@
 import bpy
 import numpy as np
 
+from xyangle_addon.blender.examples.nodes import Nodes
+
 UPRIGHT = (np.pi / 2, 0, 0)
 
 
@@ -22,10 +24,6 @@ def key(owner, path, keys):
         setattr(owner, path, value)
         owner.keyframe_insert(path, frame=frame)
     return owner
-
-
-def keyed(socket, keys):
-    return key(socket, "default_value", keys)
 
 
 def add(kind, material=None, smooth=False, at=(1.2, 0, 1.2), **keywords):
@@ -76,72 +74,6 @@ def image(pixels):
 def soft_dot(size=32):
     radius = np.hypot(*(np.indices((size, size)) - (size - 1) / 2)) / (size / 2)
     return image(np.dstack([np.ones((size, size, 3)), (1 - radius).clip(0)]))
-
-
-class Nodes:
-    """`node("Math", a, b, operation="ADD")` adds a node and gives it inputs by place or by name."""
-
-    def __init__(self, tree, prefix):
-        self.tree, self._prefix = tree, prefix
-
-    def node(self, kind, *inputs, **named):
-        full = kind if hasattr(bpy.types, kind) and "Node" in kind else self._prefix + kind
-        node = self.tree.nodes.new(full)
-        for name in [name for name in named if name.islower()]:
-            setattr(node, name, named.pop(name))
-        return self.feed(node, *inputs, **named)
-
-    def feed(self, node, *inputs, **named):
-        usable = [socket for socket in node.inputs if socket.enabled]
-        given = [(node.inputs[name.replace("_", " ")], value) for name, value in named.items()]
-        for socket, value in [*zip(usable, inputs, strict=False), *given]:
-            if isinstance(value, bpy.types.Node):
-                value = next(output for output in value.outputs if output.enabled)
-            if isinstance(value, bpy.types.NodeSocket):
-                self.tree.links.new(value, socket)
-            elif isinstance(value, dict):
-                keyed(socket, value)
-            elif value is not None:
-                socket.default_value = value
-        return node
-
-
-class Material(Nodes):
-    def __init__(self, **principled):
-        self.material = bpy.data.materials.new("Material")
-        if bpy.app.version < (5, 0):
-            self.material.use_nodes = True
-        super().__init__(self.material.node_tree, "ShaderNode")
-        self.output = self.tree.nodes["Material Output"]
-        self.principled = self.feed(self.tree.nodes["Principled BSDF"], **principled)
-
-    def show(self, shader):
-        self.feed(self.output, shader)
-        return self
-
-    def emit(self, colour, strength=1, opacity=None):
-        shader = self.node("Emission", colour, strength)
-        if opacity is not None:
-            shader = self.node("MixShader", opacity, self.node("BsdfTransparent"), shader)
-        return self.show(shader)
-
-    def glow(self, colour, strength=1):
-        light = self.node("Emission", colour, strength)
-        return self.show(self.node("AddShader", self.node("BsdfTransparent"), light))
-
-    def ramp(self, value, stops):
-        node = self.node("ValToRGB", value)
-        elements = node.color_ramp.elements
-        for number, (position, colour) in enumerate(stops.items()):
-            element = elements[number] if number < 2 else elements.new(position)
-            element.position, element.color = position, colour
-        return node
-
-    def coordinates(self, name):
-        return self.node("TexCoord").outputs[name]
-
-    def times(self, one, other):
-        return self.node("Math", one, other, operation="MULTIPLY")
 
 
 def geometry_nodes(thing):

@@ -7,9 +7,10 @@ from functools import partial
 import bpy
 import numpy as np
 
+from xyangle_addon.blender.examples.nodes import Material
+
 from .building import (
     UPRIGHT,
-    Material,
     add,
     emitter,
     geometry_nodes,
@@ -335,7 +336,7 @@ def glare():
         tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
         source, result = tree.nodes.new("CompositorNodeRLayers"), tree.nodes.new("NodeGroupOutput")
     else:
-        scene.use_nodes, tree = True, None
+        scene.use_nodes = True
         tree = scene.node_tree
         source, result = tree.nodes["Render Layers"], tree.nodes["Composite"]
     bloom = tree.nodes.new("CompositorNodeGlare")
@@ -443,3 +444,13 @@ def planet_and_moon():
         radius=0.2,
         rotation=UPRIGHT,
     ).parent = orbit
+
+
+def example(name):
+    start()
+    bpy.ops.xyangle.add_example(name=name)
+
+
+SCENES["example_slash"] = (partial(example, "slash"), "L", False)
+SCENES["example_fireball"] = (partial(example, "fireball"), "F", True)
+SCENES["example_crystal"] = (partial(example, "crystal"), "L", False)

@@ -2,8 +2,7 @@ import bpy
 import numpy as np
 import pytest
 
-from tools.inside import open_example, start_empty_file
-from xyangle_addon.blender.examples import EXAMPLES
+from tools.inside import PLANE_EXAMPLES, open_example, start_empty_file
 from xyangle_addon.blender.exporting import export_steps
 from xyangle_addon.blender.importing.scene import Builder
 from xyangle_addon.blender.jobs import read_job
@@ -157,7 +156,7 @@ def farthest(first, second, setup, ticks):
 
 
 @pytest.mark.parametrize(
-    ("name", "self_contained"), [*((name, True) for name in EXAMPLES), ("cube", False)]
+    ("name", "self_contained"), [*((name, True) for name in PLANE_EXAMPLES), ("cube", False)]
 )
 def test_export_import_and_export_again_keeps_every_corner(name, self_contained):
     scene, _ = open_example(name)

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from tools.inside import open_example
-from xyangle_addon.blender.examples import EXAMPLES
+from tools.inside import PLANE_EXAMPLES, open_example
 from xyangle_addon.blender.exporting import finish, sample_steps
 from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.blender.planes import new_image, new_material
@@ -142,7 +141,7 @@ def test_random_scenes(scene, seed):
     assert worst_error(job) <= job.options.tolerance
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", PLANE_EXAMPLES)
 def test_examples(name):
     _, collection = open_example(name)
     job = read_job(bpy.context, collection=collection).with_options(state=900)

@@ -1,4 +1,4 @@
-"""Finished effects to start from. Each is built by a script, and draws its own art."""
+"""Finished effects to start from. Each is built by a script, and needs no file."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import bpy
 from ...messages import Message
 from ...mugen.engine import TICKS_PER_SECOND
 from ..settings import GUIDE, scene_settings
-from . import burst, cube, drill, rings
+from . import burst, crystal, cube, drill, fireball, rings, slash
 from .workshop import Workshop
 
 
@@ -22,6 +22,27 @@ class Example:
 
 
 EXAMPLES = {
+    "slash": Example(
+        Message("Sword Slash"),
+        Message("A flat crescent with a gradient, which becomes one Explod"),
+        slash.build,
+        ticks=30,
+        loop=False,
+    ),
+    "fireball": Example(
+        Message("Fireball"),
+        Message("A smooth ball with glowing flames, which Blender renders frame by frame"),
+        fireball.build,
+        ticks=30,
+        loop=True,
+    ),
+    "crystal": Example(
+        Message("Lit Crystal"),
+        Message("Flat faces whose shade follows the lamp as they turn"),
+        crystal.build,
+        ticks=180,
+        loop=True,
+    ),
     "rings": Example(
         Message("Orbiting Rings"),
         Message("Glowing rings that pass in front of the character and behind"),

@@ -1,6 +1,5 @@
 """A die: one mesh with one image, of which each face shows its own part."""
 
-import bpy
 import numpy as np
 
 from ...geometry.arrays import Pixels
@@ -49,18 +48,16 @@ def face_art(pips: int, colour: Colour) -> Pixels:
 
 def build(shop: Workshop) -> None:
     points = [
-        (np.cross(right, up) + corner @ (right, up)) * SIDE / 2 / shop.pixels_per_unit
+        (np.cross(right, up) + corner @ (right, up)) * SIDE / 2
         for right, up in FACES
         for corner in CORNERS
     ]
-    mesh = bpy.data.meshes.new("Die")
-    mesh.from_pydata(np.array(points).tolist(), [], np.arange(len(points)).reshape(-1, 4).tolist())
     uvs = [((CORNERS + 1) / 2 + (face, 0)) / (len(FACES), 1) for face in range(len(FACES))]
-    mesh.uv_layers.new()
-    mesh.uv_layers[0].uv.foreach_set("vector", np.ravel(uvs).tolist())
+    faces = np.arange(len(points)).reshape(-1, 4)
+    die = shop.mesh("Die", np.array(points), faces, np.concatenate(uvs))
     sheet = np.hstack([face_art(pips, colour) for pips, colour in enumerate(COLOURS, 1)])
-    mesh.materials.append(new_material("Die", new_image("Die", sheet), cull=True))
+    die.data.materials.append(new_material("Die", new_image("Die", sheet), cull=True))
 
-    die = shop.place(shop.link(bpy.data.objects.new("Die", mesh)), turned=(20, 0, 30))
+    shop.place(die, turned=(20, 0, 30))
     shop.spin(die, (360, 0, 360))
     shop.animate(die, "location", {0: (75, 0, 58), 0.5: (75, 0, 78), 1: (75, 0, 58)}, "BEZIER")

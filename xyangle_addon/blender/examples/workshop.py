@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
+import bmesh
 import bpy
 import numpy as np
 
 from ...effect.model import Blend
-from ...geometry.arrays import Pixels
+from ...geometry.arrays import Floats, Integers, Pixels
 from ...mugen.engine import Screen
 from ..planes import new_plane
 from ..posing.fcurves import curves_of
@@ -25,7 +26,7 @@ class Workshop:
     def __init__(self, scene: bpy.types.Scene, name: str, frames: int) -> None:
         settings = scene_settings(scene)
         self.pixels_per_unit: float = settings.pixels_per_unit
-        self.first_frame, self.frames = scene.frame_start, frames
+        self.scene, self._frames = scene, frames
         self.collection = bpy.data.collections.new(name)
         scene.collection.children.link(self.collection)
         self.root = self.link(bpy.data.objects.new(name, None))
@@ -59,6 +60,33 @@ class Workshop:
         first = new_plane(name, art, self.collection, scale, blend=blend, cull=cull)
         return [first, *(self.link(cast(bpy.types.Object, first.copy())) for _ in range(count - 1))]
 
+    def mesh(self, name: str, points: Floats, faces: Integers, uvs: Floats | None = None) -> Any:
+        """`uvs` has a row for each point."""
+        mesh: Any = bpy.data.meshes.new(name)
+        mesh.from_pydata((points / self.pixels_per_unit).tolist(), [], faces.tolist())
+        if uvs is not None:
+            mesh.uv_layers.new().uv.foreach_set("vector", uvs[faces].ravel().tolist())
+        return self.link(bpy.data.objects.new(name, mesh))
+
+    def lathed(self, name: str, profile: Floats, sides: int) -> Any:
+        """A closed solid round Z, from the radius and height of each ring, bottom first."""
+        angles = np.arange(sides) * 2 * np.pi / sides
+        around = np.column_stack([np.cos(angles), np.sin(angles), np.ones(sides)])
+        grid = np.arange(len(profile) * sides).reshape(-1, sides)
+        beside = np.roll(grid, -1, axis=1)
+        faces = np.dstack([grid[:-1], beside[:-1], beside[1:], grid[1:]]).reshape(-1, 4)
+        solid = self.mesh(name, (profile[:, None, [0, 0, 1]] * around).reshape(-1, 3), faces)
+        editable: Any = bmesh.new()
+        editable.from_mesh(solid.data)
+        bmesh.ops.remove_doubles(editable, verts=editable.verts, dist=1e-5)
+        editable.to_mesh(solid.data)
+        editable.free()
+        return solid
+
+    def frame(self, passed: float) -> int:
+        """When that fraction of the effect has passed. 1 is where a loop starts again."""
+        return self.scene.frame_start + round(passed * self._frames)
+
     def animate(
         self,
         thing: bpy.types.Object,
@@ -66,11 +94,11 @@ class Workshop:
         keys: dict[float, Triple],
         interpolation: str = "LINEAR",
     ) -> None:
-        """Keys by the fraction of the effect that has passed. 1 is where a loop starts again."""
+        """Keys by the fraction of the effect that has passed."""
         unit = {"location": 1 / self.pixels_per_unit, "rotation_euler": np.pi / 180}.get(path, 1)
         for passed, value in keys.items():
             setattr(thing, path, np.multiply(value, unit).tolist())
-            thing.keyframe_insert(path, frame=self.first_frame + round(passed * self.frames))
+            thing.keyframe_insert(path, frame=self.frame(passed))
         for curve in curves_of(thing, path):
             for point in cast(Any, curve).keyframe_points:
                 point.interpolation, point.easing = interpolation, "EASE_OUT"
