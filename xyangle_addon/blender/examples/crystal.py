@@ -24,13 +24,15 @@ def build(shop: Workshop) -> None:
     centre = shop.place(shop.pivot("Centre"), at=(80, 0, 62), turned=(12, 10, 0))
     orbit = shop.place(shop.pivot("Orbit"), centre)
     shop.spin(orbit, (0, 0, -360))
-    parts: list[Any] = [shop.place(shop.lathed("Crystal", PROFILE, 6), centre)]
+    parts: list[Any] = [shop.place(shop.lathed("Core", PROFILE, 6), centre)]
     for angle in np.arange(SHARDS) * 2 * np.pi / SHARDS:
         at = (34 * np.cos(angle), 34 * np.sin(angle), 0)
         parts.append(shop.place(shop.lathed("Shard", SHARD, 4), orbit, at))
     for part in parts:
         part.data.materials.append(material)
         shop.spin(part, (0, 0, 360))
+        # A face that shadows or lights another is more than a shade, and would need Frames.
+        part.visible_shadow = part.visible_diffuse = part.visible_glossy = False
 
     if not any(thing.type == "LIGHT" for thing in shop.scene.objects):
         sun: Any = bpy.data.lights.new("Sun", "SUN")

@@ -26,7 +26,7 @@ def build(shop: Workshop) -> None:
     fade = {shop.frame(0.45): 1, shop.frame(0.9): 0}
     material.emit(colour, 1.5, material.times(material.times(colour.outputs["Alpha"], tail), fade))
 
-    blade = shop.mesh("Slash", (radii[..., None] * way[:, None]).reshape(-1, 3), faces, uvs)
+    blade = shop.mesh("Blade", (radii[..., None] * way[:, None]).reshape(-1, 3), faces, uvs)
     blade.data.materials.append(material.material)
     shop.place(blade, shop.place(shop.pivot("Swing"), at=(10, 0, 62), turned=(48, -18, 0)))
     shop.animate(blade, "rotation_euler", {0: (0, 0, -150), 0.8: (0, 0, 20)}, "CUBIC")

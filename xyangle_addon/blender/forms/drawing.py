@@ -29,6 +29,7 @@ class Drawing:
         self._studio, self._view, self._recording = studio, view, recording
         self._choice, self._drafts = choice, drafts
         self._memory = SpriteMemory()
+        self.painter = Painter(studio, view, recording, self._memory)
         self._extents: dict[Any, Extent] = {}
         self._groups: list[FrameGroup] = []
 
@@ -37,8 +38,7 @@ class Drawing:
         choice = self._choice
         yield from part(self._plan_frames(), 0, 0.05)
         share = 0.2 if self._groups else 0.8
-        painter = Painter(self._studio, self._view, self._recording, self._memory)
-        painted = yield from part(painter.paint(self._live()), 0.05, share)
+        painted = yield from part(self.painter.paint(self._live()), 0.05, share)
         if suspects := self._suspects():
             own = {t: sprites for t, sprites in self._by_thing(painted).items() if t in suspects}
             traits = [draft.patch.look.traits for t in suspects for draft in self._drafts[t]]

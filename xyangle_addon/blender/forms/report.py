@@ -16,7 +16,9 @@ _NOTICEABLE = 0.1
 _MOST_NOTED = 8
 
 
-def form_lines(choice: Choice, sprites: Mapping[Thing, Sequence[Sprite]]) -> list[Message]:
+def form_lines(
+    choice: Choice, sprites: Mapping[Thing, Sequence[Sprite]], reduced: Sequence[str]
+) -> list[Message]:
     """Objects that are rendered together have the same list of sprites."""
     alike: dict[object, list[Thing]] = defaultdict(list)
     for thing, its in sprites.items():
@@ -39,6 +41,8 @@ def form_lines(choice: Choice, sprites: Mapping[Thing, Sequence[Sprite]]) -> lis
         for reason, names in _by_reason(choice, things).items():
             lines.append(Message("{names}: Frames, since {reason}.", names=names, reason=reason))
         lines[-1] = Message("{line} {cost}", line=lines[-1], cost=cost)
+    if names := listed(list(dict.fromkeys(reduced))):
+        lines.append(Message("Reduced to the size that the game shows: {names}.", names=names))
     return lines
 
 

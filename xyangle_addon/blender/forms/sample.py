@@ -33,6 +33,7 @@ def sample(
     stepping, placing = (0.15, 0.2) if paints else (0.9, 1)
     choice = Choice(source, options, mode)
     things = choice.having(Form.LIVE)
+    reduced: list[str] = []
 
     with staged(context, list(dict.fromkeys(map(object_of, things)))) as stage:
         recording = Recording(stage, source, things, choice.unseen, frames, mode)
@@ -48,8 +49,9 @@ def sample(
         if paints:
             studio = Studio(stage, setting, float(frames[0]))
             view = GameView(options, source.pixels_per_unit)
-            steps = Drawing(studio, view, recording, choice, drafts).sprites()
-            by_thing = yield from part(steps, placing, 1)
+            drawing = Drawing(studio, view, recording, choice, drafts)
+            by_thing = yield from part(drawing.sprites(), placing, 1)
+            reduced = drawing.painter.reduced
 
     sprites = list(dict.fromkeys(sprite for its in by_thing.values() for sprite in its))
     if not sprites:
@@ -67,9 +69,8 @@ def sample(
         notes += [note for patch in patches if not patch.facet for note in patch.look.notes]
         notes += shear_notes({t: maker.errors[t] for t in live if t in maker.errors}, frames)
     notes = list({str(note): note for note in (*notes, *arts.notes)}.values())
-    return Effect(
-        sprites, frames, notes, form_lines(choice, by_thing) if mode is Mode.PICTURES else ()
-    )
+    forms = form_lines(choice, by_thing, reduced) if mode is Mode.PICTURES else ()
+    return Effect(sprites, frames, notes, forms)
 
 
 def _step_through(stage: Stage, recording: Recording) -> Steps[None]:

@@ -49,6 +49,8 @@ class Painter:
         self._studio, self._view, self._recording, self._memory = studio, view, recording, memory
         self._images, self._stand_ins = ImageReader(), StandIns(studio)
         self._resizes = recording.mode is Mode.PICTURES
+        self.reduced: list[str] = []
+        """The names of images that lost pixels."""
 
     def paint(self, drafts: Sequence[Draft]) -> Steps[Painted]:
         by_art: dict[Art, list[Draft]] = defaultdict(list)
@@ -92,6 +94,8 @@ class Painter:
         if size == picture.size:
             art = replace(art, cels=cels)
             return {draft: [replace(draft.sprite, art=art)] for draft in drafts}
+        if np.less(size, picture.size).any():
+            self.reduced.append(art.name)
         art = replace(regridded(art, size), cels=cels)
         return {draft: [wearing(draft.sprite, art)] for draft in drafts}
 

@@ -28,10 +28,6 @@ class Stage:
     afterwards: ExitStack
     """Whoever changes or adds something puts its undoing here."""
 
-    def change(self, owner: object, name: str, value: object) -> None:
-        self.afterwards.callback(setattr, owner, name, getattr(owner, name))
-        setattr(owner, name, value)
-
     def go_to(self, frame: float) -> None:
         whole = math.floor(frame)
         self.scene.frame_set(whole, subframe=frame - whole)
