@@ -11,6 +11,9 @@ from .. import blenders
 from ..host import ToolError, output
 
 CASES = {
+    "frames": "rendering",
+    "live": "rendering",
+    "growing": "rendering",
     "angles": "targets",
     "fitted": "targets",
     "heavy": "targets",

@@ -88,7 +88,7 @@ def playback(bench: Bench) -> None:
     for index, name in enumerate(small_and_large()):
         definition, path = write_character(bench.folder / str(index)), bench.folder / "effect.cns"
         operator("choose_character", filepath=str(definition))
-        operator("export", filepath=str(path))
+        (exporting,) = bench.seconds(partial(operator, "export", filepath=str(path)))
         operator("export_to_character")
         ticks = context.scene.frame_end
         bench.show_times(f"Engine view of {name}", operator=partial(operator, "engine_view"))
@@ -106,7 +106,8 @@ def playback(bench: Bench) -> None:
         )
         import_settings(context).max_ticks = ticks
         seconds = stopwatch(partial(operator, "import_state", state=STATE))
-        row(f"Import of {name}", f"operator {duration(seconds)}")
+        measured = f"{seconds / exporting:.1f}x its export ({duration(seconds)})"
+        row(f"Import of {name}", measured, *(("2x", seconds <= 2 * exporting) if index else ()))
 
 
 def enlarge(definition: Path, count: int) -> None:

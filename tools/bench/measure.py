@@ -68,6 +68,21 @@ def row(case: str, measured: str, target: str = "", met: bool | None = None) -> 
     print(f"{ROW}| {case} | {measured} | {target} | {verdict} |", flush=True)
 
 
+def faster(case: str, ours: float, rival: str, theirs: float, target: float) -> None:
+    measured = f"{theirs / ours:.1f}x as fast as {rival} ({duration(ours)}, {duration(theirs)})"
+    row(case, measured, f"{target}x", theirs / ours >= target)
+
+
+def ten_times(bench: Bench, case: str, build: Callable[[int], object], work: Work) -> None:
+    costs = []
+    for times in (1, 10):
+        build(times)
+        costs.append((bench.seconds(work)[0], allocated(work)))
+    seconds, space = (large / small for small, large in zip(*costs, strict=True))
+    measured = f"{seconds:.1f}x the time, {space:.1f}x the memory"
+    row(f"10 times the {case}", measured, "12x", max(seconds, space) <= 12)
+
+
 def main(arguments: list[str]) -> None:
     case, folder, repeat = arguments
     enable_addon()

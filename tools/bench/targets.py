@@ -13,7 +13,7 @@ from xyangle_addon.export.options import Format
 from xyangle_addon.geometry import euler
 from xyangle_addon.geometry.frames import points_to_screen, rotation_to_screen
 
-from .measure import Bench, allocated, duration, growth, row
+from .measure import Bench, duration, faster, growth, row, ten_times
 from .scenes import add_dependencies, add_heavy_mesh, keyed_planes
 
 context: Any = bpy.context
@@ -52,25 +52,20 @@ def export_effect(folder: Path) -> None:
     finish(export_steps(context, read_job(context).with_options(state=7000), folder / "effect.cns"))
 
 
-def faster(case: str, ours: float, rival: str, theirs: float, target: float) -> None:
-    measured = f"{theirs / ours:.1f}x as fast as {rival} ({duration(ours)}, {duration(theirs)})"
-    row(case, measured, f"{target}x", theirs / ours >= target)
-
-
 def angles(bench: Bench) -> None:
     keyed_planes(64, 600)
     works = (partial(work, bench.folder) for work in (export_angles, gltf, plain_script))
     ours, theirs, plain, least = bench.seconds(*works, floor)
     case = "Angles only (CSV), 64 planes by 600 ticks"
-    row(case, f"{ours / least:.2f}x the floor of {duration(least)}", "1.5x", ours <= 1.5 * least)
-    faster("", ours, "glTF", theirs, 4)
+    row(case, f"{ours / least:.2f}x the floor of {duration(least)}", "1.4x", ours <= 1.4 * least)
+    faster("", ours, "glTF", theirs, 6)
     row("", f"glTF is {theirs / least:.1f}x the floor, the plain script {plain / least:.1f}x")
 
 
 def fitted(bench: Bench) -> None:
     keyed_planes(64, 600)
     ours, theirs = bench.seconds(partial(export_effect, bench.folder), partial(gltf, bench.folder))
-    faster("Fitted effect, checked and written, 64 by 600", ours, "glTF", theirs, 2)
+    faster("Fitted effect, checked and written, 64 by 600", ours, "glTF", theirs, 6)
 
 
 def worst_difference() -> float:
@@ -120,16 +115,9 @@ def convert(bench: Bench) -> None:
 
 
 def scaling(bench: Bench) -> None:
-    def cost(count: int, ticks: int) -> tuple[float, float]:
-        keyed_planes(count, ticks)
-        work = partial(export_effect, bench.folder)
-        return bench.seconds(work)[0], allocated(work)
-
-    base = cost(20, 360)
-    for case, shape in (("ticks", (20, 3600)), ("sprites", (200, 360))):
-        time, space = np.divide(cost(*shape), base)
-        measured = f"{time:.1f}x the time, {space:.1f}x the memory"
-        row(f"10 times the {case}, from 20 by 360", measured, "12x", bool(max(time, space) <= 12))
+    work = partial(export_effect, bench.folder)
+    ten_times(bench, "ticks, from 20 planes by 360", lambda n: keyed_planes(20, 360 * n), work)
+    ten_times(bench, "planes, from 20 by 360", lambda n: keyed_planes(20 * n, 360), work)
 
 
 def memory(bench: Bench) -> None:

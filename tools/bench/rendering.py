@@ -1,0 +1,112 @@
+"""Exports that render, beside Render Animation with the same engine and samples."""
+
+import io
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from xyangle_addon.blender.exporting import finish, install_steps, sample_steps
+from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.rendering.cache import cache_folder
+
+from ..demo.character import write_character
+from .interfaces import export_command, operator
+from .measure import Bench, duration, faster, row, stopwatch, ten_times
+from .rendered_scenes import confetti, meteor, prism, seals, whirlwind
+
+FRAMES_TICKS, LIVE_TICKS = 12, 60
+
+context: Any = bpy.context
+
+
+def choose_all(bench: Bench) -> Path:
+    """Selects everything, and gives a new character to export it to."""
+    for thing in context.scene.objects:
+        thing.select_set(thing.type == "MESH" and not thing.hide_select)
+    shutil.rmtree(bench.folder / "character", ignore_errors=True)
+    definition = write_character(bench.folder / "character")
+    context.scene.xyangle.character = str(definition)
+    context.scene.xyangle.effect_name = "bench"
+    return definition
+
+
+def install(definition: Path) -> None:
+    finish(install_steps(context, read_job(context, installing=True), definition))
+
+
+def first_export(bench: Bench) -> Path:
+    shutil.rmtree(cache_folder(), ignore_errors=True)
+    install(definition := choose_all(bench))
+    return definition
+
+
+def render_animation(bench: Bench) -> float:
+    """Once only, as it takes far the longest."""
+    context.scene.render.filepath = str(bench.folder / "frames" / "f")
+    return stopwatch(partial(bpy.ops.render.render, animation=True))
+
+
+def trimmed_png_bytes(bench: Bench) -> int:
+    from PIL import Image
+
+    stored = io.BytesIO()
+    for path in (bench.folder / "frames").iterdir():
+        with Image.open(path) as picture:
+            picture.crop(picture.getbbox()).save(stored, "PNG")
+    return stored.tell()
+
+
+def frames(bench: Bench) -> None:
+    for build in (meteor, whirlwind):
+        build(FRAMES_TICKS)
+        (ours,) = bench.seconds(partial(first_export, bench))
+        case = f"First export with Frames: {build.__name__}, {FRAMES_TICKS} ticks"
+        faster(case, ours, "Render Animation", render_animation(bench), 3)
+
+
+def after_a_change(export: Callable[[], object]) -> None:
+    context.scene.xyangle.offset[0] += 1
+    export()
+
+
+def live(bench: Bench) -> None:
+    for build in (prism, seals):
+        build(LIVE_TICKS)
+        theirs, (ours,) = render_animation(bench), bench.seconds(partial(first_export, bench))
+        case = f"First export, Live: {build.__name__}, {LIVE_TICKS} ticks"
+        faster(case, ours, "Render Animation", theirs, 20)
+
+        empty = choose_all(bench).with_suffix(".sff").stat().st_size
+        definition = first_export(bench)
+        added = definition.with_suffix(".sff").stat().st_size - empty
+        ratio = trimmed_png_bytes(bench) / added
+        row("Its sprites", f"{ratio:.0f}x smaller than trimmed PNG frames", "20x", ratio >= 20)
+
+        exports = (partial(install, definition), partial(operator, "export_to_character"))
+        again, clicked = bench.seconds(*(partial(after_a_change, each) for each in exports))
+        faster("Again, after a change of Offset", again, "Render Animation", theirs, 20)
+        faster("The same from the panel", clicked, "Render Animation", theirs, 20)
+        command = partial(export_command(bench), "--into", definition)
+        command()
+        (restarted,) = bench.seconds(command)
+        faster("The same in a new Blender", restarted, "Render Animation", theirs, 20)
+
+    sprites = finish(sample_steps(context, read_job(context))).sprites
+    seals(LIVE_TICKS, [sprite.art.cels[0].pixels for sprite in sprites])
+    (plain,) = bench.seconds(partial(after_a_change, partial(install, first_export(bench))))
+    measured = f"{again / plain:.2f}x the time with plain images ({duration(plain)})"
+    row("Again: seals", measured, "2x", again < 2 * plain)
+
+
+def growing(bench: Bench) -> None:
+    cases = {
+        "faces of a Live solid, from 9": lambda times: prism(LIVE_TICKS, 9 * times - 2),
+        "ticks of Frames, from 3": lambda times: meteor(3 * times),
+        "particles, from 9": lambda times: confetti(LIVE_TICKS, 9 * times),
+    }
+    for case, build in cases.items():
+        ten_times(bench, case, build, partial(first_export, bench))
