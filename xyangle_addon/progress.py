@@ -8,6 +8,10 @@ Result = TypeVar("Result")
 Steps = Generator[float, None, Result]
 
 
+class TooSlow(Exception):
+    """Work that nobody asked for gives up, rather than keep the author waiting."""
+
+
 def finish(steps: Steps[Result]) -> Result:
     with closing(steps):
         while True:

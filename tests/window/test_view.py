@@ -119,14 +119,18 @@ def test_the_rings_mark_gimbal_lock(window):
     assert orange() < 10
 
 
-def test_pressing_play_is_no_edit_but_moving_a_sprite_is(window):
+def test_pressing_play_is_no_edit_but_moving_a_sprite_refreshes_the_view(window):
     window.run(SCENE)
     window.run("sprite = bpy.context.selected_objects[0]; sprite.keyframe_insert('color')")
-    window.run("bpy.ops.xyangle.engine_view()")
+    window.run("from xyangle_addon.blender.engine_view import refreshing")
+    window.run("refreshing.QUICK_SECONDS = 60")
+    window.run("bpy.ops.xyangle.engine_view(); opened = current_session()")
     engine_view(window)
     for _ in ("play", "stop"):
         window.run("bpy.ops.screen.animation_play()")
         window.run("None")
-    assert not window.run("current_session().watcher.is_stale")
+    assert window.run("current_session() is opened and not opened.watcher.is_stale")
     window.run("sprite.delta_location.x += 1")
-    assert window.run("current_session().watcher.is_stale")
+    assert any(window.run("current_session() is not opened") for _ in range(50))
+    moved = "current_session().effect.sprites[0].position - opened.effect.sprites[0].position"
+    assert window.run(f"({moved})[0]") == pytest.approx([50, 0, 0], abs=0.01)

@@ -10,6 +10,7 @@ from xyangle_addon.blender.examples import EXAMPLES
 from xyangle_addon.blender.exporting import export_steps, finish, install_steps, sample_steps
 from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.blender.settings import scene_settings
+from xyangle_addon.preview.clip import Clip
 from xyangle_addon.preview.movie import save_movie
 from xyangle_addon.preview.playback import play_effect
 
@@ -31,7 +32,8 @@ def main(arguments: list[str]) -> None:
     shutil.rmtree(folder / "gimbal", ignore_errors=True)
     definition = write_character(folder / "gimbal", moves)
 
-    context, clips = bpy.context, []
+    context = bpy.context
+    clips: list[Clip] = []
     operators: Any = bpy.ops.xyangle  # type: ignore[attr-defined]
     assert context.preferences is not None
     context.preferences.filepaths.save_version = 0
@@ -63,6 +65,5 @@ def main(arguments: list[str]) -> None:
     print("  Scenes     ", *(f"{move.name}.blend" for move in moves))
     print("  Preview     preview.gif")
     print("  Character   gimbal: copy it to the chars of a stock MUGEN 1.1, run `mugen gimbal kfm`")
-    print(
-        f"              {', '.join(BUTTONS)} play the first six; start (state {SHOW_STATE}) plays all."
-    )
+    buttons = ", ".join(BUTTONS)
+    print(f"              {buttons} play the first six; start (state {SHOW_STATE}) plays all.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import bpy
 
 from . import operator, settings, translation
-from .engine_view import inset, movies
+from .engine_view import inset, movies, refreshing
 from .engine_view import panel as engine_view_panel
 from .engine_view import settings as engine_view_settings
 from .importing import panel as importing_panel
@@ -36,7 +36,7 @@ MODULES = (
     *(set_up, sprites, actions, scene_panels),
     *(effects, export_text, character, presets, snippet, export_panels),
     *(angles, rings, copy_angles, posing_panel),
-    *(engine_view_settings, inset, movies, engine_view_panel),
+    *(engine_view_settings, inset, movies, refreshing, engine_view_panel),
     importing_panel,
     operator,  # Last, so that running work is cancelled while all else is still there.
 )

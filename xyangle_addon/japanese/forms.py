@@ -21,6 +21,7 @@ TEXTS = {
     "{names}: set to Live, but will differ from Blender's render, since {reason}.": "{names}: ライブに設定されていますが、{reason}ため、Blenderのレンダリングとは見た目が変わります。",
     "{names}: Frames are flat pictures. Yaw and Pitch turn them like a card, and show no other side. Set the Form to Live, or steer only Roll and Scale.": "{names}: 連番は平らな画像です。ヨーとピッチではカードのように回り、別の面は見えません。描画方式をライブにするか、ロールとスケールだけを使ってください。",
     "{names}: Live. {cost}": "{names}: ライブ。{cost}",
+    "Reduced to the size that the game shows: {names}.": "ゲームでの表示サイズまで縮小しました: {names}。",
     "{names}: Frames, since {reason}.": "{names}: {reason}ため連番。",
     "its Form is set to Frames": "描画方式が連番に設定されている",
     "the scene uses the compositor, motion blur or Freestyle": "シーンがコンポジター、モーションブラー、またはFreestyleを使っている",

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 import xyangle_addon
+from xyangle_addon.blender.engine_view import refreshing
 from xyangle_addon.blender.engine_view.inset import inset
 from xyangle_addon.blender.engine_view.session import current_session
 from xyangle_addon.blender.planes import new_plane
@@ -112,6 +113,45 @@ def test_refreshing_keeps_an_unkeyed_pose(card, scene):
     bpy.ops.xyangle.engine_view()
     assert not is_stale()
     assert (scene.frame_current, card.location.z, card.matrix_world[2][3]) == (4, 7, 7)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "other.location.x += 1",
+        "other.active_material.diffuse_color[0] = 0",
+        "bpy.ops.object.empty_add()",
+        "card.name = 'Renamed'",
+        "bpy.ops.xyangle.export(filepath=str(tmp_path / 'effect.cns'))",
+        "bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / 'scene.blend'))",
+    ],
+)
+def test_what_changes_nothing_in_the_effect_leaves_it_up_to_date(card, scene, edit, tmp_path):
+    other = new_plane("Other", np.zeros((2, 2, 4), np.uint8), scene.collection, 50)
+    bpy.ops.xyangle.engine_view()
+    exec(edit, {"bpy": bpy, "card": card, "other": other, "tmp_path": tmp_path})
+    assert not is_stale()
+
+
+def test_a_quick_edit_shows_by_itself_and_keeps_pose_and_objects(card, scene, view, monkeypatch):
+    monkeypatch.setattr(refreshing, "QUICK_SECONDS", 60)
+    bpy.ops.xyangle.engine_view()
+    card.delta_location.z, card.location.z = 1, 7
+    card.select_set(False)
+    assert is_stale()
+    refreshing.follow_edits()
+    assert not is_stale() and card.location.z == 7
+    assert corners(view, 0) == rectangle(50, -100)
+
+
+@pytest.mark.parametrize(("seconds", "form"), [(0, "AUTO"), (60, "FRAMES")])
+def test_a_slow_edit_waits_for_the_button(card, monkeypatch, seconds, form):
+    monkeypatch.setattr(refreshing, "QUICK_SECONDS", seconds)
+    bpy.ops.xyangle.engine_view()
+    card.delta_location.z, card.xyangle.form = 1, form
+    assert is_stale()
+    refreshing.follow_edits()
+    assert is_stale() and not current_session().is_quick
 
 
 @pytest.mark.parametrize("ending", ["close", "load", "disable"])

@@ -45,7 +45,9 @@ def light_evenly():
     if bpy.app.version < (5, 0):
         world.use_nodes = True
     world.node_tree.nodes["Background"].inputs["Color"].default_value = (1, 1, 1, 1)
-    world.cycles_visibility.glossy = False
+    for material in bpy.data.materials:
+        if shader := material.node_tree and material.node_tree.nodes.get("Principled BSDF"):
+            shader.inputs["Specular IOR Level"].default_value = 0
 
 
 def laid_over(path, background):

@@ -11,8 +11,8 @@ from xyangle_addon.effect.model import Blend
 from xyangle_addon.export.options import Format
 from xyangle_addon.messages import UserError
 
-from .building import UPRIGHT, add, image, key, linked, start, sun
-from .comparing import export
+from .building import UPRIGHT, add, emitter, image, key, linked, start, sun
+from .comparing import BOUND, export
 from .scenes import BLUE, RED, SCENES
 
 COLLECTION = bpy.types.bpy_prop_collection
@@ -69,7 +69,8 @@ def test_without_a_lamp_a_red_plane_is_red(how):
     add("plane", plainly_red(how), size=0.5, rotation=UPRIGHT)
     (sprite,) = export()[0].sprites
     pixels = sprite.art.cels[0].pixels
-    assert np.abs(pixels[len(pixels) // 2, len(pixels) // 2] - np.array([255, 0, 0, 255])).max() < 4
+    middle = pixels[len(pixels) // 2, len(pixels) // 2]
+    assert np.abs(middle - np.array([255, 0, 0, 255])).max() < BOUND
 
 
 def test_a_flat_ring_is_one_explod():
@@ -88,27 +89,27 @@ def test_a_flat_ring_is_one_explod():
 def test_the_form_can_be_set_and_the_report_says_why():
     start(2)
     thing = add("cone", Material().emit(RED), vertices=4, radius1=0.3, depth=0.5)
-    assert said(export()[0].forms).startswith("Cone: Live.")
+    assert said(export()[0].forms).startswith('"Cone": Live.')
     thing.xyangle.form = "FRAMES"
-    assert "Cone: Frames, since its Form is set to Frames." in said(export()[0].forms)
+    assert '"Cone": Frames, since its Form is set to Frames.' in said(export()[0].forms)
     thing.xyangle.form = "LIVE"
     bpy.ops.object.shade_smooth()
     sun()
     thing.data.materials[0] = Material().material
     effect, _ = export()
-    assert "Cone: set to Live, but will differ" in said(effect.notes)
+    assert '"Cone": set to Live, but will differ' in said(effect.notes)
     assert len(effect.sprites) > 1
 
 
 def test_what_only_travels_is_stored_once():
     start(12)
     thing = add("uv_sphere", Material().emit(BLUE), True, radius=0.15)
-    key(thing, "location", {1: (1, 0, 1.2), 12: (1.4, 0, 1.2)})
+    key(thing, "location", {1: (1, 0, 1.2), 12: (1.1, 0, 1.2)})
     effect, _ = export()
     (sprite,) = effect.sprites
     assert len(pictures(effect)) == 1
     moved = sprite.position[-1] - sprite.position[0]
-    assert moved == pytest.approx([0.4 * bpy.context.scene.xyangle.pixels_per_unit, 0, 0], abs=0.01)
+    assert moved == pytest.approx([0.1 * bpy.context.scene.xyangle.pixels_per_unit, 0, 0], abs=0.01)
 
 
 def test_what_surrounds_the_player_has_a_layer_on_each_side():
@@ -122,6 +123,12 @@ def test_light_that_adds_is_an_add_sprite():
     start(2)
     add("uv_sphere", Material().glow(BLUE), True, radius=0.15)
     assert [sprite.blend for sprite in export()[0].sprites] == [Blend.ADD]
+
+
+def test_what_particles_copy_is_not_drawn_where_it_is_parked():
+    start(4)
+    emitter(add("plane", Material().emit(RED), at=(5, 0, 1), size=1), 3)
+    assert {sprite.name.split(" #")[0] for sprite in export()[0].sprites} == {"Icosphere"}
 
 
 def test_sharpness_and_frame_step_give_less(scene):
@@ -138,7 +145,7 @@ def test_steering_names_what_frames_cannot_follow(scene):
     ball(2)
     assert not export()[0].notes
     scene.xyangle.steer_yaw = "Time"
-    assert "Sphere: Frames are flat pictures" in said(export()[0].notes)
+    assert '"Sphere": Frames are flat pictures' in said(export()[0].notes)
 
 
 def test_a_texture_far_larger_than_it_is_drawn_is_reduced_and_named():
@@ -149,7 +156,7 @@ def test_a_texture_far_larger_than_it_is_drawn_is_reduced_and_named():
     effect, options = export()
     drawn = 25 * options.screen.pixels_per_local
     assert drawn <= effect.sprites[0].art.size[0] < 1.2 * drawn
-    assert "Reduced to the size that the game shows: Picture." in said(effect.forms)
+    assert 'Reduced to the size that the game shows: "Picture".' in said(effect.forms)
 
 
 def test_too_much_sprite_memory_is_refused_before_rendering(renders):

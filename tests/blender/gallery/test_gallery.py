@@ -11,10 +11,13 @@ from .scenes import SCENES
 
 QUICK = ("slash", "spark", "gem", "word", "crossed_cards", "glow_card", "aura", "planet_and_moon")
 FOLDER = os.environ.get("GALLERY")
+LIMITS = {"crossed_cards_translucent": "Plain images stay Live, and the game blends them in sRGB."}
 
 
 @pytest.mark.parametrize("name", SCENES if FOLDER else QUICK)
-def test_it_looks_as_blender_renders_it(name, tmp_path):
+def test_it_looks_as_blender_renders_it(name, tmp_path, request):
+    if name in LIMITS:
+        request.applymarker(pytest.mark.xfail(reason=LIMITS[name], strict=True))
     build, forms, glows = SCENES[name]
     build()
     effect, options = export()

@@ -3,8 +3,7 @@
 from bpy.types import Context
 
 from ...preview.playback import SLIDERS
-from ...progress import Steps, part
-from ..exporting import sample_steps
+from ...progress import Steps
 from ..jobs import read_job
 from ..layout import ClosedPanel, Panel, paragraph
 from ..operator import LongOperator, Operator, redraw
@@ -12,7 +11,8 @@ from ..posing.rings import ring_settings
 from ..registry import Registry
 from .inset import inset
 from .movies import XYANGLE_OT_save_movie
-from .session import Session, current_session
+from .refreshing import refresh
+from .session import current_session
 from .settings import view_settings
 
 
@@ -26,15 +26,7 @@ class XYANGLE_OT_engine_view(LongOperator):
     bl_options = set()  # It changes nothing that could be undone.
 
     def steps(self, context: Context) -> Steps[None]:
-        job, settings, former = read_job(context), view_settings(context), current_session()
-        if former is None or former.options.target is not job.options.target:
-            settings.engine = job.options.target.name
-        session = Session(context, job, (yield from part(sample_steps(context, job), 0, 0.9)))
-        playback = session.play(settings.controls())
-        next(playback)  # This exports, and so raises whatever Export would.
-        inset.open(session)
-        session.finish_later(playback)
-        redraw(context)
+        return refresh(context, read_job(context))
 
 
 class XYANGLE_OT_close_engine_view(Operator):

@@ -1,7 +1,6 @@
 """A sampled effect and its playback, from when the engine view opens until it closes.
 
-It holds no Blender data, which undo would make invalid, and it never samples by
-itself, since that would step the timeline while the author poses.
+It holds no Blender data, which undo would make invalid.
 """
 
 import time
@@ -42,7 +41,9 @@ class Session:
         self._replay: Iterator[float] = iter(())
         # Blender tells timers apart by identity, and each `self._work` is a new object.
         self._timer = self._work
-        self.watcher = Watcher(context)
+        self.watcher = Watcher(context, job.source.things)
+        self.is_quick = True
+        """Until sampling it again has proved too slow to do unasked."""
         self.progress: float | None = None
         self.error: Message | None = None
         self.clip: Clip

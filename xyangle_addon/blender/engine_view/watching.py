@@ -1,6 +1,6 @@
 """Noticing, at almost no cost, that the scene is no longer what was sampled."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,20 +9,36 @@ from bpy.types import Depsgraph, Scene
 
 from ..exporting import is_sampling
 from ..jobs import read_options
-from ..settings import GUIDE, scene_settings
+from ..sampling.dependencies import Dependencies
+from ..sampling.source import Thing, object_of
+from ..settings import scene_settings
 
-_DRAWN_DATA = (bpy.types.Action, bpy.types.Material, bpy.types.Image, bpy.types.NodeTree)
+_DRAWN_DATA = {"ACTION", "IMAGE", "LIGHT", "MATERIAL", "NODETREE", "WORLD"}
 
 
 class Watcher:
     """Its handler runs on edits. Playing the timeline does not call it."""
 
-    def __init__(self, context: bpy.types.Context) -> None:
+    def __init__(self, context: bpy.types.Context, things: Sequence[Thing]) -> None:
         scene: Any = context.scene
         self.scene_id = scene.session_uid
         self.is_stale = False
-        self._settings = _fingerprint(scene)
+        self.has_news = False
+        """Every edit sets it, and whoever acts on that clears it."""
+        self._things = [
+            (object_of(thing).session_uid, thing.name if thing != object_of(thing) else "")
+            for thing in things
+        ]
+        watched = Dependencies(scene, list(map(object_of, things))).that_may_show()
+        self._watched = {block.session_uid for block in watched}
+        self._settings = self._fingerprint(scene)
         self._played_from: int | None = None
+
+    def things(self, scene: Any) -> list[Thing]:
+        """Those that were sampled, and are still there."""
+        objects = {thing.session_uid: thing for thing in scene.objects}
+        there = ((objects[uid], bone) for uid, bone in self._things if uid in objects)
+        return list(filter(None, (o.pose.bones.get(bone) if bone else o for o, bone in there)))
 
     def start(self) -> None:
         # Evaluate the scene that sampling restored now, or the handler would take that for an edit.
@@ -51,36 +67,43 @@ class Watcher:
 
     def compare_settings(self, scene: Scene | None) -> None:
         """The panel calls this too, since Blender reports no update when a script sets one."""
-        if not self.is_stale and scene and scene.session_uid == self.scene_id:
-            self.is_stale = _fingerprint(scene) != self._settings
+        if scene and scene.session_uid == self.scene_id and not is_sampling():
+            before, self._settings = self._settings, self._fingerprint(scene)
+            if before != self._settings:
+                self.is_stale = self.has_news = True
 
     def _notice(self, scene: Scene, depsgraph: Depsgraph) -> None:
-        if self.is_stale or is_sampling() or scene.session_uid != self.scene_id:
+        if self.has_news or is_sampling() or scene.session_uid != self.scene_id:
             return
         # Pressing Play evaluates the animation once more, which looks just like an edit.
         played_from, self._played_from = self._played_from, None
         if played_from is not None and abs(scene.frame_current - played_from) <= 1:
             return
-        self.is_stale = any(map(_is_edit, depsgraph.updates))
+        # Adding an object to a collection counts as new shading for all the others in it.
+        regrouped = depsgraph.id_type_updated("COLLECTION")
+        if any(self._is_edit(update, regrouped) for update in depsgraph.updates):
+            self.is_stale = self.has_news = True
         self.compare_settings(scene)
 
+    def _is_edit(self, update: Any, regrouped: bool) -> bool:
+        block = update.id.original
+        if block.session_uid not in self._watched:
+            return isinstance(block, bpy.types.CompositorNodeTree)
+        if block.id_type == "OBJECT":
+            reshaded = update.is_updated_shading and not regrouped
+            return bool(update.is_updated_transform or update.is_updated_geometry or reshaded)
+        return block.id_type in _DRAWN_DATA
 
-def _is_edit(update: bpy.types.DepsgraphUpdate) -> bool:
-    changed = update.is_updated_transform or update.is_updated_geometry or update.is_updated_shading
-    if isinstance(update.id, bpy.types.Object):
-        return changed and not update.id.original.get(GUIDE)
-    return isinstance(update.id, _DRAWN_DATA)
-
-
-def _fingerprint(scene: Scene) -> Hashable:
-    """Selecting also counts as an update of the scene, so its settings are compared instead."""
-    settings = scene_settings(scene)
-    ranged = scene if settings.use_scene_range else settings
-    collection = settings.collection
-    return (
-        replace(read_options(scene), name=""),
-        (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
-        (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
-        collection and (collection.session_uid, len(collection.all_objects)),
-        len(scene.objects),
-    )
+    def _fingerprint(self, scene: Any) -> Hashable:
+        """Selecting also counts as an update of the scene, so its settings are compared instead."""
+        settings, view = scene_settings(scene), scene.view_settings
+        ranged = scene if settings.use_scene_range else settings
+        collection = settings.collection
+        return (
+            replace(read_options(scene), name=""),
+            (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
+            (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
+            (scene.render.engine, view.view_transform, view.look, view.exposure, view.gamma),
+            collection and (collection.session_uid, len(collection.all_objects)),
+            sum(o.type == "LIGHT" or o.session_uid in self._watched for o in scene.objects),
+        )

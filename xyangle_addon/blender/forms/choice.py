@@ -1,7 +1,7 @@
 """The one place that decides how each object is drawn, and why."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -14,12 +14,12 @@ from ...effect.ordering.order import crossings
 from ...export.options import Options
 from ...geometry.arrays import Floats, components
 from ...messages import Message
-from ..animation import animated_paths
 from ..materials.looks import Look
 from ..mode import Mode
 from ..obstacles import Obstacle
 from ..pictures.drafts import Draft
 from ..pictures.sources import ImagePicture
+from ..rendering.game_view import GameView
 from ..rendering.setting import Setting
 from ..sampling.dependencies import repeats_children
 from ..sampling.recording import Recording, Track
@@ -28,17 +28,14 @@ from ..sampling.source import Source, Thing, has_anim, makes_instances, object_o
 from ..sampling.surfaces import FACELESS, MESH_LIKE
 from ..settings import sprite_settings
 from .extents import Extent
-
-AUTOMATIC_EXPLODS = 100
-"""Both players may show the effect at once, and MUGEN has 256."""
+from .hindrances import AUTOMATIC_EXPLODS, looks_of, obstacle_of_looks
+from .roles import is_disabled, is_parked, is_prototype, moving_others, only_carries
 
 _NEVER_DRAWN = {"ARMATURE", "CAMERA", "LATTICE", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 _VISIBLE_FAULT = 0.5
 """Pixels of shear, or of crossing."""
 _MOST_GROUPS = 8
 """Each costs a render on every tick. More are rendered as one."""
-_MOST_MOMENTS = 20_000
-"""Instances times ticks, where each may look different."""
 
 _DISABLED = Message("they are disabled in renders")
 _BLANK_EMITTER = Message("they emit others, and have no material of their own")
@@ -71,7 +68,9 @@ class Choice:
         self.verdicts: dict[Thing, Verdict] = {}
         self.unseen: dict[Thing, Message | None] = {}
         """Those whose own faces only say where their instances go."""
-        moving = _moving_others(source.things)
+        self._view = GameView(options, source.pixels_per_unit)
+        self._copies_some = any(map(makes_instances, source.things))
+        moving = moving_others(source.things)
         for thing in source.things:
             self.verdicts[thing] = self._at_first_sight(thing, thing in moving)
         if mode is Mode.ANGLES or not self.having(Form.LIVE):
@@ -89,8 +88,13 @@ class Choice:
             return Verdict(Form.LIVE)
         if repeats_children(thing.parent) and thing.parent in self._source.things:
             return Verdict(Form.NOTHING)
-        if _is_disabled(thing) and (self._source.from_collection or self._is_prototype(thing)):
+        paints = self._mode is Mode.PICTURES
+        if is_disabled(thing) and (
+            self._source.from_collection or (paints and is_prototype(thing))
+        ):
             return Verdict(Form.NOTHING, _DISABLED)
+        if paints and self._copies_some and is_parked(thing, self._view) and is_prototype(thing):
+            return Verdict(Form.NOTHING)
         self._note_if_unseen(thing)
         has_looks = thing.type in MESH_LIKE or thing.type in FACELESS
         if has_anim(thing) or thing.type == "MESH" or is_image_empty(thing):
@@ -98,15 +102,9 @@ class Choice:
         if thing.type in _NEVER_DRAWN:
             return Verdict(Form.NOTHING)
         picked = not (self._source.from_collection or moves_others)
-        if picked or makes_instances(thing) or (has_looks and self._mode is Mode.PICTURES):
+        if picked or makes_instances(thing) or (has_looks and paints):
             return Verdict(Form.LIVE)
         return Verdict(Form.NOTHING, _NEEDS_PICTURES if has_looks and not moves_others else None)
-
-    def _is_prototype(self, thing: bpy.types.Object) -> bool:
-        users = bpy.data.user_map(subset=[thing])[thing] if self._mode is Mode.PICTURES else ()
-        return any(
-            isinstance(user, bpy.types.NodeTree | bpy.types.ParticleSettings) for user in users
-        )
 
     def _note_if_unseen(self, thing: bpy.types.Object) -> None:
         copies = any(
@@ -140,9 +138,9 @@ class Choice:
         self, thing: Thing, tracks: list[Track], recording: Recording, setting: Setting
     ) -> Verdict:
         own, *copies = tracks
-        looks = _looks(tracks)
+        looks = looks_of(tracks)
         if not self.may_be_frames(thing):
-            if copies and _only_carries(thing) and not any(map(_is_pictured, _looks([own]))):
+            if copies and only_carries(thing) and not any(map(_is_pictured, looks_of([own]))):
                 own.shapes = []
             left_out = any(shape.layout.left_out for shape in own.shapes)
             if not left_out and (looks or makes_instances(thing)):
@@ -157,58 +155,16 @@ class Choice:
         if not (looks or obstacle):
             return Verdict(Form.NOTHING if makes_instances(thing) else Form.MARKER)
         generated = obstacle or any(track.surface for track in tracks)
-        if generated and (_is_disabled(thing) or not thing.visible_camera):
+        if generated and (is_disabled(thing) or not thing.visible_camera):
             return Verdict(Form.NOTHING, _DISABLED)
         asked = sprite_settings(thing).form
         if asked == "FRAMES":
             return Verdict(Form.FRAMES, Obstacle.ASKED.value)
-        obstacle = obstacle or self._obstacle_of_looks(thing, tracks, looks, setting)
+        obstacle = obstacle or obstacle_of_looks(thing, tracks, looks, setting)
         if obstacle is None:
             return Verdict(Form.LIVE)
         possible = looks and recording.obstacles.get(thing) in (None, Obstacle.DEFORMS)
         return Verdict(Form.LIVE if asked == "LIVE" and possible else Form.FRAMES, obstacle.value)
-
-    def _obstacle_of_looks(
-        self, thing: Any, tracks: list[Track], looks: Collection[Look], setting: Setting
-    ) -> Obstacle | None:
-        surfaces = {track.surface for track in tracks if track.surface}
-        if not surfaces:
-            looks = [look for look in looks if not look.image]
-        if looks and setting.has_effects:
-            return Obstacle.SCENE_EFFECTS
-        if looks and any(map(_differs_in_renders, thing.modifiers)):
-            return Obstacle.RENDER_MODIFIERS
-        if any(surface.is_smooth for surface in surfaces):
-            return Obstacle.SMOOTH
-        if any(len(surface.facets) > AUTOMATIC_EXPLODS for surface in surfaces):
-            return Obstacle.DENSE
-        if any(surface.inputs for surface in surfaces):
-            if any(look.traits.attributes for look in _looks(tracks[:1])):
-                return Obstacle.VIEW
-            if sum(len(track.inputs) for track in tracks) > _MOST_MOMENTS:
-                return Obstacle.BUDGET
-        several = any(len(surface.facets) > 1 for surface in surfaces)
-        for look in looks:
-            traits = look.traits
-            changes = bool(
-                look.keyed or traits.plays_images or traits.attributes or traits.particle_inputs
-            )
-            if traits.obstacle:
-                return traits.obstacle
-            if traits.glows != look.opacity.additive and traits.emits:
-                return Obstacle.MISMATCH
-            if changes and several and not traits.uniform:
-                return Obstacle.CHANGING_SOLID
-            if traits.lit and setting.has_lamps:
-                simple = traits.opaque or (look.is_plain and not look.image)
-                if (
-                    setting.lamps_change
-                    or changes
-                    or not simple
-                    or (traits.reads_object and not look.is_plain)
-                ):
-                    return Obstacle.LIGHTING
-        return None
 
     def after_placing(self, drafts: Drafts, shear: Mapping[Thing, Floats]) -> None:
         sheared = [thing for thing, error in shear.items() if error.max() > _VISIBLE_FAULT]
@@ -278,25 +234,10 @@ class Choice:
     def is_automatic(self, thing: Thing) -> bool:
         free = self.may_be_frames(thing) and sprite_settings(thing).form == "AUTO"
         # Blender would render nothing of one that is disabled.
-        return (
-            free and self.verdicts[thing].form is Form.LIVE and not _is_disabled(object_of(thing))
-        )
+        return free and self.verdicts[thing].form is Form.LIVE and not is_disabled(object_of(thing))
 
     def _live(self, drafts: Drafts) -> list[Draft]:
         return [draft for thing in self.having(Form.LIVE) for draft in drafts.get(thing, ())]
-
-
-def _looks(tracks: Iterable[Track]) -> dict[Look, None]:
-    layouts = {
-        shape.layout: None
-        for track in tracks
-        for shape in track.shapes
-        if not shape.layout.is_marker
-    }
-    surfaces = {track.surface: None for track in tracks if track.surface}
-    patches = (patch.look for layout in layouts for patch, _ in layout.patches.values())
-    facets = (facet.look for surface in surfaces for facet in surface.facets)
-    return dict.fromkeys([*patches, *facets])
 
 
 def _is_image(draft: Draft) -> bool:
@@ -305,28 +246,3 @@ def _is_image(draft: Draft) -> bool:
 
 def _is_pictured(look: Look) -> bool:
     return bool(look.image or (look.material and has_anim(look.material)))
-
-
-def _only_carries(thing: Thing) -> bool:
-    """Whether its faces only say where instances go. What geometry nodes output is meant."""
-    return bool(object_of(thing).particle_systems) or object_of(thing).instance_type != "NONE"
-
-
-def _is_disabled(thing: bpy.types.Object) -> bool:
-    return thing.hide_render and "hide_render" not in animated_paths(thing)
-
-
-def _differs_in_renders(modifier: Any) -> bool:
-    levels = getattr(modifier, "levels", 0), getattr(modifier, "render_levels", 0)
-    return bool(modifier.show_viewport != modifier.show_render or levels[0] != levels[1])
-
-
-def _moving_others(things: Sequence[Thing]) -> set[object]:
-    found: set[object] = set()
-    for thing in things:
-        found.add(thing.parent)
-        found.update(getattr(constraint, "target", None) for constraint in thing.constraints)
-        found.update(getattr(each, "object", None) for each in getattr(thing, "modifiers", ()))
-        if getattr(getattr(thing, "field", None), "type", "NONE") != "NONE":
-            found.add(thing)
-    return found

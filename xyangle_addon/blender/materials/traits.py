@@ -34,8 +34,6 @@ class Traits:
     glows: bool = False
     """It adds light to what is behind it."""
     opaque: bool = True
-    reflects: bool = False
-    """Its colour shows only in reflections, as a metal's does."""
     uniform: bool = True
     """One colour all over."""
     obstacle: Obstacle | None = None
@@ -62,7 +60,6 @@ def read_traits(wires: Sequence[Wire], volume: Sequence[Wire], displaced: bool) 
         emits=emits,
         glows=emits and (bool(volume) or (clear and any(w.kind == "ADD_SHADER" for w in shaders))),
         opaque=not clear and not volume,
-        reflects=any(map(_reflects, shaders)),
         uniform=not any(
             (wire.kind.startswith("TEX_") or wire.kind in _PLACE_NODES) and wire not in own
             for wire in wires
@@ -148,12 +145,6 @@ def _lets_through(shader: Wire) -> bool:
     if shader.kind == "BSDF_PRINCIPLED":
         return _may_differ(shader, "Alpha", 1)
     return shader.kind == "BSDF_TRANSPARENT"
-
-
-def _reflects(shader: Wire) -> bool:
-    if shader.kind == "BSDF_PRINCIPLED":
-        return _may_differ(shader, "Metallic", 0) or _may_differ(shader, "Transmission Weight", 0)
-    return shader.kind in {"BSDF_GLOSSY", "BSDF_ANISOTROPIC", "BSDF_GLASS", "BSDF_METALLIC"}
 
 
 def _may_differ(shader: Wire, name: str, usual: float) -> bool:

@@ -34,7 +34,6 @@ def light_for(traits: Collection[Traits], has_lamps: bool, composites: bool = Fa
     return Light(
         ambient=WHITE if dark else None,
         own_colours=dark,
-        reflects=not dark or any(each.reflects for each in traits),
         samples=LIT_SAMPLES if lit else UNLIT_SAMPLES,
         glows=composites or any(each.glows for each in traits),
         composites=composites,

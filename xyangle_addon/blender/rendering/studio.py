@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from importlib import import_module
@@ -17,6 +17,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Pixels
 from ...messages import UserError
+from ...progress import TooSlow
 from ..sampling.stage import Stage
 from .cache import Cache
 from .fingerprint import Fingerprint
@@ -52,7 +53,6 @@ class Light:
     """An even light from all round, in place of the scene's lamps and world."""
     own_colours: bool = False
     """No view transform, and no shine on what is not metal."""
-    reflects: bool = True
     needs_engine: bool = True
     """Otherwise any engine gives the same, and Cycles, which starts quickest, is used."""
     samples: int = LIT_SAMPLES
@@ -64,9 +64,9 @@ class Light:
 class Studio:
     """Nothing is copied until a picture is missing from the cache."""
 
-    def __init__(self, stage: Stage, setting: Setting, first_frame: float) -> None:
+    def __init__(self, stage: Stage, setting: Setting, first_frame: float, hurried: bool) -> None:
         self.stage, self.setting, self._first_frame = stage, setting, first_frame
-        self._cache = Cache()
+        self._cache, self._hurried = Cache(), hurried
         stage.afterwards.callback(self._cache.trim)
 
     def fingerprint(self, *roots: Any) -> Fingerprint:
@@ -94,6 +94,8 @@ class Studio:
         return block
 
     def show(self, objects: Sequence[bpy.types.Object], light: Light) -> None:
+        if self._hurried and light.needs_engine:
+            raise TooSlow
         scene, theirs = self.scene, self.stage.scene
         wanted = {*objects, scene.camera, *(() if light.ambient else self.setting.lamps)}
         linked = scene.collection.objects
@@ -118,7 +120,7 @@ class Studio:
         # The operator takes the frame from the scene that is open, and not from the one it renders.
         for each in (self.stage.scene, scene):
             each.frame_current, each.frame_subframe = math.floor(frame), frame % 1
-        with rendering():
+        with rendering(), _without_shine() if self._light.own_colours else nullcontext():
             bpy.ops.render.render(scene=scene.name)
         result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
         modes = ("RGBA", "RGB") if self._light.glows else ("RGBA",)
@@ -207,7 +209,6 @@ class Studio:
         world = self._world
         background = next(node for node in world.node_tree.nodes if node.type == "BACKGROUND")
         background.inputs["Color"].default_value = (*(light.ambient or ()), 1)
-        _set(world.cycles_visibility, glossy=light.reflects)
         return world
 
     @cached_property
@@ -248,6 +249,19 @@ def rendering() -> Iterator[None]:
         if kept is not None:
             os.dup2(kept, 1)
             os.close(kept)
+
+
+@contextmanager
+def _without_shine() -> Iterator[None]:
+    """It would turn pure red pink. Cycles lets it in even from a world that glossy rays miss."""
+    trees: Any = [*bpy.data.node_groups, *(material.node_tree for material in bpy.data.materials)]
+    with ExitStack() as afterwards:
+        for node in (node for tree in trees if tree for node in tree.nodes):
+            if node.type == "BSDF_PRINCIPLED":
+                shine = node.inputs["Specular IOR Level"]
+                afterwards.callback(setattr, shine, "default_value", shine.default_value)
+                shine.default_value = 0
+        yield
 
 
 def _set(owner: Any, **values: object) -> None:

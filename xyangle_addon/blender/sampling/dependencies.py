@@ -39,6 +39,11 @@ class Dependencies:
                         starts.append(cache.frame_start)
         return min(starts, default=None)
 
+    def that_may_show(self) -> set[Any]:
+        """All that the objects need, and what lights or pushes them."""
+        others = (o for o in self._scene.objects if o.type == "LIGHT" or _takes_part_in_physics(o))
+        return self._needed | self._reach(filter(None, [self._scene.world, *others]))
+
     def costly_bystanders(self) -> list[bpy.types.Object]:
         """Objects that slow each frame and that provably change nothing in the export."""
         costly = [

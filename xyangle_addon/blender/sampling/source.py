@@ -37,6 +37,8 @@ class Source:
     replaced: frozenset[int] | None = None
     """For an install: the actions that it put in that character before. Sprites then refer to an
     action only if the character really has it."""
+    hurried: bool = False
+    """Raise TooSlow rather than render the scene."""
 
     def tick_frames(self, loop: bool) -> Floats:
         """The frame of each tick.
