@@ -301,12 +301,12 @@ def glow_card():
 
 @scene("F", glows=True)
 def aura():
-    start(12)
+    start(4)
     material = Material()
     rim = material.node("LayerWeight", 0.3).outputs["Facing"]
     material.glow(material.ramp(rim, {0.1: (0, 0, 0, 1), 1: BLUE}), 1.5)
     shell = add("uv_sphere", material, True, (0, 0, 1))
-    key(shell, "scale", {1: (0.5, 0.5, 0.8), 12: (0.9, 0.9, 1.2)})
+    key(shell, "scale", {1: (0.5, 0.5, 0.8), 4: (0.6, 0.6, 1)})
 
 
 @scene("F", glows=True)
@@ -391,7 +391,7 @@ def swarm():
 
 @scene("F")
 def falling_rocks():
-    start(24)
+    start(8).gravity.z = -150
     sun()
     stone = Material(Base_Color=(0.5, 0.4, 0.3, 1))
     for height in (1, 1.9):
@@ -400,6 +400,16 @@ def falling_rocks():
     floor = add("plane", at=(1.4, 0, 0.4))
     bpy.ops.rigidbody.object_add(type="PASSIVE")
     floor.hide_render = True
+
+
+@scene("F")
+def falling_cloth():
+    start(10).gravity.z = -200
+    material = Material()
+    material.emit(material.node("TexChecker", material.coordinates("UV"), RED, BLUE, 4))
+    cloth = add("grid", material, True, (1.6, 0, 1.8), size=0.8, rotation=(0.5, 0, 0))
+    cloth.vertex_groups.new(name="Pin").add([110, 120], 1, "REPLACE")
+    cloth.modifiers.new("Cloth", "CLOTH").settings.vertex_group_mass = "Pin"
 
 
 @scene("F")

@@ -9,7 +9,7 @@ import pytest
 from .comparing import BOUND, blender_render, export, light_evenly, ticks_to_compare, worst_error
 from .scenes import SCENES
 
-QUICK = ("slash", "spark", "gem", "word", "crossed_cards", "glow_card", "aura", "planet_and_moon")
+QUICK = ("slash", "spark", "gem", "word", "crossed_cards", "glow_card", "aura", "falling_rocks")
 FOLDER = os.environ.get("GALLERY")
 LIMITS = {"crossed_cards_translucent": "Plain images stay Live, and the game blends them in sRGB."}
 

@@ -154,7 +154,8 @@ class Choice:
             obstacle = Obstacle.NO_FACES
         if not (looks or obstacle):
             return Verdict(Form.NOTHING if makes_instances(thing) else Form.MARKER)
-        generated = obstacle or any(track.surface for track in tracks)
+        blank = not any(look.material or look.image for look in looks)
+        generated = obstacle or blank or any(track.surface for track in tracks)
         if generated and (is_disabled(thing) or not thing.visible_camera):
             return Verdict(Form.NOTHING, _DISABLED)
         asked = sprite_settings(thing).form

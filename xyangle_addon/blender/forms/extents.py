@@ -78,6 +78,7 @@ def survey(
     shown = {thing: np.broadcast_to(recording.transforms.shown(thing), ticks) for thing in things}
     makers, deforming = set(filter(makes_instances, things)), set(filter(can_deform, things))
     own: dict[bpy.types.Object, tuple[Floats, bytes]] = {}
+    stage.warm_up(recording.frames[-1])
     for tick, frame in enumerate(recording.frames.tolist()):
         stage.go_to(frame)
         copies = _instances(stage, recording, extents, makers) if makers else {}

@@ -47,7 +47,7 @@ def sample(
             choice.after_placing(drafts, maker.errors)
         by_thing = {thing: [draft.sprite for draft in its] for thing, its in drafts.items()}
         if paints:
-            studio = Studio(stage, setting, float(frames[0]), source.hurried)
+            studio = Studio(stage, setting, frames, source.hurried)
             view = GameView(options, source.pixels_per_unit)
             drawing = Drawing(studio, view, recording, choice, drafts)
             by_thing = yield from part(drawing.sprites(), placing, 1)

@@ -21,6 +21,7 @@ from ...progress import TooSlow
 from ..sampling.stage import Stage
 from .cache import Cache
 from .fingerprint import Fingerprint
+from .rigid_bodies import RigidBodies
 from .setting import Setting, compositor
 
 Block = TypeVar("Block")
@@ -64,15 +65,15 @@ class Light:
 class Studio:
     """Nothing is copied until a picture is missing from the cache."""
 
-    def __init__(self, stage: Stage, setting: Setting, first_frame: float, hurried: bool) -> None:
-        self.stage, self.setting, self._first_frame = stage, setting, first_frame
+    def __init__(self, stage: Stage, setting: Setting, frames: Floats, hurried: bool) -> None:
+        self.stage, self.setting, self._frames = stage, setting, frames
         self._cache, self._hurried = Cache(), hurried
         stage.afterwards.callback(self._cache.trim)
 
     def fingerprint(self, *roots: Any) -> Fingerprint:
         """On the first frame, so that it does not depend on where the timeline is."""
-        if self.stage.scene.frame_current_final != np.float32(self._first_frame):
-            self.stage.go_to(self._first_frame)
+        if self.stage.scene.frame_current_final != np.float32(self._frames[0]):
+            self.stage.go_to(float(self._frames[0]))
         return Fingerprint(roots)
 
     def cached(self, key: Sequence[object], light: Light, make: Callable[[], Any]) -> Any:
@@ -120,7 +121,8 @@ class Studio:
         # The operator takes the frame from the scene that is open, and not from the one it renders.
         for each in (self.stage.scene, scene):
             each.frame_current, each.frame_subframe = math.floor(frame), frame % 1
-        with rendering(), _without_shine() if self._light.own_colours else nullcontext():
+        shine = _without_shine() if self._light.own_colours else nullcontext()
+        with rendering(), shine, self._bodies.held_at(frame):
             bpy.ops.render.render(scene=scene.name)
         result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
         modes = ("RGBA", "RGB") if self._light.glows else ("RGBA",)
@@ -143,6 +145,7 @@ class Studio:
         self._file = Path(afterwards.enter_context(tempfile.TemporaryDirectory())) / "picture.tga"
         scene: Any = self.stage.scene.copy()
         afterwards.callback(bpy.data.scenes.remove, scene)
+        self._bodies = RigidBodies(self.stage, self._frames, scene)
         for members in (scene.collection.children, scene.collection.objects):
             for member in list(members):
                 members.unlink(member)

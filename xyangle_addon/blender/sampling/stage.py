@@ -32,6 +32,10 @@ class Stage:
         whole = math.floor(frame)
         self.scene.frame_set(whole, subframe=frame - whole)
 
+    def warm_up(self, last: float) -> None:
+        for frame in self.warm_up_frames(last):
+            self.go_to(frame)
+
     def warm_up_frames(self, last: float) -> range:
         """An unbaked simulation advances only by whole frames from its start, and then keeps them.
 
