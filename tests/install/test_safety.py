@@ -38,19 +38,17 @@ def watch_writes(patch, step, links=True):
         stream.write = watched(stream.write)
         return stream
 
+    def unlink_watched(path, unlink=os.unlink, **more):
+        """Drafts, and Windows' lock file, are tidied away once the change is complete."""
+        is_ours = os.path.basename(path).startswith(".xyangle-")
+        return (unlink if is_ours else watched(unlink))(path, **more)
+
     def no_link(*_):
         raise OSError(errno.EPERM, "FAT has no links")
 
     for name in ("replace", "fsync", "mkdir", "chmod"):
         patch.setattr(os, name, watched(getattr(os, name)))
-    unlink = os.unlink
-    patch.setattr(
-        os,
-        "unlink",
-        lambda path, **more: (unlink if str(path).endswith(".tmp") else watched(unlink))(
-            path, **more
-        ),
-    )
+    patch.setattr(os, "unlink", unlink_watched)
     patch.setattr(os, "link", os.link if links else no_link)
     patch.setattr(files, "open", open_watched, raising=False)
 
