@@ -104,6 +104,17 @@ def test_pos_without_postype():
     assert check_states(states, mugen_version=1.0) == []
 
 
+@pytest.mark.parametrize("kind", ["Explod", "ModifyExplod"])
+def test_a_pos_that_asks_for_nothing_is_no_cause_to_warn(kind):
+    assert found(controller(kind, pos="0, 0.0")) == []
+    assert found(controller(kind, pos="0, -9")) == [(4, False)]
+
+
+def test_a_missing_axis_is_named():
+    (problem,) = check_text(controller("Null", "P2BodyDist > 30"))
+    assert "X or Y" in str(problem.message)
+
+
 @pytest.mark.parametrize(
     ("made", "modified", "black"),
     [

@@ -36,6 +36,7 @@ TEXTS = {
     'MUGEN stops the match when "{operator}" is given a float. Put floor() round the value.': "「{operator}」に小数を渡すとMUGENがエラーで止まります。値をfloor()で囲んでください。",
     '":=" sets only var and fvar. Use a VarSet.': "「:=」で代入できるのはvarとfvarだけです。VarSetを使ってください。",
     '"{name}" must be followed by = and its value.': "「{name}」の直後には = と値が必要です。",
+    '"{name}" must be followed by X or Y.': "「{name}」の直後には X か Y が必要です。",
     'MUGEN 1.1 has no trigger "{name}". It is misspelt, or only Ikemen has it.': "MUGEN 1.1に「{name}」というトリガーはありません。綴りの誤りか、Ikemen専用のものです。",
     '"{name}" takes {wanted} values in parentheses, not {given}.': "「{name}」の括弧に入れる値は{given}個ではなく{wanted}個です。",
     '"{name}" needs "mugenversion = 1.1" in the DEF.': "「{name}」を使うには、DEFに「mugenversion = 1.1」が必要です。",

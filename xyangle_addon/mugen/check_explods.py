@@ -6,6 +6,7 @@ from ..messages import Message
 from .check_black import check_black
 from .controllers import Controller, State
 from .engine import Engine
+from .expression.tree import Number
 from .problem import Problem
 
 
@@ -24,7 +25,8 @@ def _placement_faults(
 ) -> Iterator[tuple[str, Message]]:
     """Each with the key that it is about."""
     kind, keys = controller.kind.lower(), controller.parameters.keys()
-    if "pos" not in keys or "postype" in keys:
+    # Templates write `pos = 0,0` where no place is meant, as on an Explod that is only a timer.
+    if "postype" in keys or all(node == Number(0) for node in controller.parameters.get("pos", ())):
         return
     if kind == "modifyexplod" and engine is Engine.MUGEN:
         ignored = Message('ModifyExplod ignores "pos" without "postype". Add "postype = p1".')

@@ -11,6 +11,7 @@ from .expression.vocabulary import (
     GIVE_FLOATS,
     NEED_VERSION_1_1,
     REDIRECTS,
+    WITH_AXIS,
     starts_clause,
 )
 
@@ -82,6 +83,8 @@ def _call_fault(call: Call, mugen_version: float) -> Message | None:
     counts = ARGUMENT_COUNTS.get(name)
     if counts is None and starts_clause(name):
         return Message('"{name}" must be followed by = and its value.', name=excerpt(call.name))
+    if name in WITH_AXIS:
+        return Message('"{name}" must be followed by X or Y.', name=call.name)
     if counts is None:
         return Message(
             'MUGEN 1.1 has no trigger "{name}". It is misspelt, or only Ikemen has it.',

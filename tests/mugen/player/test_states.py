@@ -129,6 +129,8 @@ def test_a_helper_sees_its_parents_next_time():
         ("AnimElem != 2, >= 2", [5, 6, 7, 12, 13]),
         ("AnimElem = 2, < = 2", [0, 1, 2, 3, 4, 8, 9, 10, 11]),
         ("AnimElem = 2, = [1,3] && Time != 5", [4, 6, 11, 12, 13]),
+        ("AnimElem = 1, => 2", [2, 9]),
+        ("AnimElem = 1, =< 2", [2, 9]),
         ("TimeMod != 4, 1", [1, 5, 9, 13]),
         ("TimeMod = 4, = [1,2]", [1, 2, 5, 6, 9, 10, 13]),
         ("TimeMod = 4, > 1", [2, 3, 6, 7, 10, 11]),

@@ -138,7 +138,9 @@ class _Parser:
     def trigger(self, name: str) -> Expression | None:
         """None if its arguments, or the trigger that it redirects, are still to come."""
         lower, following = name.lower(), self.peek()
-        is_clause = vocabulary.starts_clause(lower) and following not in (")", ",")
+        # MUGEN skips the stray comma of `MoveType, = H`.
+        is_value = following == ")" or (following == "," and self.peek(1) not in ("=", "!="))
+        is_clause = vocabulary.starts_clause(lower) and not is_value
         if following == "(" and lower in vocabulary.WITH_FIELD and self.peek(2) == ")":
             call = Call(name, (Word(self.peek(1)),))
             self.position += 3
@@ -196,7 +198,8 @@ class _Parser:
     def skip_time_test(self) -> None:
         """What follows the comma in `AnimElem = 2, >= 3` or `AnimElem = 2, = [1,4]`."""
         operator = self.take() if self.peek() in COMPARISONS else ""
-        if operator and self.peek() == "=":  # MUGEN reads `< = 2` as `< 2`.
+        # MUGEN reads `< = 2` as `< 2`, and `=> 2` as `= 2`.
+        if operator and (self.peek() == "=" or operator + self.peek() in ("=<", "=>")):
             del self.tokens[self.position]
         if self.peek() in ("[", "(") and operator in ("", "="):
             self.position += 1
