@@ -27,8 +27,11 @@ def choose_all(bench: Bench) -> Path:
     """Selects everything, and gives a new character to export it to."""
     for thing in context.scene.objects:
         thing.select_set(thing.type == "MESH" and not thing.hide_select)
-    shutil.rmtree(bench.folder / "character", ignore_errors=True)
-    definition = write_character(bench.folder / "character")
+    original, copy = bench.folder / "original", bench.folder / "character"
+    if not original.exists():
+        write_character(original)
+    shutil.rmtree(copy, ignore_errors=True)
+    (definition,) = Path(shutil.copytree(original, copy)).glob("*.def")
     context.scene.xyangle.character = str(definition)
     context.scene.xyangle.effect_name = "bench"
     return definition

@@ -85,6 +85,13 @@ def test_nothing_is_rendered_again_in_a_reopened_file(renders, tmp_path):
     assert looks() == before and not renders
 
 
+def test_a_second_export_renders_what_the_first_did(cache_folder):
+    build()
+    before = looks()
+    shutil.rmtree(cache_folder)
+    assert looks() == before
+
+
 def test_damaged_pictures_are_rendered_again(cache_folder):
     build()
     before = looks()

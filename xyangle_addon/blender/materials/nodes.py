@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -14,11 +15,11 @@ class Wire:
     socket: Any
     groups: tuple[Any, ...] = ()
 
-    @property
+    @cached_property
     def node(self) -> Any:
         return self.socket.node
 
-    @property
+    @cached_property
     def kind(self) -> str:
         """The type of the node that feeds it, or "" for an input that just holds a value."""
         return str(self.node.type) if self.socket.is_output else ""
@@ -32,7 +33,7 @@ class Wire:
 
 
 def follow(socket: Any, groups: tuple[Any, ...] = ()) -> Wire:
-    while socket.is_linked and (link := socket.links[0]).is_valid and not link.is_muted:
+    while socket.is_linked and (link := _link_to(socket)).is_valid and not link.is_muted:
         node, output = link.from_node, link.from_socket
         onward = None
         if node.type == "REROUTE":
@@ -78,6 +79,11 @@ def upstream(wire: Wire) -> Iterator[Wire]:
             linked = [s for s in wire.node.inputs if s.is_linked and s.enabled]
             linked.sort(key=lambda socket: socket.type not in {"SHADER", "RGBA"})
             waiting += [follow(socket, wire.groups) for socket in reversed(linked)]
+
+
+def _link_to(socket: Any) -> Any:
+    """Quicker than `socket.links`, which is Python that looks at every link and then sorts."""
+    return next(link for link in socket.id_data.links if link.to_socket == socket)
 
 
 def _active(tree: Any, kind: str) -> Any:

@@ -145,6 +145,8 @@ class Studio:
         self._file = Path(afterwards.enter_context(tempfile.TemporaryDirectory())) / "picture.tga"
         scene: Any = self.stage.scene.copy()
         afterwards.callback(bpy.data.scenes.remove, scene)
+        # Otherwise the renderer outlives the scene, and the next export's bake comes out black.
+        afterwards.callback(setattr, scene.render, "use_persistent_data", False)
         self._bodies = RigidBodies(self.stage, self._frames, scene)
         for members in (scene.collection.children, scene.collection.objects):
             for member in list(members):
