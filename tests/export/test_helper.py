@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from xyangle_addon.export.build import build
-from xyangle_addon.export.options import Ending, Options, Steering
+from xyangle_addon.export.options import Anchor, Ending, Options, Steering
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.check import check_text
 
@@ -92,7 +92,7 @@ def test_pauses(freeze, is_super):
 
 @pytest.mark.parametrize("follow", [False, True])
 def test_following(follow):
-    options = replace(HELPER, follow=follow)
+    options = replace(HELPER, anchor=Anchor.PLAYER if follow else Anchor.STAGE)
     walk = "[State 0]\r\ntype = PosAdd\r\ntrigger1 = Time > 0\r\nx = 2\r\n"
     quads = list(player(build(SPIN, options), options, before=walk).play(11))
     assert explods(quads[10], options)[0].pose.x == pytest.approx(400 + 80 * follow)

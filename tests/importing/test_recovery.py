@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xyangle_addon.effect.model import Blend
-from xyangle_addon.export.options import Options
+from xyangle_addon.export.options import Anchor, Options
 from xyangle_addon.importing import sightings
 from xyangle_addon.importing.recover import recover
 from xyangle_addon.importing.sources import pasted_content
@@ -143,9 +143,29 @@ def test_ikemens_interpolation_is_kept_or_named():
     assert 'MUGEN ignores "interpolation.scale"' in said(recovered(text))
 
 
-@pytest.mark.parametrize(("postype", "word"), [("left", "screen"), ("p2", "opponent")])
-def test_an_anchor_is_named(postype, word):
-    assert f"Anim 5 is placed by the {word}" in said(recovered(explod(postype=postype)))
+@pytest.mark.parametrize(
+    ("given", "anchor", "place"),
+    [
+        ({"postype": "p1", "bindtime": -1}, Anchor.PLAYER, (10, 20)),
+        ({"postype": "p1"}, Anchor.STAGE, (10, 20)),
+        # The scene has the opponent 80 ahead, and he faces the player.
+        ({"postype": "p2"}, Anchor.OPPONENT, (80 - 10, 20)),
+        # It has the axis 160 from the left of the screen and 153 from its top.
+        ({"postype": "left"}, Anchor.SCREEN, (10 - 160, 20 - 153)),
+    ],
+)
+def test_the_anchor_is_kept(given, anchor, place):
+    found = recovered(explod(pos="10, 20", **given))
+    [track] = found.sprites.values()
+    assert found.anchor is anchor
+    assert track.position[0, :2] == pytest.approx(place, abs=1e-3)
+    assert "other than the effect's Anchor" not in said(found)
+
+
+def test_a_sprite_with_another_anchor_than_most_is_named():
+    found = recovered(explod(postype="p1") * 2 + explod(postype="left", anim=6))
+    assert found.anchor is Anchor.STAGE
+    assert "Anim 6 is placed by something other than the effect's Anchor" in said(found)
 
 
 def test_explods_that_never_fire_are_named():

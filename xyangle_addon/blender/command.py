@@ -51,12 +51,18 @@ def chosen_effects(name: str | None, every: bool) -> Generator[None, None, None]
     indices: Sequence[int] = [effect_list.effect_list(scene).index]
     if every:
         effect_list.require_own_collections_and_names(scene)
-        indices = range(len(names))
+        indices = effect_list.started_first(scene)
     elif name is not None:
         indices = [_named({each: index for index, each in enumerate(names)}, name)]
     for index in indices:
         with effect_list.active_effect(scene, index):
             yield
+
+
+def state_of_effect(name: str) -> int:
+    scene: Any = bpy.context.scene
+    effects = {effect_list.name_of(each): each for each in effect_list.effects_of(scene)}
+    return int(_named(effects, name).state)
 
 
 def context() -> bpy.types.Context:

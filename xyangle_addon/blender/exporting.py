@@ -4,24 +4,30 @@ Each function is a generator that yields how much is done, from 0 to 1, and retu
 Closing it cancels the work and puts the scene back. Files are written last, in one step.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
+from ..effect.boxes import box_action
 from ..effect.model import Effect
+from ..export.anchors import anchor_path, measured_from
 from ..export.build import Export, build
 from ..export.options import Format
 from ..install.installer import install, installed_anims
 from ..install.plan import Installed
 from ..install.seals import write_export
-from ..messages import UserError
+from ..messages import Message, UserError
 from ..progress import Steps, part
 from ..progress import finish as finish
+from . import performer
 from .forms.sample import sample
 from .jobs import ExportJob
+from .sampling.boxes import is_box, is_drawn, sample_boxes
 from .sampling.stage import is_sampling as is_sampling
 
 _SAMPLING_SHARE = 0.8
+_BOXES_SHARE = 0.1
 _OTHER_FILES = {".act", ".air", ".blend", ".cmd", ".def", ".png", ".sff", ".snd"}
 
 
@@ -32,7 +38,24 @@ def format_of(path: Path) -> Format | None:
 def sample_steps(
     context: bpy.types.Context, job: ExportJob, with_pictures: bool = True
 ) -> Steps[Effect]:
-    return sample(context, job.source, job.options, with_pictures)
+    """With its boxes, and measured from its anchor."""
+    source, options, scene = job.source, job.options, context.scene
+    if options.format is Format.CSV:
+        return (yield from sample(context, source, options, with_pictures))
+    assert scene is not None
+    performer.before_export(scene)
+    boxes, drawn = list(filter(is_box, source.things)), tuple(filter(is_drawn, source.things))
+    if not drawn:
+        raise UserError("The effect has only boxes. Add a sprite, or turn on Drawn for a box.")
+    share = 1 - _BOXES_SHARE * bool(boxes)
+    steps = sample(context, replace(source, things=drawn), options, with_pictures)
+    effect = yield from part(steps, 0, share)
+    path = anchor_path(options, performer.travel(scene, effect.frames))
+    if boxes:
+        outlines = sample_boxes(context, boxes, effect.frames, source.pixels_per_unit, path)
+        ticks = yield from part(outlines, share, 1)
+        effect = replace(effect, boxes=box_action(ticks, options.screen.local_width))
+    return measured_from(effect, path)
 
 
 def export_steps(
@@ -47,6 +70,13 @@ def export_steps(
     steps = sample_steps(context, job, with_pictures=False)
     effect = yield from part(steps, 0, _SAMPLING_SHARE)
     export = build(effect, job.options)
+    if effect.boxes and not job.options.pasted:
+        lacking = Message(
+            "The boxes are action {anim}, which only Export to Character and Export to Folder "
+            "write.",
+            anim=export.anims[effect.boxes],
+        )
+        export = replace(export, notes=[*export.notes, lacking])
     if path is not None:
         yield 0.99  # The last chance to cancel.
         write_export(path, export.data, overwrite=overwrite)

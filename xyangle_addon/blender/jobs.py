@@ -7,13 +7,14 @@ from typing import Any
 
 import bpy
 
-from ..export.options import Ending, Format, Options, Steering
+from ..export.options import Anchor, Contact, Ending, Format, Options, OwnCode, Steering
 from ..install.record import Origin
 from ..messages import UserError
 from ..mugen.engine import TICKS_PER_SECOND, Engine, Screen
 from .sampling.source import Source, Thing, object_of
 from .settings import GUIDE, scene_settings
-from .settings.effect_list import name_of
+from .settings.effect import NO_MOVE
+from .settings.effect_list import effects_of, name_of
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,12 @@ def read_job(
         raise UserError("Nothing is selected. Select the objects to export.")
 
     frames: Any = scene if settings.use_scene_range else settings
-    rate = scene.render.fps / scene.render.fps_base
     source = Source(
         things=chosen,
         from_collection=not picked,
         first_frame=frames.frame_start,
         last_frame=frames.frame_end,
-        frames_per_second=TICKS_PER_SECOND if settings.frame_is_tick else rate,
+        frames_per_second=frames_per_second(scene),
         pixels_per_unit=_typed(settings.pixels_per_unit),
         character=_character_if_there(settings.character),
     )
@@ -71,6 +71,11 @@ def read_job(
     named = collection.name if collection and not collection.is_embedded_data else ""
     origin = Origin(named, sorted({thing.name for thing in chosen}))
     return ExportJob(source, read_options(scene, installing=installing), origin)
+
+
+def frames_per_second(scene: bpy.types.Scene) -> float:
+    as_ticks = scene_settings(scene).frame_is_tick
+    return TICKS_PER_SECOND if as_ticks else scene.render.fps / scene.render.fps_base
 
 
 def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options:
@@ -98,7 +103,13 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         tolerance=_typed(settings.tolerance),
         yxy_fvar=settings.yxy_fvar if settings.use_yxy else None,
         state=settings.state if has_state else None,
-        follow=settings.follow,
+        move=None if settings.move == NO_MOVE else settings.move,
+        anchor=Anchor[settings.anchor],
+        speed=_typed(settings.speed),
+        on_contact=Contact[settings.on_contact],
+        next_effect=settings.next_effect,
+        next_state=None if installing else _state_of(scene, settings.next_effect),
+        own_code=_own_code(scene),
         ending=Ending[settings.ending],
         freeze_in_hit_pause=settings.freeze_in_hit_pause,
         freeze_in_pause=settings.freeze_in_pause,
@@ -112,6 +123,19 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         ),
         explod_budget=settings.explod_budget,
     )
+
+
+def _state_of(scene: bpy.types.Scene, name: str) -> int | None:
+    """Of another effect in the file, when that is exported as text."""
+    return next((each.state for each in effects_of(scene) if name_of(each) == name), None)
+
+
+def _own_code(scene: bpy.types.Scene) -> OwnCode:
+    text = scene_settings(scene).controllers
+    if text is None:
+        return OwnCode()
+    markers = sorted((marker.name, marker.frame) for marker in scene.timeline_markers)
+    return OwnCode(text.as_string(), text.name, tuple(markers))
 
 
 def resolve_path(text: str) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import bpy
 
-from . import operator, settings, translation
+from . import operator, performer, settings, translation
 from .engine_view import inset, movies, refreshing
 from .engine_view import panel as engine_view_panel
 from .engine_view import settings as engine_view_settings
@@ -20,7 +20,10 @@ from .ui import (
     effects,
     export_panels,
     export_text,
+    fight,
     menus,
+    moves,
+    own_code,
     preferences,
     presets,
     questions,
@@ -33,7 +36,7 @@ from .ui import (
 
 MODULES = (
     *(translation, settings, effect_list, preferences, questions, results, menus),
-    *(set_up, sprites, actions, scene_panels),
+    *(set_up, sprites, actions, performer, moves, scene_panels, own_code, fight),
     *(effects, export_text, character, presets, snippet, export_panels),
     *(angles, rings, copy_angles, posing_panel),
     *(engine_view_settings, inset, movies, refreshing, engine_view_panel),

@@ -98,7 +98,13 @@ def add_parser(commands: Any) -> None:
     add("--state", type=count, metavar="N", help="a Helper with stateno = N plays it")
     add("--find-free-state", action="store_true", help="--into: whatever the .blend says")
     add("--paste", action="store_true", help="controllers to paste, whatever the .blend says")
-    add("--follow", action=switch, help="move with the player")
+    add("--move", type=count, metavar="N", help="--into: add the starter to this state")
+    add("--no-move", action="store_true", help="no starter, whatever the .blend says")
+    add("--anchor", type=str.lower, choices=("player", "stage", "opponent", "screen"))
+    add("--follow", action=switch, help="the same as --anchor player, or stage")
+    add("--speed", type=_number(float, ranges.SPEED), metavar="PIXELS", help="a tick, on the stage")
+    add("--on-contact", type=str.lower, choices=("go-on", "end", "next"))
+    add("--next-effect", metavar="NAME", help="what --on-contact next starts")
     add("--ending", type=str.lower, choices=("auto", "state", "hit", "never"))
     for pause in ("hit-pause", "pause", "super-pause"):
         add(f"--freeze-in-{pause}", action=switch)
@@ -154,7 +160,8 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
             exporting.export_steps(command.context(), job, path, args.overwrite)
         )
         told = [*export.notes, export.report]
-    printed = export.text if args.out == "-" else export.starter
+    has_starter = args.out is None and job.options.move is not None
+    printed = export.text if args.out == "-" else "" if has_starter else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))
     print(*told, sep="\n", file=sys.stderr)
 
@@ -188,16 +195,20 @@ def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
 
 
 def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
+    from ..blender import command
     from ..blender.exporting import format_of
-    from ..export.options import Ending, Format
+    from ..export.options import Anchor, Contact, Ending, Format
 
     old = job.options
     changes = {field.name: getattr(args, field.name, None) for field in fields(old)}
     steering = {name: getattr(args, name) for name in _STEERING}
+    anchor = args.anchor or {True: "player", False: "stage"}.get(args.follow)
     changes.update(
         format=Format(args.format) if args.format else format_of(Path(args.out or "")),
         engine=args.engine and Engine(args.engine),
         ending=args.ending and Ending(args.ending),
+        anchor=Anchor(anchor) if anchor else None,
+        on_contact=args.on_contact and Contact(args.on_contact),
         ikemen_focal_length=args.focal_length,
         screen=replace(old.screen, **_given(size=args.size, local_width=args.localcoord)),
         steering=replace(old.steering, **_given(pivot=args.pivot, **steering)),
@@ -209,6 +220,9 @@ def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
     job = job.with_options(**_given(**changes))
     if (args.focal_length or args.ikemen_orthographic) and job.options.target is Engine.MUGEN:
         raise UserError("Only Ikemen GO has a choice of projection. Add --engine ikemen.")
+    if args.next_effect and args.out:
+        job = job.with_options(next_state=command.state_of_effect(args.next_effect))
+    job = job.with_options(move=None) if args.no_move else job
     return job.with_options(state=None) if args.paste or args.find_free_state else job
 
 

@@ -1,8 +1,10 @@
 """An effect, tick by tick, in local pixels and the screen frame (x right, y down, z away)."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +20,17 @@ class Blend(Enum):
     SUBTRACT = "subtract"
 
 
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, from the axis."""
+
+
+class Clsn(NamedTuple):
+    """The collision boxes of one frame."""
+
+    attack: tuple[Box, ...] = ()
+    hurt: tuple[Box, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Cel:
     """One frame of an action. -1 ticks is for ever."""
@@ -27,6 +40,7 @@ class Cel:
     ticks: int = -1
     offset: tuple[int, int] = (0, 0)
     """Where its top left pixel lies in its Art's rectangle, which a trimmed cel does not fill."""
+    clsn: Clsn = field(default_factory=Clsn)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +135,13 @@ class Effect:
     """What the engines cannot show of the scene, such as shear."""
     forms: Sequence[Message] = field(default_factory=tuple)
     """What each object became, and why."""
+    boxes: Art | None = None
+    """The helper's own action, which draws nothing and has the collision boxes."""
+
+    @property
+    def arts(self) -> list[Art]:
+        shown = dict.fromkeys(sprite.art for sprite in self.sprites)
+        return [*shown, *filter(None, [self.boxes])]
 
 
 def frame_range(frames: Floats, ticks: Integers | Sequence[int]) -> str:
@@ -128,9 +149,9 @@ def frame_range(frames: Floats, ticks: Integers | Sequence[int]) -> str:
     return "-".join(dict.fromkeys(str(round(float(frames[ticks[end]]))) for end in (0, -1)))
 
 
-def anim_numbers(effect: Effect, first: int) -> dict[Art, int]:
+def anim_numbers(effect: Effect, first: int, used: Collection[int] = ()) -> dict[Art, int]:
     """Each Art's own anim, or else the next number from `first` that no other Art has."""
-    arts = dict.fromkeys(sprite.art for sprite in effect.sprites)
-    taken = {art.anim for art in arts}
-    free = (number for number in range(first, first + len(arts)) if number not in taken)
+    arts = effect.arts
+    taken = {*used, *(art.anim for art in arts)}
+    free = (number for number in count(first) if number not in taken)
     return {art: next(free) if art.anim is None else art.anim for art in arts}

@@ -1,13 +1,13 @@
 """An effect's actions and the sprites that they show, and the one printer of their AIR text."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..effect.model import Art, Cel
+from ..effect.model import Art, Cel, Clsn
 from ..geometry.arrays import Pixels
 from ..mugen.png import Picture
 from ..mugen.printing import plain_text
@@ -52,6 +52,7 @@ class ActionFrame(NamedTuple):
     digest: str | None
     """None draws nothing."""
     ticks: int
+    clsn: Clsn = Clsn()
 
 
 @dataclass(frozen=True)
@@ -78,17 +79,26 @@ class Artwork:
         for art, frames in self.frames.items():
             anim = self.anims[art]
             heading = [f"; {plain_text(art.name)}", f"[Begin Action {anim}]"]
-            actions.setdefault(anim, heading + [_frame_line(frame, keys) for frame in frames])
+            lines = (line for f in frames for line in (*_clsn_lines(f.clsn), _frame_line(f, keys)))
+            actions.setdefault(anim, [*heading, *lines])
         return [line for lines in actions.values() for line in lines]
 
     def _add(self, art: Art, cel: Cel) -> ActionFrame:
         if not cel.pixels.size:
-            return ActionFrame(None, cel.ticks)
+            return ActionFrame(None, cel.ticks, cel.clsn)
         # The engines do not rotate an AIR offset, so the trimming goes into the sprite's axis.
         bitmap = Bitmap.of(cel.pixels, art.axis_of(cel), art.crisp)
         if bitmap.crisp or bitmap.digest not in self.pictures:
             self.pictures[bitmap.digest] = bitmap
         return ActionFrame(bitmap.digest, cel.ticks)
+
+
+def _clsn_lines(clsn: Clsn) -> Iterator[str]:
+    for kind, boxes in enumerate(clsn, 1):
+        if boxes:
+            yield f"Clsn{kind}: {len(boxes)}"
+        for index, box in enumerate(boxes):
+            yield f"  Clsn{kind}[{index}] = {', '.join(map(str, box))}"
 
 
 def _frame_line(frame: ActionFrame, keys: Mapping[str, Key]) -> str:

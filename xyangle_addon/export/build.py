@@ -1,7 +1,7 @@
 """The one way from an effect to its text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..effect.model import Art, Effect, anim_numbers
 from ..messages import Message, UserError
@@ -9,12 +9,13 @@ from ..mugen.controllers import Controller, State
 from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
 from ..mugen.printing import plain_text
+from ..mugen.text import code_lines
 from .angle_lines import REPEAT_TRANS
 from .artwork import Artwork
 from .channels import turns_at_run_time
 from .explods import Plan, sprite_controllers
-from .helper import helper_clock, helper_states, starter
-from .options import Format, Options
+from .helper import Helper, starter
+from .options import Anchor, Format, Options
 from .planning import Planner
 from .snippet import fvar_range
 from .table import angle_table
@@ -70,6 +71,9 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         return Export(text, data, ticks, report, effect.notes)
 
     artwork = artwork or Artwork.of(anim_numbers(effect, options.first_anim))
+    given = options
+    if options.move is not None and not options.pasted:  # Its starter does the waiting.
+        options = replace(options, start_time=0)
     first_tick = options.start_time if options.pasted and not options.loop else 0
     planner = Planner(effect, options, artwork.anims, first_tick)
     each_change = options.keyframes and _keyframe_count(planner.plans) <= PASTED_CONTROLLERS
@@ -77,9 +81,12 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         planner.add_yxy_comments()
     if options.pasted:
         states, start = [_pasted(planner.plans, options, first_tick, ticks, each_change)], ""
+        about_fight = _left_out(effect, options)
     else:
-        states = _self_contained(planner.plans, options, ticks, each_change)
-        start = checked_text([State(None, [starter(options)])], options)
+        helper = Helper(effect, options, artwork.anims)
+        states = _self_contained(planner.plans, helper, options, ticks, each_change)
+        start = checked_text([State(None, [starter(effect, given)])], options)
+        about_fight = helper.notes
     states[0].heading = _heading(options, ticks, start)
     text = checked_text(states, options)
     controllers = sum(len(state.controllers) for state in states)
@@ -92,7 +99,7 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         size=len(text),
         error=planner.worst_error,
     )
-    notes = (*effect.notes, *planner.notes)
+    notes = (*effect.notes, *planner.notes, *about_fight)
     return Export(
         text,
         text.encode("ascii"),
@@ -126,6 +133,22 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
             "Steering and twist need a helper's variables. Export a self-contained effect, or "
             "clear them."
         )
+    # Pasted code has always followed the player, whatever this setting.
+    stays = options.anchor is Anchor.STAGE and (options.move is not None or options.flies)
+    elsewhere = stays or options.anchor in (Anchor.OPPONENT, Anchor.SCREEN)
+    if elsewhere and options.pasted and options.format is not Format.CSV:
+        raise UserError(
+            "Pasted code can only follow the player. Export a self-contained effect, or change "
+            "the anchor."
+        )
+
+
+def _left_out(effect: Effect, options: Options) -> list[Message]:
+    note = Message(
+        "Pasted code has no boxes, and none of your own controllers. They need a self-contained "
+        "effect."
+    )
+    return [note] if effect.boxes or any(code_lines(options.own_code.text)) else []
 
 
 def _keyframe_count(plans: Sequence[Plan]) -> int:
@@ -158,13 +181,13 @@ def _pasted(
 
 
 def _self_contained(
-    plans: Sequence[Plan], options: Options, ticks: int, each_change: bool
+    plans: Sequence[Plan], helper: Helper, options: Options, ticks: int, each_change: bool
 ) -> list[State]:
-    clock = helper_clock(options, 2 * len(plans))
+    clock = helper.clock(2 * len(plans))
     shared, body = _body(plans, options, clock, ticks, each_change)
-    if (needed := helper_clock(options, max(len(body), 2 * len(plans)))) != clock:
+    if (needed := helper.clock(max(len(body), 2 * len(plans)))) != clock:
         shared, body = _body(plans, options, needed, ticks, each_change)
-    return helper_states(shared, ticks, body)
+    return helper.states(shared, body)
 
 
 def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:

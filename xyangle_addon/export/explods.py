@@ -15,6 +15,7 @@ from ..mugen.expression.build import TIME, Formula, between, binary, call, formu
 from ..mugen.expression.printer import number_text
 from ..mugen.expression.tree import Expression, Number, Piecewise, Word
 from ..mugen.printing import plain_text
+from .anchors import postype
 from .curves import Curves
 from .lease import FIRST_TERM, renewal
 from .lines import line_cuts
@@ -159,7 +160,7 @@ def _controller(
 def _makers(plan: Plan, shared: Shared, fixed: Parameters) -> list[Controller]:
     options = shared.options
     defaults = {"scale": nodes(1, 1), **dict.fromkeys(Angles.XYZ.names, nodes(0))}
-    parameters = {"anim": nodes(plan.anim), "postype": P1, "bindtime": nodes(-1)}
+    parameters = {"anim": nodes(plan.anim), "postype": postype(options), "bindtime": nodes(-1)}
     parameters |= FIRST_TERM if options.pasted else {"removetime": nodes(-1)}
     parameters |= {"ownpal": nodes(1), **({} if options.pasted else pause_parameters(options))}
     if plan.turns or options.rotation_only:
@@ -208,7 +209,7 @@ def _modifying(
     plan: Plan, shared: Shared, span: tuple[int, int], parameters: Parameters
 ) -> Controller:
     if "pos" in parameters:
-        parameters = {"postype": P1} | parameters
+        parameters = {"postype": postype(shared.options)} | parameters
     trigger = between(shared.clock, span[0], span[1] - 1)
     return _controller("ModifyExplod", plan, shared, [trigger], parameters)
 

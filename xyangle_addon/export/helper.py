@@ -1,11 +1,14 @@
 """A self-contained effect: the states of an invisible helper that owns the Explods."""
 
-from ..mugen.controllers import Controller, Parameters, State
+from dataclasses import replace
+
+from ..effect.model import Art, Effect
+from ..messages import Message
+from ..mugen.controllers import Controller, State
 from ..mugen.engine import MAX_CONTROLLERS
 from ..mugen.expression.build import (
     TIME,
     Formula,
-    Value,
     assign,
     binary,
     call,
@@ -15,116 +18,159 @@ from ..mugen.expression.build import (
     parent,
 )
 from ..mugen.expression.tree import Binary, Call, Redirect, Word
-from .explods import FOR_EVER, P1, pause_parameters
-from .options import Ending, Options
+from .anchors import has_left_screen, placing
+from .explods import P1, pause_parameters
+from .helper_parts import (
+    CLOCK,
+    LAPS,
+    OVER,
+    STARTED_IN_ROUND,
+    STARTER,
+    STARTER_LIVES,
+    STARTER_STATE,
+    STEPPED,
+    controller,
+)
+from .hits import UNSCALED, Hits, hitdef_preset, unseen, untouchable
+from .options import Anchor, Ending, Options, OwnCode
+from .own_code import own_controllers
 from .variables import Shared
 from .window import gauge_exit
 
-_CLOCK, _STARTER, _STARTER_STATE, _STARTED_IN_ROUND, _OVER = (call("var", i) for i in range(5))
 _ROUND_OVER = 4
-_ROOM = MAX_CONTROLLERS - 16
-"""For sprites, beside the helper's own controllers."""
+_ROOM = MAX_CONTROLLERS - 24
+"""For sprites and the author's controllers, beside the helper's own."""
 
 
-def helper_clock(options: Options, controllers: int) -> Formula:
-    """`Time` where that will do. It cannot pause or loop, and ChangeState resets it."""
-    plain = not (options.freeze_in_hit_pause or options.start_time or options.loop)
-    return TIME if plain and controllers <= _ROOM else _CLOCK
+def starter(effect: Effect, options: Options) -> Controller:
+    """It has no `ownpal`, or Ikemen would darken the effect in its own player's SuperPause.
+
+    In a move it waits for the start time itself, as the state's Time stops in hit pause.
+    """
+    state, in_move = options.state, options.move is not None
+    assert state is not None
+    due = binary("=", TIME, options.start_time if in_move else 0)
+    start = controller("Helper", due, options.name, stateno=state, id=state, postype=P1)
+    if options.anchor is Anchor.STAGE and not in_move:
+        start.parameters["pos"] = nodes(0, 0)
+    start.parameters |= (UNSCALED if effect.boxes else {}) | pause_parameters(options)
+    return start
 
 
-def starter(options: Options) -> Controller:
-    """It has no `ownpal`, or Ikemen would darken the effect in its own player's SuperPause."""
-    assert options.state is not None
-    parameters: Parameters = {
-        "stateno": nodes(options.state),
-        "id": nodes(options.state),
-        "postype": P1,
-        "pos": nodes(0, 0),
-    }
-    trigger = binary("=", TIME, 0)
-    return Controller(
-        "Helper", [[trigger.node]], parameters | pause_parameters(options), label=options.name
-    )
+class Helper:
+    def __init__(self, effect: Effect, options: Options, anims: dict[Art, int]) -> None:
+        self._effect, self._options = effect, options
+        boxes = effect.boxes
+        self._hits = hits = Hits(options, boxes, anims[boxes]) if boxes else None
+        own, self.notes = own_controllers(options, effect.frames)
+        has_hitdef = any(each.kind.lower() == "hitdef" for each in own)
+        if hits and hits.attacks and not has_hitdef:
+            preset = OwnCode(hitdef_preset(options.screen.local_width))
+            own += own_controllers(replace(options, own_code=preset), effect.frames)[0]
+        elif has_hitdef and not (hits and hits.attacks):
+            self.notes.append(
+                Message("The HitDef cannot hit: no object is an attack box. Set Box on one.")
+            )
+        if hits and options.steering.used:
+            self.notes.append(Message("Steering turns the sprites, but not the boxes."))
+        # A tick of the effect may last several of the game's, or not have come yet.
+        self._holds = bool(own) and (options.freeze_in_hit_pause or options.start_time > 0)
+        self._own = [
+            replace(each, trigger_all=[STEPPED.node] * self._holds + each.trigger_all)
+            for each in (map(hits.completed, own) if hits else own)
+        ]
 
+    def clock(self, controllers: int) -> Formula:
+        """`Time` where that will do. It cannot pause or loop, and ChangeState resets it."""
+        options = self._options
+        counts = options.freeze_in_hit_pause or options.start_time or options.loop
+        return CLOCK if counts or self._own or self._hits or controllers > _ROOM else TIME
 
-def helper_states(shared: Shared, ticks: int, body: list[Controller]) -> list[State]:
-    """Past MUGEN's limit the body is spread over a ring of states, all run on every tick."""
-    options = shared.options
-    assert options.state is not None
-    parts = [body[start : start + _ROOM] for start in range(0, len(body), _ROOM)]
-    states = [
-        State(options.state + i, part, {"physics": (Word("N"),)}) for i, part in enumerate(parts)
-    ]
-    states[0].controllers[:0] = _housekeeping(shared, ticks)
-    states[0].parameters |= {"type": (Word("A"),), "ctrl": nodes(0)}
-    for following, state in enumerate(states[:-1], options.state + 1):
-        state.controllers.append(
-            _controller("ChangeState", 1, "On to more sprites", value=following)
+    def states(self, shared: Shared, sprites: list[Controller]) -> list[State]:
+        """Past MUGEN's limit the body is spread over a ring of states, all run on every tick."""
+        first, hits = self._options.state, self._hits
+        assert first is not None
+        body = self._own + sprites
+        parts = [body[start : start + _ROOM] for start in range(0, len(body), _ROOM)]
+        parameters = {"physics": (Word("N"),), **(hits.state_parameters() if hits else {})}
+        states = [State(first + i, part, dict(parameters)) for i, part in enumerate(parts)]
+        last = first + len(states)
+        ends = hits is not None and hits.ends_on_contact
+        if hits and ends and hits.attacks:
+            # After the author's controllers, which may want to see the contact too.
+            index, place = divmod(len(self._own), _ROOM)
+            states[index].controllers.insert(place, hits.leaving(last))
+        boxes = hits.controllers(last if ends else first) if hits else []
+        states[0].controllers[:0] = self._housekeeping(shared) + boxes
+        states[0].parameters |= {"type": (Word("A"),), "ctrl": nodes(0)}
+        for following, state in enumerate(states[:-1], first + 1):
+            state.controllers.append(
+                controller("ChangeState", 1, "On to more sprites", value=following)
+            )
+        if len(states) > 1:
+            again = controller("ChangeState", binary(">", TIME, 0), "Next tick", value=first)
+            states[-1].controllers.insert(0, again)
+        return states + ([hits.last_state(last)] if hits and ends else [])
+
+    def _housekeeping(self, shared: Shared) -> list[Controller]:
+        options, clock, window = self._options, shared.clock, shared.window
+        start = controller("Null", negation(STARTER), "Remember who started it")
+        start.assignments = [
+            assign(STARTER_STATE, parent("StateNo")),
+            assign(STARTED_IN_ROUND, binary("<", call("RoundState"), _ROUND_OVER)),
+            *([assign(CLOCK, -1 - options.start_time)] if clock == CLOCK else []),
+            *(window.assumed() if window else []),
+            assign(STARTER, parent("ID")),
+        ]
+        tick = controller("Null", 1, "Each tick")
+        tick.assignments = [
+            *(self._count() if clock == CLOCK else []),
+            assign(OVER, self._is_over(clock)),
+            *shared.scratch.assignments,
+        ]
+        return [
+            *([gauge_exit()] if window else []),
+            *placing(options, _RUNNING),
+            start,
+            *(window.controllers() if window else []),
+            tick,
+            controller("RemoveExplod", OVER, "Leave nothing behind"),
+            *unseen(),
+            *([] if self._hits and self._hits.can_be_hit else [untouchable()]),
+            controller("DestroySelf", OVER, "The end"),
+        ]
+
+    def _count(self) -> list[Binary]:
+        options = self._options
+        step = formula(1)
+        if options.freeze_in_hit_pause:
+            step = binary("||", binary("<", CLOCK, 0), _RUNNING)
+        later, ticks = CLOCK + step, len(self._effect.frames)
+        count = call("cond", binary("<", later, ticks), later, 0) if options.loop else later
+        stepped = assign(STEPPED, binary("&&", step, binary(">=", CLOCK, -1)))
+        laps = [assign(LAPS, LAPS + binary(">=", later, ticks))] * (
+            options.loop and bool(self._own)
         )
-    if len(states) > 1:
-        again = _controller("ChangeState", binary(">", TIME, 0), "Next tick", value=options.state)
-        states[-1].controllers.insert(0, again)
-    return states
+        return [stepped] * self._holds + laps + [assign(CLOCK, count)]
+
+    def _is_over(self, clock: Formula) -> Formula:
+        options = self._options
+        ending = options.ending
+        if ending is Ending.AUTO:
+            ending = Ending.NEVER if options.flies else Ending.STATE if options.loop else Ending.HIT
+        if options.loop:
+            over = binary("&&", STARTED_IN_ROUND, binary("=", call("RoundState"), _ROUND_OVER))
+        else:
+            over = binary(">=", clock, len(self._effect.frames))
+        if options.flies:
+            over = binary("||", over, has_left_screen(self._effect, options))
+        interrupted = binary("!=", parent("StateNo"), STARTER_STATE)
+        if ending is Ending.HIT:  # An effect that starts in a get-hit state plays on through it.
+            hit = Redirect(Call("parent"), Binary("=", Call("MoveType"), Word("H")))
+            interrupted = binary("&&", interrupted, hit)
+        if ending is not Ending.NEVER:
+            over = binary("||", over, call("cond", STARTER_LIVES, interrupted, int(options.loop)))
+        return over
 
 
-def _controller(kind: str, trigger: Value, label: str, **parameters: Value) -> Controller:
-    values = {key: nodes(value) for key, value in parameters.items()}
-    return Controller(kind, [list(nodes(trigger))], values, label=label)
-
-
-def _housekeeping(shared: Shared, ticks: int) -> list[Controller]:
-    options, clock, window = shared.options, shared.clock, shared.window
-    start = _controller("Null", negation(_STARTER), "Remember who started it")
-    start.assignments = [
-        assign(_STARTER_STATE, parent("StateNo")),
-        assign(_STARTED_IN_ROUND, binary("<", call("RoundState"), _ROUND_OVER)),
-        *([assign(_CLOCK, -1 - options.start_time)] if clock == _CLOCK else []),
-        *(window.assumed() if window else []),
-        assign(_STARTER, parent("ID")),
-    ]
-    alive = call("PlayerIDExist", _STARTER)
-    tick = _controller("Null", 1, "Each tick")
-    tick.assignments = [
-        *([assign(_CLOCK, _next_tick(options, ticks, alive))] if clock == _CLOCK else []),
-        *_ending(options, clock, ticks, alive),
-        *shared.scratch.assignments,
-    ]
-    hidden = {"flag": Word("invisible"), "flag2": Word("noshadow")}
-    controllers = [
-        *([gauge_exit(), start, *window.controllers()] if window else [start]),
-        tick,
-        _controller("RemoveExplod", _OVER, "Leave nothing behind"),
-        _controller("AssertSpecial", 1, "Unseen", **hidden),
-        _controller("NotHitBy", 1, "Untouchable", value=Word("SCA"), time=FOR_EVER),
-        _controller("PlayerPush", 1, "Not in the way", value=0),
-        _controller("DestroySelf", _OVER, "The end"),
-    ]
-    if options.follow:
-        controllers.append(_controller("BindToParent", alive, "Follow"))
-    return controllers
-
-
-def _next_tick(options: Options, ticks: int, alive: Formula) -> Formula:
-    step = formula(1)
-    if options.freeze_in_hit_pause:
-        running = call("cond", alive, negation(parent("HitPauseTime")), 1)
-        step = binary("||", binary("<", _CLOCK, 0), running)
-    later = _CLOCK + step
-    return call("cond", binary("<", later, ticks), later, 0) if options.loop else later
-
-
-def _ending(options: Options, clock: Formula, ticks: int, alive: Formula) -> list[Binary]:
-    ending = options.ending
-    if ending is Ending.AUTO:
-        ending = Ending.STATE if options.loop else Ending.HIT
-    if options.loop:
-        over = binary("&&", _STARTED_IN_ROUND, binary("=", call("RoundState"), _ROUND_OVER))
-    else:
-        over = binary(">=", clock, ticks)
-    interrupted = binary("!=", parent("StateNo"), _STARTER_STATE)
-    if ending is Ending.HIT:  # An effect that starts in a get-hit state plays on through it.
-        hit = Redirect(Call("parent"), Binary("=", Call("MoveType"), Word("H")))
-        interrupted = binary("&&", interrupted, hit)
-    if ending is not Ending.NEVER:
-        over = binary("||", over, call("cond", alive, interrupted, int(options.loop)))
-    return [assign(_OVER, over)]
+_RUNNING = call("cond", STARTER_LIVES, negation(parent("HitPauseTime")), 1)

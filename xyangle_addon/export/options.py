@@ -7,6 +7,8 @@ from ..effect.ordering.occlusion import Eye
 from ..geometry.projection import ORTHOGRAPHIC
 from ..mugen.engine import Engine, Screen
 
+AXIS_ON_SCREEN = (0.5, 0.85)
+"""Where the scene has the player's axis, as fractions of the screen from its top left."""
 _PLANNED_WINDOW = 1920
 """The width up to which a self-contained effect keeps its tolerance and its order."""
 
@@ -26,6 +28,37 @@ class Ending(Enum):
     """Its starter leaves the state that it was in."""
     HIT = "hit"
     NEVER = "never"
+
+
+class Anchor(Enum):
+    """What a self-contained effect's places are measured from."""
+
+    PLAYER = "player"
+    STAGE = "stage"
+    """Where the player was when it began."""
+    OPPONENT = "opponent"
+    SCREEN = "screen"
+    """The point `AXIS_ON_SCREEN`."""
+
+
+class Contact(Enum):
+    """What an effect does once it hits, is guarded, or is hit."""
+
+    GO_ON = "go-on"
+    END = "end"
+    NEXT = "next"
+    """It ends, and starts another effect there."""
+
+
+@dataclass(frozen=True)
+class OwnCode:
+    """The author's controllers, as CNS."""
+
+    text: str = ""
+    source: str = ""
+    """The name of the text block or the file, for messages."""
+    markers: tuple[tuple[str, int], ...] = ()
+    """The name and the frame of each on the timeline."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +115,16 @@ class Options:
 
     state: int | None = None
     """The first state of a self-contained effect. None gives controllers to paste."""
-    follow: bool = True
+    move: int | None = None
+    """The character's state that starts it."""
+    anchor: Anchor = Anchor.PLAYER
+    speed: float = 0
+    """Local pixels a tick, forward. Only an effect on the stage has one."""
+    on_contact: Contact = Contact.GO_ON
+    next_effect: str = ""
+    next_state: int | None = None
+    """That of `next_effect`. An install finds it in the character."""
+    own_code: OwnCode = OwnCode()
     ending: Ending = Ending.AUTO
     freeze_in_hit_pause: bool = False
     freeze_in_pause: bool = True
@@ -95,6 +137,10 @@ class Options:
     def pasted(self) -> bool:
         """Controllers for a state of the author's, and not a self-contained effect."""
         return self.state is None
+
+    @property
+    def flies(self) -> bool:
+        return self.anchor is Anchor.STAGE and self.speed != 0
 
     @property
     def fits_any_window(self) -> bool:

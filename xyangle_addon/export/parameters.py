@@ -13,6 +13,7 @@ from ..mugen.engine import FULL_ALPHA, MUGEN_FOCAL_PIXELS
 from ..mugen.expression.build import Formula, assign, binary, call, dot, formula, fvar, nodes
 from ..mugen.expression.tokens import most_tokens
 from ..mugen.expression.tree import Number, Piecewise, Word
+from .anchors import explod_origin
 from .conversion import RADIANS, convert, quaternion_to_xyz, steering_formula, turn
 from .curves import Curves
 from .variables import Shared
@@ -109,7 +110,8 @@ class ExplodParameters:
             width, height = width / distance, height / distance
         if self.curves.side is not None:
             width = call("cond", self._faces_eye(self.curves.side), width, 0)
-        return {"pos": nodes(x, y), "scale": nodes(width, height)}
+        left, top = explod_origin(shared.options)
+        return {"pos": nodes(x + left, y + top), "scale": nodes(width, height)}
 
     def _may_pass_eye(self) -> bool:
         """Steering may bring it that near, and so may a window larger than the Game Size."""

@@ -5,8 +5,9 @@ import math
 from ..geometry import quaternions
 from ..messages import UserError
 from ..mugen.engine import FVAR_COUNT, Engine
-from ..mugen.expression.build import Formula, assign, call, formula, fvar
+from ..mugen.expression.build import Formula, assign, formula, fvar
 from ..mugen.expression.tree import Binary, Call, Number, Unary
+from .anchors import eye_place, view_width
 from .conversion import steering_formula, turn
 from .options import Format, Options
 from .window import Window
@@ -62,11 +63,7 @@ class Shared:
         self.lens: Formula | None = None
         """Ikemen's `focallength`, where it has to agree with the depths on every tick."""
         self.window: Window | None = None
-        # Half the view's width is ScreenPos x - Pos x. Ikemen's GameWidth and GameHeight do not
-        # follow the zoom in a MUGEN 1.0 character, so they give only the shape.
-        x = call("Pos x")
-        down = call("GameHeight") * (call("ScreenPos x") - x) / call("GameWidth")
-        self.eye = (-call("Facing") * x, down - call("ScreenPos y"))
+        self.eye = eye_place(options)
         if has_depth and self.perspective:
             self._look(turns)
         self._steer()
@@ -108,6 +105,6 @@ def focal_length(options: Options) -> Formula:
     GameWidth grows in step with that. CameraZoom would not load in a character older than 1.1.
     """
     if options.target is Engine.MUGEN:
-        return call("GameWidth") * round(options.focal_length / options.screen.local_width, 7)
+        return view_width(options) * round(options.focal_length / options.screen.local_width, 7)
     finite = math.isfinite(options.focal_length)
     return formula(round(float(options.focal_length), 4) if finite else 0)

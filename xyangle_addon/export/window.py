@@ -12,6 +12,7 @@ from ..mugen.engine import MAX_NUMBER, MUGEN_FOCAL_PIXELS
 from ..mugen.expression.build import Formula, assign, binary, call, negation, nodes
 from ..mugen.expression.printer import print_expression
 from ..mugen.expression.tree import Binary, Call, Number, Redirect, Word
+from .anchors import view_width
 from .options import Options
 
 GAUGE_ID = MAX_NUMBER + 1
@@ -36,7 +37,7 @@ class Window:
     options: Options
 
     def focal_length(self, assumed: Formula) -> Formula:
-        measured = call("GameWidth") * MUGEN_FOCAL_PIXELS / _WIDTH
+        measured = view_width(self.options) * MUGEN_FOCAL_PIXELS / _WIDTH
         return measured if self.options.fits_any_window else assumed
 
     def lens(self, focal_length: Formula) -> Formula:

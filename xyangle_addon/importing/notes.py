@@ -15,7 +15,7 @@ from ..mugen.expression.tree import Call
 from ..mugen.player.player import Player
 from ..mugen.problem import Problem, grouped
 from .sightings import ANIM_TIME, FOCAL, ON_TOP, TICK, XANGLE, YANGLE, Identity
-from .tracks import Anchor, Track
+from .tracks import Track
 
 _MOST_ANIMS = 6
 _MAKERS = ("explod", "helper")
@@ -36,18 +36,6 @@ def sprite_notes(
         yield Message(
             "The code holds, hides or skips frames of anim {anims}. "
             "An export plays its action straight through.",
-            anims=anim_list(names),
-        )
-    if names := [name for name, track in tracks.items() if track.anchor is Anchor.SCREEN]:
-        yield Message(
-            "Anim {anims} is placed by the screen or the stage. "
-            "Here it is placed by the player, as at the start of a round.",
-            anims=anim_list(names),
-        )
-    if names := [name for name, track in tracks.items() if track.anchor is Anchor.OPPONENT]:
-        yield Message(
-            "Anim {anims} is placed by the opponent. "
-            "Here it is placed by the player, as at the start of a round.",
             anims=anim_list(names),
         )
     if names := [name for name, track in tracks.items() if track.was_too_large]:

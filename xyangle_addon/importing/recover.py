@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..export.options import Options
+from ..export.options import Anchor, Options
 from ..geometry.arrays import Floats
 from ..messages import Message, UserError
 from ..mugen.air import as_played
@@ -13,6 +13,7 @@ from ..mugen.player.content import Content
 from ..mugen.player.player import Player
 from ..mugen.player.setup import Setup
 from ..progress import Steps, part
+from .anchors import anchored
 from .behaviour import Behaviour, behaviour_of
 from .notes import player_notes, projection_notes, sprite_notes, unfired_notes
 from .priorities import with_plain_priorities
@@ -35,6 +36,7 @@ class Recovered:
     """The character's own sprites during the state."""
     ticks: int
     loops: bool
+    anchor: Anchor
     behaviour: Behaviour
     notes: list[Message]
     cause: Message | str
@@ -78,16 +80,16 @@ def recover(
         )
 
     def track(name: Identity, table: Floats) -> Track:
-        sighting = first.sprites.get(name) or first.own[name]
-        on_opponent = sighting.first.bound_to is first.player.world.opponent
         size = reach(content.sprites[name.sprite])
-        return recover_track(table, there.get(name), axes, screen, size, on_opponent)
+        return recover_track(table, there.get(name), axes, screen, size)
 
     tracks = {name: track(name, table) for name, table in with_plain_priorities(here).items()}
+    anchor, tracks, about_anchors = anchored(tracks, first.sprites, first.player.world)
     behaviour, about_pauses = behaviour_of(first, {name: first.sprites[name] for name in here})
     notes = [
         *projection_notes(tracks, here, options.focal_length * screen.pixels_per_local),
         *sprite_notes(tracks, here, actions),
+        *about_anchors,
         *about_pauses,
         *about_code,
     ]
@@ -99,6 +101,7 @@ def recover(
         player={name: track(name, table) for name, table in own.items()},
         ticks=max([ticks, *(int(table[-1, TICK]) + 1 for table in own.values())]),
         loops=length is not None,
+        anchor=anchor,
         behaviour=behaviour,
         notes=notes,
         cause=cause,

@@ -45,6 +45,8 @@ class Sighting:
     first: Thing
     """A copy of the Explod or player as it was when it appeared."""
     rows: list[tuple[float, ...]] = field(default_factory=list)
+    follows: bool = True
+    """Whether it was bound to the player on all of its ticks, be it through a helper."""
 
     def table(self, ticks: int) -> Floats:
         table = np.array(self.rows, np.float64)
@@ -116,6 +118,7 @@ class Sightings:
                 sighting = self._current[key] = Sighting(replace(thing))
                 found = self.own if quad.kind == "player" else self.sprites
                 found[Identity(*alike, tick, twins[alike])] = sighting
+            sighting.follows &= _carrier(thing) is self.player.root
             source, behind = quad.alpha if quad.blend else (FULL_ALPHA, 0)
             source = -source if quad.blend == "sub" else source
             on_top = isinstance(thing, Explod) and thing.on_top != 0
@@ -127,3 +130,10 @@ class Sightings:
         last, action = sighting.rows[-1], self._actions[quad.anim]
         was_further = action.frame_index(int(last[ANIM_TIME]) + 1) > 0 and last[ANIM_TIME] > 0
         return quad.kind != "player" and last[TICK] == tick - 1 and was_further
+
+
+def _carrier(thing: Thing) -> Thing:
+    """What it moves with in the end. Helpers are bound only to older ones."""
+    while thing.bind_time and thing.bound_to:
+        thing = thing.bound_to
+    return thing

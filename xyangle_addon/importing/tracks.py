@@ -5,7 +5,6 @@ when the character moves by d, the sprite moves by k * d, which gives k and with
 """
 
 from dataclasses import dataclass
-from enum import Enum
 
 import numpy as np
 
@@ -38,14 +37,6 @@ _OFF_ANY_SCREEN = 10_000
 _HALF_TURN = np.diag([-1.0, 1, -1])
 
 
-class Anchor(Enum):
-    """What the code places a sprite by."""
-
-    PLAYER = "player"
-    OPPONENT = "opponent"
-    SCREEN = "screen"
-
-
 @dataclass(frozen=True, eq=False)
 class Track:
     """As in effect.model.Sprite, but with rows only for the `ticks` on which it is there."""
@@ -59,7 +50,8 @@ class Track:
     blend: Blend
     blend_is_exact: bool
     culled: bool
-    anchor: Anchor
+    is_fixed: bool
+    """It appears in one place wherever the character stands."""
     was_too_large: bool
 
 
@@ -69,7 +61,6 @@ def recover_track(
     axes: Floats,
     screen: Screen,
     reach: float,
-    on_opponent: bool = False,
 ) -> Track:
     """`first` and `second` are its sightings with the character at each of the two `axes`.
 
@@ -103,9 +94,6 @@ def recover_track(
     position /= screen.pixels_per_local
     factors = _fitting_factors(position, scale * reach)
     position[:, :2] *= np.where(np.abs(position[:, :2]) > _OFF_ANY_SCREEN, factors, 1)
-    anchor = Anchor.OPPONENT if on_opponent else Anchor.PLAYER
-    if second is not None and np.array_equal(first[0, X], second[0, X]):
-        anchor = Anchor.SCREEN
     blend, exact = _blend(first[:, SOURCE], first[:, BEHIND])
     opacity = np.minimum(np.abs(first[:, SOURCE]) / FULL_ALPHA, 1)
     if not exact and not first[:, HAS_TRANS].any():
@@ -121,7 +109,7 @@ def recover_track(
         blend=blend,
         blend_is_exact=exact,
         culled=side != 0,
-        anchor=anchor,
+        is_fixed=second is not None and np.array_equal(first[0, X], second[0, X]),
         was_too_large=bool(factors.min() < 1),
     )
 

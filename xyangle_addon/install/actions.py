@@ -16,7 +16,7 @@ from ..mugen.sff.upgrade import write_upgraded
 from ..mugen.sff.version1 import Sff1
 from ..mugen.sff.writer import NewSprite
 from ..mugen.text import sections
-from .artwork import MAX_KEY, effect_arts, free_group, free_keys, gather_artwork
+from .artwork import MAX_KEY, free_group, free_keys, gather_artwork
 from .conversion import prepare_conversion
 from .marks import fenced
 from .pieces import ACTIONS
@@ -124,7 +124,7 @@ class Actions:
 
     def _check_given_anims(self, effect: Effect) -> None:
         holders = {anim: block.name for block in self._others for anim in block.numbers}
-        for art in effect_arts(effect):
+        for art in effect.arts:
             if art.anim in holders:
                 raise UserError(
                     '"{name}" has anim {anim}, which belongs to the effect "{other}". Give it '

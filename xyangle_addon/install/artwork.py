@@ -16,16 +16,12 @@ _RESERVED_GROUPS = (*range(5000, 6000), 9000)
 _RESERVED_ANIMS = range(5000, 6000)
 
 
-def effect_arts(effect: Effect) -> list[Art]:
-    return list(dict.fromkeys(sprite.art for sprite in effect.sprites))
-
-
 def gather_artwork(
     effect: Effect, first_anim: int, used: Collection[int], former: Sequence[int] = ()
 ) -> Artwork:
     """An Art that names a `used` anim refers to it. The others get actions: under the number that
     they name, or else one of the `former` numbers of this effect, or else a free one."""
-    arts = effect_arts(effect)
+    arts = effect.arts
     taken = {*used, *(art.anim for art in arts)}
     fresh = (n for n in count(first_anim) if n not in former and n not in _RESERVED_ANIMS)
     free = (number for number in chain(former, fresh) if number not in taken)

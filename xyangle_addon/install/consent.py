@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..messages import Message
 from ..mugen.air import parse_air
 from ..mugen.printing import plain_text
+from ..mugen.text import code_lines
 from .blocks import Block
 from .errors import EditedByHand, NeedsConsent, NotRecognised, WouldReplace
 from .pieces import ACTIONS, STATES, Kind, Outline, comment_sign
@@ -49,10 +50,11 @@ class Settled(NamedTuple):
 def settled(workspace: Workspace, resident: Resident) -> Settled:
     lost_states = [*_lost(resident.states, STATES), *_unrecorded_states(workspace, resident)]
     lost_actions = [*_lost(resident.actions, ACTIONS), *_unrecorded_actions(workspace, resident)]
+    lost_starters = [*_unrecognised_starters(workspace, resident)]
     edits = _edits(workspace, resident)
-    if not lost_states and not lost_actions:
+    if not (lost_states or lost_actions or lost_starters):
         return Settled(resident, [], EditedByHand("{cause}", cause=edits) if edits else None)
-    parts = _listing(lost_states + lost_actions)
+    parts = _listing(lost_states + lost_actions + lost_starters)
     doubt = Message(
         'Without the marks of "{name}", XYangle cannot tell whether it wrote {parts}. Going on '
         "leaves that in the character, as your own.",
@@ -83,6 +85,17 @@ def _edits(workspace: Workspace, resident: Resident) -> Message | None:
 
 def _lost(block: Block | None, kind: Kind) -> list[Message]:
     return [_part(kind, piece.number, block.path) for piece in block.lost] if block else []
+
+
+def _unrecognised_starters(workspace: Workspace, resident: Resident) -> Iterator[Message]:
+    """Code between the marks whose heading is no longer ours."""
+    for block in resident.starters:
+        text, marks = workspace.text(block.path), block.marks
+        inside = text[marks[0][1] : marks[-1][0]] if marks else ""
+        if block.lost or (not block.pieces and code_lines(inside)):
+            at = block.lost[0].start if block.lost else marks[0][0]
+            line = line_number(text, at)
+            yield Message('the Helper at line {line} of "{file}"', line=line, file=block.path.name)
 
 
 def _unrecorded_states(workspace: Workspace, resident: Resident) -> Iterator[Message]:

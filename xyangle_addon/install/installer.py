@@ -1,12 +1,13 @@
 """Installing an effect into a character, listing those that it holds, and removing one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..effect.model import Effect
 from ..export.options import Format, Options
 from ..messages import Message, UserError
 from .actions import Actions
+from .chains import refuse_if_started, with_next_state
 from .consent import is_another_effect, refuse_to_replace, settled
 from .crowding import crowding_notes
 from .depth import as_stored
@@ -14,6 +15,7 @@ from .plan import Installed, build_states, depth_notes, options_for, version_not
 from .record import Origin
 from .residents import effect_name, find_resident, resident_names
 from .slots import part_from_copies
+from .starters import place_starters, take_out_starters
 from .states import place_states, take_out_states, used_states
 from .survey import changing, surveyed
 
@@ -47,6 +49,7 @@ def install(
         part_from_copies(workspace)
         found = find_resident(workspace, name)
         resident, notes, refusal = settled(workspace, found)
+        options = with_next_state(workspace, options)
         actions = Actions(workspace, resident)
         artwork = actions.gather(effect, options.first_anim)
         is_replacing = is_another_effect(workspace, found, origin)
@@ -65,6 +68,8 @@ def install(
         notes += version_notes(workspace.definition, options, export)
         notes += crowding_notes(workspace, resident, export, options)
         if resident.state not in (None, state):
+            refuse_if_started(workspace, resident)
+        if resident.state not in (None, state) and options.move is None:
             notes.append(
                 Message(
                     "The effect moved from state {former} to {state}. Update its Helper to match.",
@@ -72,10 +77,12 @@ def install(
                     state=state,
                 )
             )
-        # Each file refers only to those before it: sprites, actions, states, then the DEF.
+        # Each file refers only to those before it: sprites, actions, states, the DEF, the move.
         notes += actions.place(artwork, options.first_anim, convert=convert_sff)
         zss = options.format is Format.ZSS
-        notes += place_states(workspace, resident, export, state, origin, zss=zss)
+        path, about_states = place_states(workspace, resident, export, state, origin, zss=zss)
+        notes += about_states
+        notes += place_starters(workspace, resident, effect, replace(options, state=state), path)
         changed, backup = workspace.commit(sprites_first=True, back_up=back_up)
     values = {"name": name, "character": workspace.definition.path.name, "state": state}
     if is_replacing or (overwrite and found.is_there and changed):
@@ -86,9 +93,13 @@ def install(
         report = Message('Updated "{name}" in {character}, as state {state}.', **values)
     else:
         report = Message('Installed "{name}" in {character} as state {state}.', **values)
+    if options.move is not None:
+        report = Message("{report} State {move} starts it.", report=report, move=options.move)
     notes, wants_sff2 = [*export.notes, *notes], bool(held_back_by and stored.suffering)
     return Installed(
-        export, state, artwork.anims, changed, backup, report, notes, wants_sff2=wants_sff2
+        *(export, state, artwork.anims, changed, backup, report, notes),
+        wants_sff2=wants_sff2,
+        move=options.move,
     )
 
 
@@ -117,11 +128,13 @@ def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Remov
         resident, notes, refusal = settled(workspace, found)
         if refusal and not overwrite_edits:
             raise refusal
+        refuse_if_started(workspace, resident)
         actions = Actions(workspace, resident)
+        take_out_starters(workspace, resident)
         notes += take_out_states(workspace, resident)
         notes += actions.take_out()
         changed, backup = workspace.commit(sprites_first=False)
-    if resident.states and resident.states.pieces:
+    if resident.states and resident.states.pieces and not resident.starters:
         notes.append(
             Message(
                 "Delete any Helper of your own that starts state {state}.", state=resident.state

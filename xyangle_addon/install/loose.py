@@ -11,7 +11,8 @@ from ..messages import Message
 from ..mugen.png import write_png
 from ..mugen.sff.writer import NewSprite
 from .actions import Actions
-from .artwork import effect_arts, free_group, free_keys, gather_artwork
+from .artwork import free_group, free_keys, gather_artwork
+from .chains import with_next_state
 from .depth import as_stored
 from .plan import Installed, build_states, depth_notes, options_for, version_notes
 from .residents import effect_name, find_resident
@@ -41,8 +42,9 @@ def write_folder(
         actions = Actions(workspace, resident)
         artwork, group = actions.gather(effect, first), actions.new_group(first)
         used = used_states(workspace, resident)
+        options = with_next_state(workspace, options)
     else:
-        given = {art.anim for art in effect_arts(effect) if art.anim is not None}
+        given = {art.anim for art in effect.arts if art.anim is not None}
         artwork, group, used = gather_artwork(effect, first, given), free_group(first, ()), {}
     effect, artwork, suffering = as_stored(effect, artwork, eight_bit=options.eight_bit)
     state, export = build_states(effect, options, artwork, used)

@@ -38,6 +38,13 @@ ACTIONS = Kind(
     re.compile(r"\["),
     has_remarks=False,
 )
+STARTERS = Kind(
+    "starter",
+    re.compile(r"\[[ \t]{0,99}state[ \t]+([0-9]{1,10})[ \t]*,[ \t]*xyangle\b", re.IGNORECASE),
+    re.compile(r"\["),
+    has_remarks=False,
+)
+"""Our Helper controller in a state of the author's. Its number is that of the state it starts."""
 
 
 class Piece(NamedTuple):

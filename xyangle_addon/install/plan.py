@@ -28,6 +28,8 @@ class Installed:
     """Set when the effect went to a folder of loose files and not into the character."""
     wants_sff2: bool = False
     """Converting the character's SFF 1 would make the effect look plainly better."""
+    move: int | None = None
+    """The state that now has the starter."""
 
 
 def options_for(options: Options, definition: Definition | None) -> Options:

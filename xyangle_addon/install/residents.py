@@ -2,12 +2,13 @@
 
 import unicodedata
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..messages import UserError
 from ..mugen.text import encode, readable
 from .blocks import Block
 from .marks import Identity, short_hash
-from .pieces import ACTIONS, STATES
+from .pieces import ACTIONS, STARTERS, STATES
 from .slots import is_listed, state_paths
 from .splicing import line_number
 from .workspace import Workspace, real
@@ -23,6 +24,8 @@ class Resident:
     owner: str
     states: Block | None
     actions: Block | None
+    starters: tuple[Block, ...] = ()
+    """One in each language's file that has the move."""
 
     @property
     def identity(self) -> Identity:
@@ -30,7 +33,7 @@ class Resident:
 
     @property
     def blocks(self) -> list[Block]:
-        return [block for block in (self.states, self.actions) if block]
+        return [block for block in (self.states, self.actions, *self.starters) if block]
 
     @property
     def is_there(self) -> bool:
@@ -62,7 +65,17 @@ def find_resident(workspace: Workspace, name: str) -> Resident:
     known = [states] if states else [b for b in _unshared_actions(workspace) if b.name == name]
     identity = known[0].identity if known else (name, _new_owner(workspace))
     actions = [b for b in workspace.blocks(workspace.air_path, ACTIONS) if b.identity == identity]
-    return Resident(*identity, states, _only(workspace, actions))
+    starters = (
+        _only(workspace, [b for b in workspace.blocks(path, STARTERS) if b.identity == identity])
+        for path in every_state_file(workspace)
+    )
+    return Resident(*identity, states, _only(workspace, actions), tuple(filter(None, starters)))
+
+
+def every_state_file(workspace: Workspace) -> list[Path]:
+    """Those that any language loads."""
+    variants = workspace.definition.variants
+    return list(dict.fromkeys(real(path) for each in variants for path in each.state_files))
 
 
 def _state_blocks(workspace: Workspace) -> list[Block]:

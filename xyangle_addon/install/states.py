@@ -78,8 +78,8 @@ def place_states(
     origin: Origin | None,
     *,
     zss: bool,
-) -> list[Message]:
-    """Returns what the author should know about where they went."""
+) -> tuple[Path, list[Message]]:
+    """Returns their file, and what the author should know about it."""
     old = resident.states
     origin = origin or (old.entry.origin if old else None)
     if old and (
@@ -113,7 +113,7 @@ def place_states(
     if slot:
         slots.add_line(workspace, workspace.definition, slot, path)
     slots.list_in_every_language(workspace, path)
-    return notes + _sharing_notes(workspace, path)
+    return path, notes + _sharing_notes(workspace, path)
 
 
 def take_out_states(workspace: Workspace, resident: Resident) -> list[Message]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from .blocks import Block
 from .lock import locked
 from .marks import Identity, find_fences
-from .pieces import ACTIONS, STATES, Kind
+from .pieces import ACTIONS, STARTERS, STATES, Kind
 from .slots import state_paths
 from .unrecorded import guessed_entry, shown_anims
 from .workspace import Workspace
@@ -18,8 +18,10 @@ def surveyed(def_path: Path) -> Workspace:
     workspace = Workspace(Path(def_path))
     paths, air = state_paths(workspace), workspace.air_path
     for path in paths:
-        _follow_copies(workspace, path, STATES, paths, None)
-        _record_changed_blocks(workspace, path, STATES, {})
+        for kind in (STATES, STARTERS):
+            _follow_copies(workspace, path, kind, paths, None)
+            _record_changed_blocks(workspace, path, kind, {})
+    starters = [block for path in paths for block in workspace.blocks(path, STARTERS)]
     states = [block for path in paths for block in workspace.blocks(path, STATES)]
     _follow_copies(workspace, air, ACTIONS, [air], {block.identity for block in states})
     _record_changed_blocks(workspace, air, ACTIONS, {block.identity: block for block in states})
@@ -27,7 +29,7 @@ def surveyed(def_path: Path) -> Workspace:
 
     marked = {block.identity for block in states + actions if block.marks}
     adopted = {b.identity for b in states if _starts_with_comment(workspace, b)} - marked
-    for block in states + actions:
+    for block in states + actions + starters:
         # A number that is no longer in the file may go to another effect, or to the author.
         there = {piece.number for piece in block.pieces + block.lost}
         pieces = {n: fingerprint for n, fingerprint in block.entry.pieces.items() if n in there}

@@ -29,6 +29,17 @@ trigger1 = NumHelper({id}) = 0 && GameTime % {pause} = 0
 id = {id}
 stateno = {state}
 postype = p1
+size.xscale = 1
+size.yscale = 1
+"""
+_PERFORMER = """\
+[State -1, XYangle trial]
+type = ChangeState
+trigger1 = TeamSide = 1 && !IsHelper && RoundState = 2 && Ctrl && StateType != A
+trigger1 = NumHelper({state}) = 0 && Time >= {pause}
+value = {move}
+"""
+_NO_TIME_LIMIT = """\
 [State -1, XYangle trial]
 type = AssertSpecial
 trigger1 = 1
@@ -38,9 +49,12 @@ flag = TimerFreeze"""
 def make_trial_copy(effect: Effect, options: Options, def_path: Path, folder: Path) -> Installed:
     """Fills an empty folder. The original is only read."""
     trial = _copy_character(read_definition(def_path), folder)
-    options = replace(options, state=None, ending=Ending.NEVER)
+    ending = Ending.NEVER if options.move is None else options.ending
+    options = replace(options, state=None, ending=ending)
     installed = install(effect, options, trial, overwrite_edits=True, back_up=False)
-    lines = split_lines(_REPEATER.format(id=_HELPER_ID, pause=_PAUSE_TICKS, state=installed.state))
+    text = (_REPEATER if options.move is None else _PERFORMER) + _NO_TIME_LIMIT
+    numbers = {"id": _HELPER_ID, "state": installed.state, "move": options.move}
+    lines = split_lines(text.format(pause=_PAUSE_TICKS, **numbers))
     for commands in {each.find("cmd") for each in read_definition(trial).variants}:
         if commands:
             write_file(commands, encode(_first_in_every_tick(read_text(commands), lines)))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from .blocks import joined, listed_sprites, our_spans
 from .first_release import OUR_COMMENT
 from .marks import Fence, checksum
-from .pieces import ACTIONS, Outline, Piece
+from .pieces import ACTIONS, STARTERS, Outline, Piece
 from .record import Entry
 
 _ANIM = re.compile(r"\banim[ \t]*[=:][ \t]*([0-9]{1,10})[ \t]*(?![^\r\n;}])", re.IGNORECASE)
@@ -24,6 +24,9 @@ def guessed_entry(
     outline: Outline, file: str, fence: Fence, anims: Collection[int] | None
 ) -> Entry:
     """For marks whose check fails. `anims` are those that the effect's states show, if known."""
+    if outline.kind is STARTERS:
+        own = [piece for piece in outline.pieces if piece.number == fence.numbers.get("state")]
+        return _entry(outline, file, fence, own)
     if outline.kind is not ACTIONS:
         return _entry(outline, file, fence, list(_states(outline, fence)))
     # Our frames name their sprite's digest. So does the author's copy, but we do not show that.

@@ -17,7 +17,7 @@ from ..mugen.text import MAX_TEXT_BYTES, encode, read_text
 from . import transaction
 from .blocks import Block, entry_of, find_blocks
 from .marks import Identity, find_fences
-from .pieces import ACTIONS, STATES, Kind, Outline, comment_sign
+from .pieces import ACTIONS, STARTERS, STATES, Kind, Outline, comment_sign
 from .record import RECORD_NAME, Entry, Record
 from .transaction import Change, Stamp, stamp
 
@@ -109,7 +109,8 @@ class Workspace:
         return block.rewritten(self.text(path)) if block else self.text(path)
 
     def outside_blocks(self, path: Path) -> str:
-        text, blocks = self.text(path), self.blocks(path, STATES) + self.blocks(path, ACTIONS)
+        text, kinds = self.text(path), (STATES, ACTIONS, STARTERS)
+        blocks = (block for kind in kinds for block in self.blocks(path, kind))
         spans = sorted(span for block in blocks for span in block.spans)
         edges = [0, *(at for span in spans for at in span), len(text)]
         return "\n".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))

@@ -75,8 +75,6 @@ TEXTS: dict[str, str] = {
     "The helper's Statedef number. A long effect also takes the next ones": "ヘルパーの Statedef 番号。長いエフェクトは続く番号も使います",
     "Find Free State": "空き番号を使う",
     "Export to Character picks a state number that the character does not use": "キャラクターへの出力時に、使われていないステート番号を選びます",
-    "Follow Player": "本体に追従",
-    "Move with the player. Otherwise the effect stays where it started": "プレイヤーと一緒に動きます。オフなら出した位置にとどまります",
     "Stop Early": "途中終了",
     "What removes the effect before its last tick": "最後のティックより前にエフェクトを消す条件",
     "Automatic": "自動",

@@ -102,8 +102,6 @@ TEXTS: dict[str, str] = {
     "The triggers of this {name} never fired.": "この{name}のトリガーは一度も成立しませんでした。",
     'Anim {anims} has its own "{name}", but an effect freezes or moves as a whole.': "アニメ{anims}には独自の「{name}」がありますが、エフェクトは全体で止まるか動くかのどちらかです。",
     "The code holds, hides or skips frames of anim {anims}. An export plays its action straight through.": "元のコードはアニメ{anims}のコマを止める、隠す、または飛ばします。エクスポートではアクションを最初から通して再生します。",
-    "Anim {anims} is placed by the screen or the stage. Here it is placed by the player, as at the start of a round.": "アニメ{anims}は画面またはステージを基準に置かれています。ここではラウンド開始時の位置で、プレイヤー基準にしました。",
-    "Anim {anims} is placed by the opponent. Here it is placed by the player, as at the start of a round.": "アニメ{anims}は相手を基準に置かれています。ここではラウンド開始時の位置で、プレイヤー基準にしました。",
     "Anim {anims} reaches far past any screen, and was made smaller so that it exports.": "アニメ{anims}は画面のはるか外まで達するため、エクスポートできるように縮小しました。",
     'The "ontop" of anim {anims} became a high priority. It still covers the players, but not the life bars or the stage\'s foreground.': "アニメ{anims}の「ontop」は高い優先度に置き換えました。プレイヤーより手前ですが、ライフバーやステージの前景よりは奥になります。",
     "The code pauses or follows the player differently from this scene's effect, whose settings were kept. Import into an empty scene to get the code's.": "元のコードは、ポーズ中の動きやプレイヤーへの追従がこのシーンのエフェクトと異なります。シーンの設定は変更していません。コードの設定にするには空のシーンに読み込んでください。",

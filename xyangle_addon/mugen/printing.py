@@ -80,9 +80,14 @@ def _zss_state(state: State) -> Iterator[str]:
 
 def _zss_controller(controller: Controller) -> Iterator[str]:
     body = [f"{print_expression(assignment)};" for assignment in controller.assignments]
+    # In ZSS these stand before a block. An Explod has an `ignorehitpause` of its own.
+    keys = ("persistent", *["ignorehitpause"] * (controller.kind.lower() != "explod"))
+    flags = {k: print_expression(v[0]) for k in keys if (v := controller.parameters.get(k))}
+    prefix = "ignoreHitPause " * (flags.get("ignorehitpause", "0") != "0")
+    prefix += f"persistent({flags['persistent']}) " if "persistent" in flags else ""
     if controller.kind != "Null":
         name = controller.kind[0].lower() + controller.kind[1:]
-        pairs = _pairs(controller.parameters, ": ")
+        pairs = _pairs({k: v for k, v in controller.parameters.items() if k not in flags}, ": ")
         if sum(map(len, pairs)) < 80:
             body.append(f"{name}{{{'; '.join(pairs)}}}")
         else:
@@ -91,8 +96,9 @@ def _zss_controller(controller: Controller) -> Iterator[str]:
         body += _comments("#", [controller.remark])
     any_group = _chain("||", [_chain("&&", group) for group in controller.triggers])
     conditions = [node for node in (*controller.trigger_all, any_group) if node != _ALWAYS]
-    if conditions:
-        yield f"if {print_expression(_chain('&&', conditions), spaced=True)} {{"
+    if conditions or prefix:
+        condition = _chain("&&", conditions or [_ALWAYS])
+        yield f"{prefix}if {print_expression(condition, spaced=True)} {{"
         yield from (f"\t{line}" for line in body)
         yield "}"
     else:

@@ -28,6 +28,9 @@ class Frame:
     """Indices into the clip's images."""
     factors: Floats
     """(quads, 2): an opaque pixel gives source * [0] + screen * [1]. Subtracting is (-1, 1)."""
+    attack: Sequence[Box] = ()
+    hurt: Sequence[Box] = ()
+    """Collision boxes."""
 
     def dims_evenly(self, engine: Engine) -> Flags:
         """Which quads dim the screen in full under a pixel that they only partly cover.
@@ -59,6 +62,7 @@ class Clip:
     def bounds(self) -> Box:
         """The part of the screen that anything is ever drawn on, and a margin."""
         points = [frame.corners.reshape(-1, 2) for frame in self.frames if len(frame.images)]
+        points += [np.reshape(box, (2, 2)) for f in self.frames for box in (*f.attack, *f.hurt)]
         if not points:
             return self.window
         inside = np.clip(np.concatenate(points), 0, self.screen.size)

@@ -1,5 +1,6 @@
 """The actions and pictures that an exported effect needs in order to be played."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..effect.model import Art, Effect, anim_numbers
@@ -62,13 +63,20 @@ class Gallery:
             self.images.append(pixels)
 
 
-def gather(effect: Effect, first_anim: int, character: Character | None = None) -> Gallery:
-    """An Art that stands for one of the character's actions shows that action, as the game will."""
-    anims = anim_numbers(effect, first_anim)
+def gather(
+    effect: Effect, first_anim: int, character: Character | None = None, own: Iterable[int] = ()
+) -> Gallery:
+    """An Art that stands for one of the character's actions shows that action, as the game will.
+
+    `own` are those that he performs.
+    """
+    own = {STANDING, *own} & character.actions.keys() if character else set()
+    anims = anim_numbers(effect, first_anim, own)
     existing = {anim for art, anim in anims.items() if character and art.anim in character.actions}
     gallery = Gallery(Artwork.of(anims, existing))
-    if character and STANDING in character.actions:
-        gallery.add_action(STANDING, character)
+    for anim in sorted(own):
+        assert character is not None
+        gallery.add_action(anim, character)
     for art, anim in anims.items():
         if character and anim in existing:
             gallery.add_action(anim, character)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ..effect.model import Effect
+from ..export.anchors import opponent_distance
 from ..export.build import build
-from ..export.options import Format, Options
+from ..export.options import AXIS_ON_SCREEN, Anchor, Contact, Format, Options
 from ..mugen.engine import FULL_ALPHA, FVAR_COUNT, Engine, Screen
 from ..mugen.player.content import Content, make_content
 from ..mugen.player.player import Player
 from ..mugen.player.quads import Quad
 from ..mugen.player.setup import Setup
+from ..mugen.player.world import World
 from .clip import Clip, Frame
 from .gallery import Gallery, gather
 
@@ -27,7 +30,7 @@ class Stand:
 
     engine: Engine = Engine.MUGEN
     facing: int = 1
-    place: tuple[float, float] = (0.5, 0.85)
+    place: tuple[float, float] = AXIS_ON_SCREEN
     """The character's axis, as fractions of the screen from its top left."""
 
     def axis(self, screen: Screen) -> tuple[float, float]:
@@ -43,23 +46,51 @@ class Stand:
         )
 
 
+@dataclass(frozen=True)
+class Stance:
+    """The character on one tick of a move, in local pixels from where he began it facing right."""
+
+    x: float
+    y: float
+    facing: int
+    anim: int | None
+    anim_time: int
+    size: tuple[float, float]
+    quad: Quad | None
+    """What he shows."""
+
+
 class Show:
     """An effect, exported and read back.
 
-    When `steerable`, the sliders take the place of its own steering expressions.
+    When `steerable`, the sliders take the place of its own steering expressions. The character
+    takes the `stances`, one a tick, and holds the last.
     """
 
     def __init__(
-        self, effect: Effect, options: Options, gallery: Gallery, steerable: bool = False
+        self,
+        effect: Effect,
+        options: Options,
+        gallery: Gallery,
+        steerable: bool = False,
+        stances: Sequence[Stance] = (),
     ) -> None:
         # The player reads CNS, and ZSS is another printing of the same controllers.
         options = replace(options, format=Format.CNS, engine=options.target)
+        fights = effect.boxes or options.own_code.text or options.anchor is not Anchor.PLAYER
+        if options.pasted and (fights or options.move is not None):  # As an install would be.
+            options = replace(options, state=_ANY_STATE)
+        if options.move is not None:
+            options = replace(options, start_time=0)
+        if options.next_state is None:  # Nothing is hit here.
+            options = replace(options, on_contact=Contact.GO_ON)
         if steerable:
             effect, options = _with_sliders(effect, options)
         export = build(effect, options, gallery.artwork)
         self.gallery = gallery
         self.screen = options.screen
         self.ticks = len(effect.frames)
+        self._stances, self._boxes = stances, effect.boxes
         self._delay = options.start_time
         self._content: Content = make_content(
             export.starter + export.text,
@@ -71,10 +102,42 @@ class Show:
     def frames(self, stand: Stand, sliders: Sequence[float] = ()) -> Iterator[Frame]:
         fvars = dict(zip(_SLIDER_FVARS, sliders, strict=False))
         player = Player(self._content, stand.setup(self.screen, fvars))
+        root = player.root
+        player.world.opponent.x = root.x + root.facing * opponent_distance(self.screen)
         for _ in range(self._delay):
             player.advance()
+        if self._stances or self._boxes:
+            yield from self._fight(player)
+            return
         for quads in player.play(self.ticks):
             yield _frame(quads, self.gallery)
+
+    def _fight(self, player: Player) -> Iterator[Frame]:
+        root, world = player.root, player.world
+        x, y, facing = root.x, root.y, root.facing
+        for tick in range(self.ticks):
+            if self._stances:
+                stance = self._stances[min(tick, len(self._stances) - 1)]
+                root.x, root.y = x + facing * stance.x, y + stance.y
+                root.facing, root.size = facing * stance.facing, stance.size
+                root.action = None if stance.anim is None else world.actions.get(stance.anim)
+                root.anim_time = stance.anim_time
+            frame = _frame(player.step(), self.gallery)
+            yield replace(frame, **self._collision_boxes(world))
+
+    def _collision_boxes(self, world: World) -> dict[str, Any]:
+        """Those of the frame that the helper has just shown, on the screen."""
+        art, found = self._boxes, {}
+        for helper in world.helpers(0):
+            action = helper.action
+            if art and action and action.number == self.gallery.artwork.anims[art]:
+                clsn = art.cels[action.frame_index(helper.anim_time - 1)].clsn
+                axis = helper.x + world.width / 2, helper.y - world.top
+                for kind, boxes in clsn._asdict().items():
+                    corners = np.reshape(boxes, (-1, 2, 2)) * (helper.facing, 1) + axis
+                    on_screen = np.sort(corners, axis=1).reshape(-1, 4) * world.stage_scale
+                    found[kind] = list(map(tuple, on_screen.tolist()))
+        return found
 
     def clip(self, frames: Sequence[Frame], stand: Stand) -> Clip:
         images, unfiltered = self.gallery.images, self.gallery.unfiltered

@@ -183,7 +183,10 @@ def test_a_characters_state_keeps_its_poses_order_and_blend(character):
     bpy.ops.xyangle.import_state(state=1000)
     planes = [thing for thing in bpy.context.scene.objects if not thing.get(GUIDE)]
     assert [plane.active_material.xyangle.anim for plane in planes] == [12, 13, 11]
-    assert len(bpy.context.scene.objects) == 4
+    assert sorted(filter(None, (o.get(GUIDE) for o in bpy.context.scene.objects))) == [
+        "axis",
+        "pose",
+    ]
 
     written = export()
     again = make_content(written.starter + written.text, character=character)
@@ -270,7 +273,8 @@ def test_pause_times_and_hits_reach_the_export(character, is_super, ages):
 
 def test_a_state_without_effects_gives_only_a_guide(character, scene):
     bpy.ops.xyangle.import_state(state=1010)
-    assert [bool(thing.get(GUIDE)) for thing in scene.objects] == [True]
+    assert sorted(thing.get(GUIDE) for thing in scene.objects) == ["axis", "pose"]
+    assert scene.xyangle.move == 1010
 
 
 def test_bad_input_is_named_and_adds_nothing(character):

@@ -7,8 +7,9 @@ import bpy
 import pytest
 
 from xyangle_addon.blender.jobs import read_options
+from xyangle_addon.blender.settings.effect_list import add_effect
 from xyangle_addon.cli import main
-from xyangle_addon.export.options import Ending, Format, Options, Steering
+from xyangle_addon.export.options import Anchor, Contact, Ending, Format, Options, OwnCode, Steering
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.engine import Engine, Screen
 
@@ -36,7 +37,13 @@ CHANGED = Options(
     tolerance=0.1,
     yxy_fvar=3,
     state=900,
-    follow=False,
+    move=200,
+    anchor=Anchor.STAGE,
+    speed=2.5,
+    on_contact=Contact.NEXT,
+    next_effect="Burst",
+    next_state=7000,
+    own_code=OwnCode("; Mine", "Code", (("Boom", 3),)),
     ending=Ending.NEVER,
     freeze_in_hit_pause=True,
     freeze_in_pause=False,
@@ -63,7 +70,17 @@ def test_a_new_scene_has_the_default_options(scene):
     assert read_options(scene) == Options()
 
 
-def test_every_option_has_a_setting(scene):
+@pytest.fixture
+def second_effect(scene):
+    """Active, with controllers and a marker, which have no flags. The first is named Burst."""
+    scene.xyangle.effect_name = "Burst"
+    add_effect(scene, "Fire")
+    scene.xyangle.controllers = bpy.data.texts.new("Code")
+    scene.xyangle.controllers.from_string("; Mine")
+    scene.timeline_markers.new("Boom", frame=3)
+
+
+def test_every_option_has_a_setting(scene, second_effect):
     same = [f.name for f in fields(Options) if getattr(CHANGED, f.name) == f.default]
     assert same == ["ikemen_orthographic"]
     settings = scene.xyangle
@@ -82,7 +99,7 @@ def test_every_option_has_a_setting(scene):
     assert read_options(scene).ikemen_orthographic
 
 
-def test_every_option_has_a_flag(card, monkeypatch, tmp_path):
+def test_every_option_has_a_flag(card, second_effect, monkeypatch, tmp_path):
     asked = []
 
     def refuse(_effect, options):
@@ -95,7 +112,7 @@ def test_every_option_has_a_flag(card, monkeypatch, tmp_path):
         --decimals 4 --tolerance 0.1 --yxy-fvar 3 --state 900 --no-follow --ending never
         --freeze-in-hit-pause --no-freeze-in-pause --no-freeze-in-super-pause --yaw Time --pitch 1
         --roll 2 --scale 3 --pivot 4 -5 --explod-budget 99 --sharpness 50 --frame-step 2
-        --eight-bit"""
+        --eight-bit --move 200 --speed 2.5 --on-contact next --next-effect Burst"""
     assert export("--out", tmp_path / "a.ZSS", *flags.split()) == 7
     assert asked == [CHANGED]
 

@@ -11,7 +11,7 @@ from xyangle_addon.blender.layout import Panel
 
 from .test_registration import registered
 
-SET_BY_A_BUTTON = {"SceneSettings.path", "SceneSettings.character"}
+SET_BY_A_BUTTON = {f"SceneSettings.{name}" for name in ("path", "character", "move")}
 
 
 class Recorder:
@@ -28,7 +28,11 @@ class Recorder:
 
 
 def own_properties(group):
-    return [p for p in group.bl_rna.properties if p.is_runtime and p.identifier != "name"]
+    return [
+        p
+        for p in group.bl_rna.properties
+        if p.is_runtime and p.identifier != "name" and not p.is_hidden
+    ]
 
 
 def saved_groups(scene, card):
@@ -42,6 +46,7 @@ def unsaved_groups():
 
 def test_every_setting_is_drawn_in_a_panel(scene, card):
     bpy.ops.xyangle.engine_view()
+    bpy.ops.xyangle.edit_controllers()
     groups = [*saved_groups(scene, card), *unsaved_groups()]
     settings = [(group, prop) for group in groups for prop in own_properties(group)]
     layout, chance = Recorder(), random.Random(0)

@@ -19,6 +19,8 @@ _CAPTION_HEIGHT = 22
 _GRAPH_HEIGHT = 150
 _SMALLEST = 16
 _EDGE: canvas.Ink = (0.6, 0.6, 0.6, 1)
+_ATTACK: canvas.Ink = (1, 0.15, 0.15, 1)
+_HURT: canvas.Ink = (0.25, 0.45, 1, 1)
 
 
 class Inset:
@@ -60,6 +62,9 @@ class Inset:
         self._screen.draw(clip, tick, window, settings.background_levels(), place)
 
         right, top = x + width, y + height
+        for boxes, ink in ((clip.frames[tick].hurt, _HURT), (clip.frames[tick].attack, _ATTACK)):
+            for each in boxes:
+                _draw_box((x, y, right, top), each, window, ink)
         stale = session.watcher.is_stale
         _draw_edge((x, y, right, top), clip.axis, window, canvas.ALERT if stale else _EDGE)
         canvas.text(
@@ -83,6 +88,14 @@ def _caption(session: Session, tick: int) -> Message:
             "Tick {tick}. Updating, {percent}%", tick=tick, percent=round(100 * session.progress)
         )
     return Message("Tick {tick}", tick=tick)
+
+
+def _draw_box(place: Box, box: Box, window: Box, ink: canvas.Ink) -> None:
+    left, right = np.interp(box[::2], window[::2], place[::2]).tolist()
+    top, bottom = np.interp(box[1::2], window[1::2], place[3::-2]).tolist()
+    if left < right and bottom < top:
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+        canvas.lines(np.array(corners), ink, 1.5)
 
 
 def _draw_edge(box: Box, axis: tuple[float, float], window: Box, ink: canvas.Ink) -> None:

@@ -15,9 +15,10 @@ from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...preview.clip import BLANK, Box, Clip
 from ...preview.gallery import gather
-from ...preview.playback import Show, Stand
+from ...preview.playback import Show, Stance, Stand
 from ..jobs import ExportJob
 from ..operator import redraw
+from ..performer import performance_of
 from .watching import Watcher
 
 _SLICE_SECONDS = 0.03
@@ -35,7 +36,12 @@ class Session:
         self.effect, self.options = effect, job.options
         path = job.source.character
         character = Character(path) if path and path.is_file() else None
-        self._gallery = gather(effect, self.options.first_anim, character)
+        self._stances: list[Stance] = []
+        if character and self.options.move is not None:
+            performance = performance_of(character, self.options)
+            self._stances = performance.stances[performance.first :]
+        own = {stance.anim for stance in self._stances if stance.anim is not None}
+        self._gallery = gather(effect, self.options.first_anim, character, own)
         self._shows: dict[bool, Show] = {}
         self._frames = [BLANK] * len(effect.frames)
         self._replay: Iterator[float] = iter(())
@@ -53,7 +59,9 @@ class Session:
         """Each tick replaces the old one as soon as it is played."""
         steerable = bool(controls.sliders)
         if steerable not in self._shows:
-            self._shows[steerable] = Show(self.effect, self.options, self._gallery, steerable)
+            self._shows[steerable] = Show(
+                self.effect, self.options, self._gallery, steerable, self._stances
+            )
         show = self._shows[steerable]
         self.clip = show.clip(self._frames, controls.stand)
         for tick, frame in enumerate(show.frames(controls.stand, controls.sliders)):

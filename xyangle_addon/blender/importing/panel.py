@@ -18,6 +18,7 @@ from ..operator import LongOperator, Operator, Result
 from ..properties import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..registry import Registry
 from ..settings import scene_settings
+from ..settings.effect import NO_MOVE
 from ..translation import translated
 from .scene import Builder
 
@@ -52,6 +53,7 @@ class ImportOperator(LongOperator):
         content: Content,
         state: int | None,
         character: Character | None,
+        move: int = NO_MOVE,
     ) -> Steps[None]:
         assert context.scene is not None
         settings, options = import_settings(context), read_options(context.scene)
@@ -59,12 +61,14 @@ class ImportOperator(LongOperator):
             recover(content, state, options, settings.max_ticks, settings.hits), 0, 0.7
         )
         builder = Builder(context.scene, content, character)
-        collection = yield from part(builder.build(name, found), 0.7, 1)
+        collection = yield from part(
+            builder.build(name, found, NO_MOVE if settings.hits else move), 0.7, 1
+        )
         context.view_layer.update()
         for thing in context.view_layer.objects:
             thing.select_set(collection in thing.users_collection)
         context.view_layer.objects.active = next(iter(context.view_layer.objects.selected), None)
-        notes = (builder.kept_settings(found.behaviour) if found.sprites else []) + found.notes
+        notes = (builder.kept_settings(found) if found.sprites else []) + found.notes
         for note in notes:
             self.warn(note)
         if not found.sprites:
@@ -102,7 +106,9 @@ class XYANGLE_OT_import_state(ImportOperator):
     def steps(self, context: Context) -> Steps[None]:
         character = Character(resolve_path(scene_settings(context.scene).character))
         content = state_content(character, self.state)
-        yield from self.add(context, f"State {self.state}", content, self.state, character)
+        yield from self.add(
+            context, f"State {self.state}", content, self.state, character, self.state
+        )
 
 
 class XYANGLE_OT_pick_state(Operator):

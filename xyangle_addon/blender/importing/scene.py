@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...export.build import PASTED_CONTROLLERS
+from ...export.options import Anchor
 from ...geometry.arrays import Floats
 from ...geometry.euler import Angles
 from ...geometry.frames import points_to_blender
@@ -23,9 +24,11 @@ from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.player.content import Content
 from ...preview.placeholder import placeholder
 from ..action_planes import action_plane
+from ..performer import keep_in_step
 from ..planes import OPACITY, new_plane
 from ..posing.fcurves import key_track
 from ..settings import GUIDE, scene_settings, sprite_settings
+from ..settings.effect import NO_MOVE
 
 _TOLERANCE = 0.015
 """Local pixels at a corner, for each channel."""
@@ -49,15 +52,24 @@ class Builder:
         self._step = 1 if as_ticks else scene.render.fps / scene.render.fps_base / TICKS_PER_SECOND
         self._range = scene if self._settings.use_scene_range else self._settings
 
-    def build(self, name: str, found: Recovered) -> Generator[float, None, bpy.types.Collection]:
-        """Cancelling or failing leaves nothing behind."""
+    def build(
+        self, name: str, found: Recovered, move: int = NO_MOVE
+    ) -> Generator[float, None, bpy.types.Collection]:
+        """Cancelling or failing leaves nothing behind.
+
+        The imported state becomes the effect's `move`, unless that would upset the scene's own.
+        """
+        is_free = self._settings.move == NO_MOVE and not self._settings.start_time
+        performs = (
+            is_free and move >= 0 and bool(found.player) and (self.is_first or not found.sprites)
+        )
         before = _own_data()
         # In a longer range the sprites of the last tick need a key that hides them.
         total = found.ticks + (not self.is_first)
         flat = found.is_flat
         try:
             collection = bpy.data.collections.new(name)
-            sprites = [*found.sprites.items(), *found.player.items()]
+            sprites = [*found.sprites.items(), *(() if performs else found.player.items())]
             for index, (identity, track) in enumerate(sprites):
                 plane = self._plane(identity, track, collection)
                 # Exports make Explods in the order of their names, which settles ties.
@@ -70,7 +82,11 @@ class Builder:
             bpy.data.batch_remove(_own_data() - before)
             raise
         self._scene.collection.children.link(collection)
-        self._fit_scene(collection, found)
+        self._fit_scene(collection, found, performs)
+        if performs:
+            self._settings.move = move
+            self._settings.freeze_in_hit_pause |= not found.sprites
+            keep_in_step(self._scene, afresh=True)
         return collection
 
     def _plane(
@@ -143,7 +159,9 @@ class Builder:
             frames = self._range.frame_start + self._step * (ticks - early)
             key_track(plane, path, -1, frames, values, None)
 
-    def _fit_scene(self, collection: bpy.types.Collection, found: Recovered) -> None:
+    def _fit_scene(
+        self, collection: bpy.types.Collection, found: Recovered, performs: bool
+    ) -> None:
         last = self._range.frame_start + math.ceil(self._step * (found.ticks - 1))
         self._range.frame_end = last if self.is_first else max(last, self._range.frame_end)
         if self.is_first:
@@ -152,6 +170,7 @@ class Builder:
             self._settings.loop = found.loops
             self._settings.self_contained |= len(found.sprites) > _MOST_TO_PASTE
             self._behave(found.behaviour, found.loops)
+            self._anchor(found, performs)
             # Sprites that are hidden on this frame cannot be selected.
             self._settings.source, self._settings.collection = "COLLECTION", collection
 
@@ -160,19 +179,27 @@ class Builder:
         settings.freeze_in_pause = behaviour.freeze_in_pause
         settings.freeze_in_super_pause = behaviour.freeze_in_super_pause
         settings.freeze_in_hit_pause = behaviour.freeze_in_hit_pause
-        settings.follow = not behaviour.stays_behind
         settings.ending = "AUTO" if behaviour.ends_when_hit or loops else "NEVER"
         # Pasted controllers are bound to the player, and stop when the state does.
         freezes = behaviour.freeze_in_pause and behaviour.freeze_in_super_pause
         settings.self_contained |= behaviour.stays_behind or behaviour.outlives_state or not freezes
 
-    def kept_settings(self, behaviour: Behaviour) -> list[Message]:
+    def _anchor(self, found: Recovered, performs: bool) -> None:
+        anchor = found.anchor
+        if anchor is Anchor.PLAYER and found.behaviour.stays_behind and not performs:
+            anchor = Anchor.STAGE  # His way is in the sprites' keys, and nothing takes it out.
+        self._settings.anchor = anchor.name
+        self._settings.self_contained |= anchor is not Anchor.PLAYER
+
+    def kept_settings(self, found: Recovered) -> list[Message]:
         """A note if the scene's settings, which belong to its own animation, differ."""
-        settings = self._settings
+        settings, behaviour = self._settings, found.behaviour
+        placed_alike = {Anchor[settings.anchor], found.anchor} <= {Anchor.PLAYER, Anchor.STAGE}
         agree = (
             settings.freeze_in_pause == behaviour.freeze_in_pause
             and settings.freeze_in_super_pause == behaviour.freeze_in_super_pause
-            and not (settings.follow and behaviour.stays_behind)
+            and (placed_alike or settings.anchor == found.anchor.name)
+            and not (settings.follow and behaviour.stays_behind and settings.move == NO_MOVE)
         )
         note = Message(
             "The code pauses or follows the player differently from this scene's effect, "

@@ -20,6 +20,7 @@ from ..properties import (
     StringProperty,
 )
 
+NO_MOVE = -1
 _DEFAULT = Options()
 
 screen_listeners: list[Callable[[Any], None]] = []
@@ -29,6 +30,20 @@ screen_listeners: list[Callable[[Any], None]] = []
 def screen_changed(settings: bpy.types.PropertyGroup, _context: bpy.types.Context) -> None:
     for listener in screen_listeners:
         listener(settings.id_data)
+
+
+def _other_effects(settings: Any, _context: object, _typed: str) -> list[str]:
+    effects = settings.id_data.xyangle_effects
+    return [each.effect_name for i, each in enumerate(effects.stored) if i != effects.index]
+
+
+def _get_anchor(settings: "EffectSettings") -> int:
+    return 0 if settings.follow else settings.other_anchor
+
+
+def _set_anchor(settings: "EffectSettings", number: int) -> None:
+    """The first release had only `follow`, which its files and scripts still set."""
+    settings.follow, settings.other_anchor = number == 0, max(number, 1)
 
 
 class EffectSettings(bpy.types.PropertyGroup):
@@ -213,11 +228,60 @@ class EffectSettings(bpy.types.PropertyGroup):
         default=True,
         options=NOT_KEYED,
     )
-    follow: bool = BoolProperty(
-        name="Follow Player",
-        description="Move with the player. Otherwise the effect stays where it started",
-        default=_DEFAULT.follow,
+    move: int = IntProperty(
+        name="Move",
+        description="The character's state that starts the effect, or -1 for none",
+        default=NO_MOVE,
+        min=NO_MOVE,
+        max=ranges.NUMBER["max"],
+        options=NotInPresets(),
+    )
+    follow: bool = BoolProperty(default=True, options={"HIDDEN"})
+    other_anchor: int = IntProperty(default=1, min=1, max=3, options={"HIDDEN"})
+    anchor: str = EnumProperty(
+        name="Anchor",
+        description="What the effect moves with in the game",
+        items=[
+            ("PLAYER", "Player", "It follows the player", 0),
+            ("STAGE", "Stage", "It stays on the stage where it began", 1),
+            ("OPPONENT", "Opponent", "It sits on the opponent", 2),
+            ("SCREEN", "Screen", "It is fixed to the screen, and never mirrored", 3),
+        ],
+        get=_get_anchor,
+        set=_set_anchor,
         options=NOT_KEYED,
+    )
+    speed: float = FloatProperty(
+        name="Speed",
+        description="Localcoord pixels that the whole effect flies forward on each tick, in the "
+        "game and the engine view. It ends once it is off the screen",
+        **ranges.SPEED,
+        step=50,
+        precision=1,
+        options=NOT_KEYED,
+    )
+    on_contact: str = EnumProperty(
+        name="On Contact",
+        description="What the effect does when it hits, is guarded, or is hit on a hurt box",
+        items=[
+            ("GO_ON", "Go On", "It plays on", 0),
+            ("END", "End", "It disappears", 1),
+            ("NEXT", "Start Another", "It disappears, and another effect starts at its boxes", 2),
+        ],
+        options=NOT_KEYED,
+    )
+    next_effect: str = StringProperty(
+        name="Next Effect",
+        description="The effect to start. Its origin is put in the middle of this one's boxes",
+        search=_other_effects,
+        options=NotInPresets(),
+    )
+    controllers: bpy.types.Text | None = PointerProperty(
+        name="Controllers",
+        description="A text of your own CNS controllers, such as the HitDef, which every export "
+        "checks and includes",
+        type=bpy.types.Text,
+        options=NotInPresets(),
     )
     ending: str = EnumProperty(
         name="Stop Early",

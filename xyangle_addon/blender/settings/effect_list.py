@@ -74,6 +74,20 @@ def name_of(effect: EffectSettings) -> str:
     return effect.effect_name.strip() or Path(bpy.data.filepath).stem or Options.name
 
 
+def started_first(scene: Scene) -> list[int]:
+    """The effects' places in the list, with each ahead of those that start it on contact."""
+    effects = effects_of(scene)
+    following = {name_of(e): e.next_effect for e in effects if e.on_contact == "NEXT"}
+
+    def chain_length(index: int) -> int:
+        name, length = name_of(effects[index]), 0
+        while name in following and length < len(effects):
+            name, length = following[name], length + 1
+        return length
+
+    return sorted(range(len(effects)), key=chain_length)
+
+
 def add_effect(scene: Scene, name: str) -> None:
     """Makes it the active one. It has default settings, but for its numbers and kind of code."""
     effects, others, settings = effect_list(scene), effects_of(scene), scene_settings(scene)

@@ -23,6 +23,15 @@ def _blend_changed(settings: "SpriteSettings", _context: bpy.types.Context) -> N
         show_blend(settings.id_data, Blend.__members__.get(settings.blend, Blend.NORMAL))
 
 
+def _box_changed(settings: "SpriteSettings", _context: bpy.types.Context) -> None:
+    thing = settings.id_data
+    if isinstance(thing, bpy.types.Object):
+        if not settings.drawn or thing.display_type == "WIRE":
+            is_only_box = settings.box != "NONE" and not settings.drawn
+            thing.display_type = "WIRE" if is_only_box else "TEXTURED"
+        thing.update_tag(refresh={"OBJECT"})  # So the engine view knows that it is out of date.
+
+
 class SpriteSettings(bpy.types.PropertyGroup):
     """Of a material, an object or a pose bone. An object's come before its materials'."""
 
@@ -53,6 +62,25 @@ class SpriteSettings(bpy.types.PropertyGroup):
             ("LIVE", "Live", "The engine turns its flat faces, with an Explod for each", 1),
             ("FRAMES", "Frames", "Blender renders it on each tick, and one Explod plays that", 2),
         ],
+        options=NOT_KEYED,
+    )
+    box: str = EnumProperty(
+        name="Box",
+        description="Makes this object's outline a collision box, while no key hides it",
+        items=[
+            ("NONE", "None", "It touches nothing", 0),
+            ("ATTACK", "Attack", "It hits the opponent: Clsn1", 1),
+            ("HURT", "Hurt", "The opponent's attacks hit it: Clsn2", 2),
+            ("BOTH", "Both", "It hits, and can be hit, so that two fireballs cancel out", 3),
+        ],
+        update=_box_changed,
+        options=NOT_KEYED,
+    )
+    drawn: bool = BoolProperty(
+        name="Drawn",
+        description="The game also draws this object. Otherwise it is only a box",
+        default=True,
+        update=_box_changed,
         options=NOT_KEYED,
     )
     use_size: bool = BoolProperty(

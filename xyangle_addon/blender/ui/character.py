@@ -39,7 +39,8 @@ def install_outcome(installed: Installed) -> Outcome:
         lines.append(
             Message('The old files are in "{folder}".', folder=installed.backup.parent.name)
         )
-    return Outcome(lines, installed.notes, export.starter, wants_sff2=installed.wants_sff2)
+    starter = export.starter if installed.move is None else ""
+    return Outcome(lines, installed.notes, starter, wants_sff2=installed.wants_sff2)
 
 
 def _installed_names(context: Context) -> list[str]:
@@ -127,7 +128,7 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
                 report=installed.report,
             )
             ask(Question(offer, CONVERT, self.bl_idname, {"convert_sff": True}, False))
-        elif is_first_time or self.convert_sff:
+        elif (is_first_time or self.convert_sff) and installed.move is None:
             next_step = Message(
                 "{report}\nTo play it, paste its Helper controller into the state of your move.",
                 report=installed.report,

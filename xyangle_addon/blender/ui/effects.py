@@ -24,6 +24,7 @@ from ..settings.effect_list import (
     remove_effect,
     require_own_collections_and_names,
     show_active_effect,
+    started_first,
 )
 from ..translation import translated_report
 from .character import install_active_effect, install_outcome, name_is_taken
@@ -98,10 +99,11 @@ class XYANGLE_OT_export_all(ExportOperator):
         to_own_file = partial(_to_own_file, written=set())
         export = _into_character if self.to == "CHARACTER" else to_own_file
         names, errors = [name_of(effect) for effect in effects_of(scene)], {}
-        for index, name in enumerate(names):
+        for done, index in enumerate(started_first(scene)):
+            name = names[index]
             with active_effect(scene, index):
                 try:
-                    shares = index / len(names), (index + 1) / len(names)
+                    shares = done / len(names), (done + 1) / len(names)
                     outcome = yield from part(export(context), *shares)
                     self.conclude(context, outcome)
                 except UserError as error:

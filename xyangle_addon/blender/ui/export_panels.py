@@ -117,7 +117,6 @@ class XYANGLE_PT_helper(SettingsPanel):
         row = layout.row()
         row.active = settings.self_contained or not settings.find_free_state
         row.prop(settings, "state", text="Statedef")
-        layout.prop(settings, "follow")
         column = layout.column(align=True)
         column.label(text="Stop Early")
         column.prop(settings, "ending", text="")

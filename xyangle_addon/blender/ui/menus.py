@@ -7,10 +7,10 @@ from bpy.types import Context, FileHandler, Menu
 
 from ...install.installer import installed_effects
 from ...messages import UserError
+from .. import guides
 from ..layout import Panel
 from ..registry import Registry
 from ..translation import translated
-from . import guides
 from .paths import character_path
 
 

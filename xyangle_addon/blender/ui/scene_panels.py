@@ -3,12 +3,13 @@
 from bpy.types import Context
 
 from ...messages import Message
+from .. import guides
 from ..layout import ClosedPanel, Panel, labelled, pair, paragraph
 from ..planes import OPACITY
 from ..registry import Registry
 from ..settings import GUIDE, scene_settings, sprite_settings
 from ..settings.sprite import NO_ANIM
-from . import guides
+from .moves import draw_move
 from .paths import file_name
 
 
@@ -23,10 +24,12 @@ class XYANGLE_PT_scene(Panel):
         if not chosen:
             layout.operator("xyangle.choose_character", icon="FILEBROWSER")
             return
-        row = layout.row(align=True)
+        column = layout.column(align=True)
+        row = column.row(align=True)
         name = file_name(chosen)
         row.operator("xyangle.choose_character", text=name, translate=False, icon="FILEBROWSER")
         row.operator("xyangle.forget_character", text="", icon="X")
+        draw_move(column, context.scene)
 
 
 class XYANGLE_PT_screen(ClosedPanel):

@@ -8,20 +8,20 @@ from bpy.types import Context, Event, Scene
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
+from .. import guides, performer
 from ..jobs import resolve_path
 from ..operator import Operator, Result
 from ..properties import StringProperty, browsed_path
 from ..registry import Registry
-from ..settings import scene_settings
+from ..settings import GUIDE, scene_settings
 from ..settings.effect import screen_listeners
-from . import guides
 from .paths import to_remember
 
 FACTORY_RANGE = (1, 250)
 
 
 def has_animation(scene: Scene) -> bool:
-    return any(item.animation_data or item.rigid_body for item in scene.objects)
+    return any((o.animation_data or o.rigid_body) and not o.get(GUIDE) for o in scene.objects)
 
 
 def _look_through_camera(area: Any, scene: Scene) -> None:
@@ -99,6 +99,7 @@ class XYANGLE_OT_choose_character(Operator):
             settings.format = "CNS"
         try:
             guides.show_character(context.scene, character)
+            performer.keep_in_step(context.scene, afresh=True)
         except UserError as error:
             self.warn(Message("The character cannot be shown. {cause}", cause=error.message))
         else:
@@ -119,6 +120,7 @@ class XYANGLE_OT_forget_character(Operator):
     def run(self, context: Context) -> None:
         scene_settings(context.scene).character = ""
         guides.show_character(context.scene, None)
+        performer.keep_in_step(context.scene)
 
 
 def register(registry: Registry) -> None:

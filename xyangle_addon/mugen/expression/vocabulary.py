@@ -30,7 +30,9 @@ ANY_REDIRECTS = REDIRECTS | _names("helperindex p2 player playerindex stateowner
 GIVE_FLOATS = _names("acos asin atan cos e exp fvar ln log pi sin sysfvar tan") | {
     f"{name} {axis}" for name in ("pos", "screenpos", "vel") for axis in "xy"
 }
-NEED_VERSION_1_1 = _names("backedge bottomedge camerazoom frontedge leftedge rightedge topedge")
+NEED_VERSION_1_1 = _names(
+    "backedge bottomedge camerazoom frontedge leftedge rightedge screenheight screenwidth topedge"
+)
 """MUGEN refuses these in a character with an older `mugenversion`."""
 VARIABLES = _names("var fvar sysvar sysfvar")
 

@@ -1,20 +1,21 @@
 """The camera and markers that show the game's screen. No export ever includes them."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import bpy
 from bpy.types import Collection, Object, Scene
 from mathutils import Matrix
 
-from ...geometry.projection import ORTHOGRAPHIC
-from ...mugen.character import Character
-from ...mugen.definition import Definition, first_section
-from ...mugen.text import leading_decimal, read_text, sections
-from ...preview.playback import Stand
-from ..action_planes import action_plane
-from ..jobs import read_options
-from ..settings import GUIDE, scene_settings
+from ..geometry.projection import ORTHOGRAPHIC
+from ..mugen.character import Character
+from ..mugen.definition import Definition, first_section
+from ..mugen.text import leading_decimal, read_text, sections
+from ..preview.playback import Stand
+from .action_planes import action_plane
+from .jobs import read_options
+from .settings import GUIDE, scene_settings
 
 COLLECTION = "XYangle Guides"
 CAMERA, SCREEN, GROUND, AXIS, STANDING = "camera", "screen", "ground", "axis", "standing"
@@ -25,26 +26,33 @@ BEHIND = 0.1
 
 
 def find(scene: Scene, role: str) -> Object | None:
+    return next(iter(find_all(scene, role)), None)
+
+
+def find_all(scene: Scene, role: str) -> list[Object]:
     guides = _collection(scene)
-    return (
-        next((item for item in guides.objects if item.get(GUIDE) == role), None) if guides else None
-    )
+    return [item for item in guides.objects if item.get(GUIDE) == role] if guides else []
 
 
 def set_up(scene: Scene) -> None:
     """Makes the guides that are missing, and keeps the others."""
-    for role, name, make_data in (
-        (CAMERA, "Game Camera", bpy.data.cameras.new),
-        (SCREEN, "Screen", bpy.data.meshes.new),
-        (GROUND, "Ground", bpy.data.meshes.new),
-        (AXIS, "Player Axis", lambda _name: None),
-    ):
-        if find(scene, role) is None:
-            guide = bpy.data.objects.new(name, make_data(name))
-            _own_collection(scene).objects.link(guide)
-            _mark(guide, role)
-    scene.camera = find(scene, CAMERA)
+    scene.camera = _ensure(scene, CAMERA, "Game Camera", bpy.data.cameras.new)
+    _ensure(scene, SCREEN, "Screen", bpy.data.meshes.new)
+    _ensure(scene, GROUND, "Ground", bpy.data.meshes.new)
+    player_axis(scene)
     follow_settings(scene)
+
+
+def player_axis(scene: Scene) -> Object:
+    return _ensure(scene, AXIS, "Player Axis", lambda _name: None)
+
+
+def _ensure(scene: Scene, role: str, name: str, make_data: Callable[[str], Any]) -> Object:
+    if (guide := find(scene, role)) is None:
+        guide = bpy.data.objects.new(name, make_data(name))
+        own_collection(scene).objects.link(guide)
+        mark(guide, role)
+    return guide
 
 
 def follow_settings(scene: Scene) -> None:
@@ -75,20 +83,18 @@ def follow_settings(scene: Scene) -> None:
 def show_character(scene: Scene, character: Character | None) -> None:
     """Puts its standing sprite at the axis, in place of any other character's."""
     if old := find(scene, STANDING):
-        _delete_with_picture(old)
+        delete_with_picture(old)
     if character is None:
         return
     across, up = _size_scale(character.definition)
     # Its mesh is in pixels, so that the object's scale can follow the settings.
-    plane = action_plane(character, STANDING_ACTION, _own_collection(scene), pixels_per_unit=1)
+    plane = action_plane(character, STANDING_ACTION, own_collection(scene), pixels_per_unit=1)
     mesh: Any = plane.data
     mesh.transform(plane.matrix_basis)
     mesh.transform(Matrix.Diagonal((across, 1, up, 1)))
     plane.matrix_basis.identity()
     plane.name = "Character"
-    # Only this method writes depth, which lets sprites pass behind it.
-    mesh.materials[0].surface_render_method = "DITHERED"
-    _mark(plane, STANDING)
+    mark_figure(plane, STANDING)
     follow_settings(scene)
 
 
@@ -122,7 +128,13 @@ def _trace(guide: Object, points: list[tuple[float, float]]) -> None:
     mesh.from_pydata([(x, 0, z) for x, z in points], edges, [])
 
 
-def _mark(guide: Object, role: str) -> None:
+def mark_figure(plane: Any, role: str) -> None:
+    # Only this method writes depth, which lets sprites pass behind it.
+    plane.data.materials[0].surface_render_method = "DITHERED"
+    mark(plane, role)
+
+
+def mark(guide: Object, role: str) -> None:
     guide[GUIDE] = role
     guide.hide_select = True
 
@@ -131,7 +143,7 @@ def _collection(scene: Scene) -> Collection | None:
     return next((child for child in scene.collection.children_recursive if child.get(GUIDE)), None)
 
 
-def _own_collection(scene: Scene) -> Collection:
+def own_collection(scene: Scene) -> Collection:
     guides = _collection(scene)
     if guides is None:
         guides = bpy.data.collections.new(COLLECTION)
@@ -140,7 +152,7 @@ def _own_collection(scene: Scene) -> Collection:
     return guides
 
 
-def _delete_with_picture(plane: Any) -> None:
+def delete_with_picture(plane: Any) -> None:
     materials = [slot.material for slot in plane.material_slots if slot.material]
     nodes = [node for material in materials for node in material.node_tree.nodes]
     parts = [plane.data, *materials, *filter(None, (getattr(n, "image", None) for n in nodes))]

@@ -1,0 +1,22 @@
+"""What the controllers of an effect's helper share: its variables, and a short way to write one."""
+
+from ..mugen.controllers import Controller
+from ..mugen.expression.build import Value, call, nodes
+
+CLOCK, STARTER, STARTER_STATE, STARTED_IN_ROUND, OVER = (call("var", i) for i in range(5))
+"""var(5) to var(7) are the window's."""
+STEPPED, OPPONENT, LAPS = (call("var", i) for i in range(8, 11))
+FIRST_FREE_VAR = 20
+"""From here on they are the author's."""
+
+STARTER_LIVES = call("PlayerIDExist", STARTER)
+
+
+def controller(
+    kind: str, trigger: Value, label: str, **parameters: Value | tuple[Value, ...]
+) -> Controller:
+    values = {
+        key: nodes(*value) if isinstance(value, tuple) else nodes(value)
+        for key, value in parameters.items()
+    }
+    return Controller(kind, [list(nodes(trigger))], values, label=label)

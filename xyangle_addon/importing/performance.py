@@ -1,0 +1,121 @@
+"""The character performing a move: where he is and what he shows, tick by tick."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..export.options import Options
+from ..install.slots import is_ours
+from ..messages import UserError
+from ..mugen.character import Character
+from ..mugen.cns import read_state_files
+from ..mugen.controllers import State
+from ..mugen.expression.tree import Number
+from ..mugen.parameters import FIRST_OWN_STATE, keyword
+from ..mugen.player.content import Content
+from ..mugen.player.drawing import quad_of
+from ..mugen.player.player import Player
+from ..mugen.player.quads import Quad
+from ..mugen.player.setup import Setup
+from ..mugen.player.world import World
+from ..mugen.text import BLANKS, code_page_of, readable, split_lines
+from ..preview.playback import Stance
+
+_LONGEST = 600
+"""Ticks, for a move that never ends by itself."""
+_JUMP_HEIGHT = 0.25
+"""Of the screen's width."""
+
+
+@dataclass(frozen=True)
+class Performance:
+    stances: list[Stance]
+    """One for each tick on which the effect would move. The last is after the move, if it ends."""
+    start: int | None
+    """Which is the effect's first. None if the state is left before its start time."""
+
+    @property
+    def first(self) -> int:
+        return len(self.stances) - 1 if self.start is None else self.start
+
+
+def perform(content: Content, options: Options) -> Performance:
+    """As if it hit nothing, and no key were pressed."""
+    move = options.move
+    assert move is not None
+    if move not in content.states:
+        raise UserError("The character has no state {move}. Choose another move.", move=move)
+    content = _without_starters(content)
+    width = round(content.local_width)
+    player = Player(content, Setup(options.target, (width, width * 3 // 4)), move, as_helper=False)
+    root, world = player.root, player.world
+    if _is_aerial(content.states[move]):  # How he came to be in the air is not known.
+        root.y = -_JUMP_HEIGHT * width
+        content.constants = {**content.constants, "movement.yaccel": 0.0}
+    x, y = root.x, root.y
+    stances: list[Stance] = []
+    start = None
+
+    def note(world: World) -> list[Quad]:
+        quad = None if root.invisible else quad_of(root, world)
+        if quad:
+            pose = quad.pose
+            quad.pose = pose._replace(x=pose.x - world.width / 2 - x, y=pose.y + world.top - y)
+        anim = root.action.number if root.action else None
+        stances.append(
+            Stance(root.x - x, root.y - y, root.facing, anim, root.anim_time, root.size, quad)
+        )
+        return []
+
+    for _ in range(_LONGEST):
+        was_due = root.state == move and root.time == options.start_time
+        before = root.time, root.state
+        player.tick(note)
+        freezes = options.freeze_in_super_pause if world.super_pause else options.freeze_in_pause
+        if start is None and was_due and (not world.paused or before != (root.time, root.state)):
+            start = len(stances) - 1
+        elif world.paused and freezes:
+            stances.pop()
+        if root.state not in content.states:
+            break
+    return Performance(stances, start)
+
+
+def move_names(character: Character) -> dict[int, str]:
+    """The character's own states, attacks first, each with the comment above it."""
+    found: dict[int, str] = {}
+    folder = character.definition.path.parent.resolve()
+    for file in read_state_files(character.definition):
+        if is_ours(file.name) or not Path(file.name).resolve().is_relative_to(folder):
+            continue
+        lines = split_lines(readable(file.text, code_page_of(file.text)))
+        for state in file.states:
+            if state.line and state.number is not None and state.number >= 0:
+                found.setdefault(state.number, _title(lines, state.line))
+    return dict(sorted(found.items(), key=lambda item: (item[0] < FIRST_OWN_STATE, item[0])))
+
+
+def _title(lines: list[str], heading: int) -> str:
+    """The first words of the comments right above. What follows them is usually remarks."""
+    title = ""
+    for line in (lines[number].lstrip(BLANKS) for number in reversed(range(heading - 1))):
+        words = line.strip(BLANKS + ";-=*#/_")
+        if not line.startswith(";") or (title and not words and len(line) > 3):
+            break
+        title = words or title
+    return (title or lines[heading - 1].partition(";")[2].strip(BLANKS))[:60]
+
+
+def _is_aerial(state: State) -> bool:
+    launches = any(value != Number(0) for value in state.parameters.get("velset", ())[1:])
+    return keyword(state.parameters, "type") == "a" and not launches
+
+
+def _without_starters(content: Content) -> Content:
+    """An installed effect's own controllers, such as a Pause, are no part of the move."""
+    states = {
+        number: replace(
+            state, controllers=[c for c in state.controllers if not c.label.startswith("XYangle ")]
+        )
+        for number, state in content.states.items()
+    }
+    return replace(content, states=states)
