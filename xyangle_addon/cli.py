@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from .commands import check, convert, export, play, remove, snippet
 from .install.errors import NeedsConsent
-from .messages import UserError
+from .messages import UserError, with_flags
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"xyangle: {error} To go on, add --{flag}.", file=sys.stderr)
         return 1
     except UserError as error:
-        print(f"xyangle: {error}", file=sys.stderr)
+        print(f"xyangle: {with_flags(error.message)}", file=sys.stderr)
         return 1
     except OSError as error:
         # Python flushes standard output once more on exit, which must not fail again.

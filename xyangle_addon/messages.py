@@ -1,8 +1,10 @@
 """What XYangle tells its user, kept as templates so that Blender can translate it."""
 
+import re
 from collections.abc import Callable, Sequence
 
 _LISTED_NAMES = 5
+_COUNTED = re.compile(r"\{(\w+)\} (byte|controller|Explod|frame|object|sprite|tick|value)s\b")
 
 
 class Message:
@@ -17,13 +19,26 @@ class Message:
             name: value.render(translate) if isinstance(value, Message) else value
             for name, value in self.values.items()
         }
-        return translate(self.template).format(**values)
+        template = _COUNTED.sub(
+            lambda noun: noun[0][:-1] if values[noun[1]] == 1 else noun[0], translate(self.template)
+        )
+        return template.format(**values)
 
     def __str__(self) -> str:
         return self.render(str)
 
     def __repr__(self) -> str:
         return f"Message({str(self)!r})"
+
+
+OWN_HELPER = Message("Own Helper")
+"""The label of a setting. Within a message, the command line shows its flag in its place."""
+EIGHT_BIT = Message("8-Bit Sprites")
+_FLAGS = {OWN_HELPER.template: "--state", EIGHT_BIT.template: "--eight-bit"}
+
+
+def with_flags(message: Message) -> str:
+    return message.render(lambda template: _FLAGS.get(template, template))
 
 
 class UserError(Exception):

@@ -112,8 +112,9 @@ def test_a_sprite_that_reaches_the_eye_is_left_out_there():
     ("item", "cause"),
     [
         (sprite(2, visible=False), "Nothing would be drawn"),
+        (sprite(2, position=(0, 0, -900)), "at or behind the camera"),
         (sprite(2, scale=1e9), "million pixels"),
-        (sprite(2, twist="1"), "self-contained"),
+        (sprite(2, twist="1"), "Own Helper"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused(item, cause):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..export import ranges
-from ..messages import Message, UserError
+from ..messages import Message, UserError, with_flags
 from ..mugen.engine import TICKS_PER_SECOND, Engine
 from . import accept_negative_numbers
 
@@ -163,7 +163,7 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
     has_starter = args.out is None and job.options.move is not None
     printed = export.text if args.out == "-" else "" if has_starter else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))
-    print(*told, sep="\n", file=sys.stderr)
+    print(*map(with_flags, told), sep="\n", file=sys.stderr)
 
 
 def _install(job: "ExportJob", args: argparse.Namespace) -> "Installed":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..effect.model import Art, Effect, anim_numbers
-from ..messages import Message, UserError
+from ..messages import OWN_HELPER, Message, UserError
 from ..mugen.controllers import Controller, State
 from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
@@ -130,8 +130,8 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
     turning = any(turns_at_run_time(sprite, options) for sprite in effect.sprites)
     if turning and options.pasted and options.format is not Format.CSV:
         raise UserError(
-            "Steering and twist need a helper's variables. Export a self-contained effect, or "
-            "clear them."
+            "Steering and twist need a helper's variables. Use {setting}, or clear them.",
+            setting=OWN_HELPER,
         )
     # Pasted code has always followed the player, whatever this setting.
     stays = options.anchor is Anchor.STAGE and (options.move is not None or options.flies)
@@ -173,8 +173,9 @@ def _pasted(
     _, body = _body(plans, options, clock, first_tick + ticks, each_change)
     if len(body) > PASTED_CONTROLLERS and options.target is Engine.MUGEN:
         raise UserError(
-            "The effect needs {count} controllers, too many to paste into one state. Export a "
-            "self-contained effect (--state), which can use several.",
+            "The effect needs {count} controllers, too many to paste into one state. Use "
+            "{setting}, which can take several.",
+            setting=OWN_HELPER,
             count=len(body),
         )
     return State(None, body)

@@ -13,7 +13,7 @@ from ..effect.ordering.priorities import CLEAR_OF_PLAYERS, Order
 from ..geometry.arrays import Flags, Floats, Integers
 from ..geometry.euler import Angles
 from ..geometry.tracks import track_angles
-from ..messages import Message, UserError
+from ..messages import Message, UserError, listed
 from ..mugen.engine import FULL_ALPHA, Engine
 from .channels import sprite_curves, turns_at_run_time
 from .explods import Plan
@@ -133,9 +133,17 @@ class Planner:
                 shown[index] &= self._opaque_enough(sprite, shown[index])
         sides = np.array([self._facing(sprite) for sprite in sprites])
         kept = np.flatnonzero((shown & (sides >= 0)).any(axis=1))
+        if not len(kept) and too_near.any():
+            raise UserError(
+                '"{name}" is at or behind the camera, so nothing would be drawn. Move it toward '
+                "the player.",
+                name=sprites[int(too_near.any(axis=1).argmax())].name,
+            )
         if not len(kept):
             raise UserError(
-                "Nothing would be drawn: every sprite is hidden, or faces away and is culled."
+                "Nothing would be drawn: {names} stay hidden, or face away with Backface "
+                "Culling on.",
+                names=listed([sprite.name for sprite in sprites]),
             )
         self.sprites = [sprites[index] for index in kept.tolist()]
         self.boxes = boxes if len(kept) == len(sprites) else boxes[:, :, kept]

@@ -1,6 +1,7 @@
 """Pictures are rendered once, and an edit that changes the look is never served from the cache."""
 
 import shutil
+from zlib import crc32
 
 import bpy
 import numpy as np
@@ -31,7 +32,7 @@ def build():
 
 def looks():
     sprites = export()[0].sprites
-    return [(str(s.shade), [cel.pixels.tobytes() for cel in s.art.cels]) for s in sprites]
+    return [(str(s.shade), [crc32(cel.pixels.tobytes()) for cel in s.art.cels]) for s in sprites]
 
 
 def node(material, kind):
@@ -75,6 +76,7 @@ def test_an_edit_gives_what_an_empty_cache_would(edit, cache_folder):
 
 def test_nothing_is_rendered_again_in_a_reopened_file(renders, tmp_path):
     build()
+    bpy.context.scene.render.filepath = f"{tmp_path}/"
     before = looks()
     assert renders
     bpy.context.scene.xyangle.effect_name = "renamed"

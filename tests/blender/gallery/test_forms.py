@@ -1,5 +1,7 @@
 """What each object becomes, what that costs, and what the author is told."""
 
+from zlib import crc32
+
 import bpy
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from xyangle_addon.effect.model import Blend
 from xyangle_addon.export.options import Format
 from xyangle_addon.messages import UserError
 
-from .building import UPRIGHT, add, emitter, image, key, linked, start, sun
+from .building import UPRIGHT, add, emitter, image, key, linked, start, sun, text
 from .comparing import BOUND, export
 from .scenes import BLUE, RED, SCENES
 
@@ -20,7 +22,7 @@ COLLECTION = bpy.types.bpy_prop_collection
 
 def pictures(effect):
     cels = (cel for sprite in effect.sprites for cel in sprite.art.cels if cel.pixels.size)
-    return {(cel.pixels.shape, cel.pixels.tobytes()) for cel in cels}
+    return {(cel.pixels.shape, crc32(cel.pixels.tobytes())) for cel in cels}
 
 
 def said(messages):
@@ -36,7 +38,7 @@ def ball(last=4, at=(1.2, 0, 1.2), radius=0.15):
 @pytest.mark.parametrize("name", ["gem", "word", "gradient_card", "crossed_cards"])
 def test_a_live_scene_adds_the_same_sprites_however_long_it_plays(name, scene):
     SCENES[name][0]()
-    turning = next(thing for thing in scene.objects if thing.animation_data and thing.select_get())
+    turning = next(thing for thing in scene.objects if thing.animation_data)
     turning.animation_data_clear()
     for axis in range(3):
         driver = turning.driver_add("rotation_euler", axis).driver
@@ -84,6 +86,14 @@ def test_a_flat_ring_is_one_explod():
     (sprite,) = export()[0].sprites
     alpha = sprite.art.cels[0].pixels[..., 3] / 255
     assert alpha.mean() == pytest.approx(np.pi / 4 * (1 - 0.7**2), abs=0.02)
+
+
+def test_an_outline_that_passes_through_many_colours_takes_four_pictures():
+    start(40)
+    text("GO", Material().emit({1: RED, 20: BLUE, 40: (0, 1, 0, 1)}))
+    effect, _ = export()
+    assert [sprite.blend for sprite in effect.sprites] == [Blend.NORMAL, *[Blend.ADD] * 3]
+    assert len(pictures(effect)) == 4
 
 
 def test_the_form_can_be_set_and_the_report_says_why():

@@ -20,6 +20,7 @@ from .choice import Choice, Drafts, Form
 from .comparing import mismatched
 from .extents import Extent, survey
 from .frames import FrameGroup
+from .hindrances import AUTOMATIC_EXPLODS
 
 
 class Drawing:
@@ -38,7 +39,8 @@ class Drawing:
         choice = self._choice
         yield from part(self._plan_frames(), 0, 0.05)
         share = 0.2 if self._groups else 0.8
-        painted = yield from part(self.painter.paint(self._live()), 0.05, share)
+        most = min(AUTOMATIC_EXPLODS, self._view.options.explod_budget) - 4 * len(self._groups)
+        painted = yield from part(self.painter.paint(self._live(), most), 0.05, share)
         if suspects := self._suspects():
             own = {t: sprites for t, sprites in self._by_thing(painted).items() if t in suspects}
             traits = [draft.patch.look.traits for t in suspects for draft in self._drafts[t]]

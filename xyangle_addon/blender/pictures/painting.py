@@ -9,7 +9,8 @@ import numpy as np
 from ...effect.imaging.condensing import Condensed, timed
 from ...effect.imaging.masks import bled, masked, touched
 from ...effect.imaging.resizing import regridded, wearing
-from ...effect.model import Art, Cel, Sprite
+from ...effect.imaging.tints import MOST_LAYERS, tint_layers
+from ...effect.model import Art, Blend, Cel, Sprite
 from ...geometry.arrays import Flags, Floats, Pixels
 from ...geometry.tracks import runs
 from ...progress import Steps, part
@@ -39,6 +40,8 @@ _LARGEST = 2048
 _LARGEST_BLANK = 256
 """Across a rectangle of one colour, which is sharp at any size."""
 _SIZES_PER_DOUBLING = 4
+_SLIGHT_ZOOM = 0.2
+"""Perspective that leaves the size alone, so that a solid's pictures do not depend on its turn."""
 _STEADY_SHADE = 1 / 256
 
 
@@ -52,7 +55,8 @@ class Painter:
         self.reduced: list[str] = []
         """The names of images that lost pixels."""
 
-    def paint(self, drafts: Sequence[Draft]) -> Steps[Painted]:
+    def paint(self, drafts: Sequence[Draft], most_explods: int) -> Steps[Painted]:
+        self._spare_explods = most_explods - len(drafts)
         by_art: dict[Art, list[Draft]] = defaultdict(list)
         lit: dict[Look, list[Draft]] = defaultdict(list)
         for draft in sorted(drafts, key=_image_name):
@@ -113,10 +117,39 @@ class Painter:
         def reserve(count: int) -> None:
             self._memory.take(drafts[0], drafts[0].track.thing.name, count * size[0] * size[1])
 
-        pictures, shown = yield from facet.render(
-            None if look.traits.uniform else size, light, reserve
-        )
+        if look.traits.uniform:
+            pictures, shown = yield from facet.render(None, light, lambda _: None)
+            if len(pictures) > MOST_LAYERS and self._may_tint(drafts):
+                reserve(MOST_LAYERS)
+                return self._tinted(pictures, shown)
+            reserve(len(pictures))
+        else:
+            pictures, shown = yield from facet.render(size, light, reserve)
         return self._dress(drafts, pictures, lit.of_draft if lit else shown, shaded=bool(lit))
+
+    def _may_tint(self, drafts: list[Draft]) -> bool:
+        """A rectangle of one colour is small in any case, and a solid's faces would show seams."""
+        patch, blends = drafts[0].patch, {draft.sprite.blend for draft in drafts}
+        more = (MOST_LAYERS - 1) * len(drafts)
+        suits = patch.alone and patch.outline and blends in ({Blend.NORMAL}, {Blend.ADD})
+        if not suits or more > self._spare_explods:
+            return False
+        self._spare_explods -= more
+        return True
+
+    def _tinted(self, colours: dict[int, Pixels], shown: dict[Draft, Condensed]) -> Painted:
+        table = np.zeros((max(colours) + 1, 4), np.uint8)
+        table[list(colours)] = np.reshape(list(colours.values()), (-1, 4))
+        drafts = list(shown)
+        painted: Painted = defaultdict(list)
+        for layer in tint_layers(table, drafts[0].sprite.blend is Blend.ADD):
+            fading = {
+                d: Condensed(0 * n, layer.opacity[n] * fade) for d, (n, fade) in shown.items()
+            }
+            blend = Blend.ADD if layer.adds else Blend.NORMAL
+            for draft, sprites in self._dress(drafts, {0: layer.pixel}, fading, False).items():
+                painted[draft] += (replace(sprite, blend=blend) for sprite in sprites)
+        return painted
 
     def _dress(
         self,
@@ -184,7 +217,8 @@ class Painter:
         the motion keeps the picture."""
         most = np.ones(2)
         for sprite in (draft.sprite for draft in drafts):
-            zoom = self._view.shrink(sprite.position[:, 2:]) * sprite.visible[:, None]
+            zoom = self._view.shrink(sprite.position[:, 2:])
+            zoom = np.where(np.abs(zoom - 1) < _SLIGHT_ZOOM, 1, zoom) * sprite.visible[:, None]
             most = np.maximum(most, (np.abs(sprite.scale) * zoom).max(axis=0) * sprite.art.size)
         steps = np.ceil(np.log2(most * self._view.density * times) * _SIZES_PER_DOUBLING - 0.01)
         width, height = np.ceil(2 ** (steps / _SIZES_PER_DOUBLING)).clip(2, _LARGEST).tolist()

@@ -18,6 +18,8 @@ from .drafts import Draft
 
 _DIRECTIONS = 128
 _GAMMA = 2.2
+_BRIGHTER = 1.05
+"""A face may pass the brightest of those directions by this much before its picture changes."""
 
 
 class Shading(NamedTuple):
@@ -33,17 +35,19 @@ def shading(studio: Studio, view: GameView, look: Look, drafts: Sequence[Draft])
     eye = view.eye_in_blender
     places, normals = zip(*(_facing_eye(draft, view) for draft in drafts), strict=True)
     start = np.broadcast_to(places[0][0], (_DIRECTIONS, 3))
-    places, normals = (start, *places), (_toward(_all_round(), eye - start), *normals)
     own = look if look.traits.uniform else None
+    all_round = lit_colours(studio, own, start, _toward(_all_round(), eye - start), eye)
     linear, shown = lit_colours(studio, own, np.concatenate(places), np.concatenate(normals), eye)
     if own:
-        colours = hues(shown[:_DIRECTIONS])
+        colours = hues(all_round[1])
         chosen, shades = as_shades(shown, colours)
     else:
-        brightness = linear.mean(axis=1) / max(linear.mean(axis=1).max(), 1e-6)
-        colours = (linear.sum(axis=0) / max(brightness.sum(), 1e-6)).round(2)[None]
-        chosen, shades = np.zeros(len(linear), int), brightness ** (1 / _GAMMA)
-    starts = np.cumsum([len(each) for each in places])
+        light = all_round[0]
+        brightest = max(light.mean(axis=1).max(), linear.mean(axis=1).max() / _BRIGHTER, 1e-6)
+        colours = (brightest * light.mean(axis=0) / max(light.mean(), 1e-6)).round(2)[None]
+        chosen = np.zeros(len(linear), int)
+        shades = (linear.mean(axis=1) / brightest).clip(0, 1) ** (1 / _GAMMA)
+    starts = np.cumsum([0, *map(len, places)])
     found = {}
     for draft, first in zip(drafts, starts, strict=False):
         visible = draft.sprite.visible

@@ -117,6 +117,8 @@ class Fingerprint:
 def _fields_of(struct: Any, kind: str) -> list[tuple[str, str, bool]]:
     if kind not in _fields:
         unseen = _UNSEEN | (_UNSEEN_OF_NODES if isinstance(struct, bpy.types.Node) else set())
+        if kind == "RenderSettings":  # The output folder's date changes with any file in it.
+            unseen = unseen | {"filepath"}
         _fields[kind] = [
             (field.identifier, field.type, field.type == "STRING" and field.subtype == "FILE_PATH")
             for field in struct.bl_rna.properties

@@ -30,7 +30,9 @@ def facet_shape(surface: Surface, stretch: Floats) -> Shape:
         points = surface.positions[used]
         flat = points @ _axes(facet, points[edges], stretch, alone).T
         uvs = ((flat - flat.min(axis=0)) / np.maximum(np.ptp(flat, axis=0), 1e-12)).round(5)
-        patch, followed = new_patch(facet.look, uvs, uvs[edges], alone)
+        # Rounded and sorted, the outlines of faces that are alike are equal, and share a picture.
+        border = uvs[edges] if alone else np.unique(uvs[edges].round(3), axis=0)
+        patch, followed = new_patch(facet.look, uvs, border, alone)
         patches[number] = (
             replace(patch, surface=surface, facet=facet, local=patch.solver @ points[followed]),
             slice(start, start := start + len(followed)),

@@ -66,14 +66,6 @@ def draw_outcome(layout: UILayout, context: Context, outcome: Outcome) -> None:
         alert = layout.column()
         alert.alert = True
         paragraph(alert, context, outcome.error, "CANCEL")
-    for index, line in enumerate(outcome.lines):
-        paragraph(layout, context, line, "NONE" if index else "CHECKMARK")
-    if outcome.starter:
-        box = layout.box()
-        paragraph(box, context, Message("To play it, paste this into the state of your move:"))
-        box.operator("xyangle.copy_starter", icon="COPYDOWN")
-        code = [line for line in outcome.starter.splitlines() if line.strip()[:1] not in ";#"]
-        paragraph(box, context, Message("{code}", code="\n".join(code)))
     for note in outcome.notes[:NOTES_SHOWN]:
         paragraph(layout, context, note, "ERROR")
     if outcome.wants_sff2:
@@ -86,6 +78,14 @@ def draw_outcome(layout: UILayout, context: Context, outcome: Outcome) -> None:
         button.convert_sff = True
     if (more := len(outcome.notes) - NOTES_SHOWN) > 0:
         paragraph(layout, context, Message("{count} more in the Info editor.", count=more))
+    for index, line in enumerate(outcome.lines):
+        paragraph(layout, context, line, "NONE" if index else "CHECKMARK")
+    if outcome.starter:
+        box = layout.box()
+        paragraph(box, context, Message("To play it, paste this into the state of your move:"))
+        box.operator("xyangle.copy_starter", icon="COPYDOWN")
+        code = [line for line in outcome.starter.splitlines() if line.strip()[:1] not in ";#"]
+        paragraph(box, context, Message("{code}", code="\n".join(code)))
 
 
 class XYANGLE_OT_copy_starter(Operator):
