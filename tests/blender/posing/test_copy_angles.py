@@ -5,8 +5,10 @@ import math
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 
-from xyangle_addon.blender.jobs import read_options
+from xyangle_addon.blender.exporting import export_steps, finish
+from xyangle_addon.blender.jobs import read_job, read_options
 from xyangle_addon.blender.ui import copy_angles
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.messages import Message
@@ -113,3 +115,15 @@ def test_a_motion_too_long_for_a_line_is_refused(copied):
     tumble(active_card(), range(1, 1500, 5))
     with pytest.raises(RuntimeError, match="too long for three lines"):
         copied(all_frames=True)
+
+
+@pytest.mark.parametrize("shift", [(0, 0, 0), (0.5, 0, -0.3), (0.2, 0.4, 0)])
+def test_rotation_only_turns_about_an_origin_that_was_moved_and_says_so(scene, shift):
+    timeline(20)
+    tumble(card := active_card(), (1, 20))
+    card.data.transform(Matrix.Translation(shift))
+    card.select_set(True)
+    scene.xyangle.rotation_only = True
+    export = finish(export_steps(bpy.context, read_job(bpy.context)))
+    assert worst_miss(played(export.text, 20), card, 1 + np.arange(20)) < 0.25
+    assert ("turns about its origin" in str(export.notes)) == any(shift)

@@ -142,6 +142,7 @@ class SpriteMaker:
                 shown_side=side,
                 priority=self._priority(owners),
                 twist=next(filter(None, (each.twist.strip() for each in settings)), ""),
+                in_object=local,
             )
             yield Draft(sprite, self._arts.pictures[art], part.patch, track)
 
