@@ -200,3 +200,11 @@ def test_any_controllers_play_or_get_a_message(controllers, engine):
         assert len(list(player.play(4))) == 4
     except UserError as error:
         assert "loop" in str(error)
+
+
+def test_a_standing_slide_stops_below_a_pixel_a_tick():
+    """Strong Kung Fu Palm's, as MUGEN 1.1b1 drew it: nine steps, the last of 1.09."""
+    player = start("[Statedef 9]\nphysics = S\nvelset = 4, 0\n" + controller("Null"), 9)
+    before = player.root.x
+    list(player.play(30))
+    assert player.root.x - before == pytest.approx(4 * (1 - 0.85**9) / 0.15, abs=1e-3)

@@ -9,6 +9,8 @@ from .things import Thing
 
 _SYSTEM_VARIABLES = 5
 _LANDING_STATE = 52
+_SLOWEST_SLIDE = 1 / 320
+"""Of the screen's width, a tick. It is not the character's `stand.friction.threshold`."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -68,7 +70,7 @@ class Actor(Thing):
         self.offset_x = self.offset_y = 0.0
         self.blending = None
 
-    def move(self, constant: Callable[[str], Value]) -> None:
+    def move(self, constant: Callable[[str], Value], local_width: float) -> None:
         if not self.held and (self.vel_x or self.vel_y):
             self.x = single(self.x + self.vel_x * self.facing)
             self.y = single(self.y + self.vel_y)
@@ -81,6 +83,8 @@ class Actor(Thing):
         elif self.physics != "N":
             stance = "stand" if self.physics == "S" else "crouch"
             self.vel_x *= constant(f"movement.{stance}.friction")
+            if self.physics == "S" and abs(self.vel_x) < _SLOWEST_SLIDE * local_width:
+                self.vel_x = 0.0
 
     def follow(self) -> None:
         if self.bind_time and (other := self.bound_to) and other.alive:

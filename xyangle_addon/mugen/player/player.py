@@ -159,7 +159,7 @@ class Player:
                 raise _stuck(last, actor)
             self._enter(actor)
         if not actor.in_hit_pause:
-            actor.move(self.world.constant)
+            actor.move(self.world.constant, self.world.screen.local_width)
             actor.time += not actor.entering  # So its helpers, which run later, see the new Time.
         return not actor.in_hit_pause
 
