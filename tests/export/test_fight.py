@@ -7,15 +7,19 @@ import numpy as np
 import pytest
 
 from xyangle_addon.effect.boxes import box_action
-from xyangle_addon.effect.model import Clsn
+from xyangle_addon.effect.holding import with_held_cels
+from xyangle_addon.effect.model import Cel, Clsn
 from xyangle_addon.export.build import build
 from xyangle_addon.export.options import Anchor, Contact, Format, Options, OwnCode
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.check import check_text
 from xyangle_addon.mugen.cns import read_cns
+from xyangle_addon.mugen.player.content import make_content
+from xyangle_addon.mugen.player.player import Player
+from xyangle_addon.preview.gallery import gather
 from xyangle_addon.preview.playback import Stand, play_effect
 
-from ..install.characters import art, effect
+from ..install.characters import art, effect, picture
 from .playing import player
 
 HELPER = Options(state=9000)
@@ -97,7 +101,8 @@ def test_a_projectile_flies_level_and_ends_once_it_is_off_the_screen(facing, spe
         assert len(places) < 100
     x, y = np.array(places[:-1]).T
     assert x[0] == 400 + facing * 80 and set(np.diff(x)) == {facing * speed * 4} and set(y) == {460}
-    assert 0 < abs(x[-1] - 640) - 640 < 200
+    past_the_edge, half_its_width = abs(x[-1] - 640) - 640, 16
+    assert past_the_edge <= half_its_width <= past_the_edge + 4 * abs(speed)
     assert not game.world.explods and not game.world.helpers(0)
 
 
@@ -217,3 +222,29 @@ def test_pasted_code_says_what_it_cannot_do():
     assert not build(ball(), with_code(Options(anchor=Anchor.STAGE), "; only a comment")).notes
     with pytest.raises(UserError, match="can only follow the player"):
         build(ball(), Options(anchor=Anchor.OPPONENT))
+
+
+@pytest.mark.parametrize("last", [-1, 2])
+def test_held_cels_show_what_the_action_does_and_wait_out_a_hit_pause(last):
+    cels = [Cel(picture(1), 3), Cel(picture(2)[:0], 1), Cel(picture(3), 1), Cel(picture(4), last)]
+    made = effect(replace(art(1), cels=cels), ticks=20)
+    made.sprites[0].visible[[0, 9]] = False
+    options = replace(HELPER, freeze_in_hit_pause=True)
+
+    def pictures(played, pause):
+        gallery = gather(played, options.first_anim)
+        export = build(played, options, gallery.artwork)
+        game = Player(make_content(export.starter + export.text, gallery.actions, gallery.sprites))
+        seen = []
+        for tick in range(20 + pause):
+            seen.append(
+                [gallery.images[gallery.sprites[q.sprite].image].sum() for q in game.step()]
+            )
+            game.root.hit_pause += pause * (tick == 2)
+        return seen
+
+    plain = pictures(made, 0)
+    assert len({tuple(each) for each in plain}) == 4
+    assert pictures(with_held_cels(made), 0) == plain
+    held = pictures(with_held_cels(made), 5)
+    assert held[:3] + held[8:] == plain and held[3:8] == [plain[2]] * 5

@@ -9,6 +9,7 @@ from tools.host import ToolError
 from xyangle_addon.install.installer import installed_effects
 from xyangle_addon.mugen.definition import read_definition
 
+from ..mugen.test_snd import snd
 from ..small_character import contents, picture, write_character
 from .sidebar import (
     PLAIN_VIEW,
@@ -33,6 +34,8 @@ TURNING_CARD = """
 """
 COPY_ANGLES_DOWN = 133
 """Pixels from the top of the sidebar to that button."""
+EXPORT_DOWN = 685
+"""The same for Export to Character, once a move is chosen."""
 SLOW_SCENE = """
     import time
     bpy.context.scene.frame_set(7)
@@ -259,3 +262,20 @@ def test_every_panel_draws_in_japanese(window, character):
     assert window.screenshot("UI").tobytes() != english.tobytes()
     with pytest.raises(ToolError, match="フォルダーです"):
         window.run("bpy.ops.xyangle.export(filepath=folder)", folder=character.parent)
+
+
+def test_a_move_and_a_sound_are_picked_from_lists_and_the_way_fits_one_screen(window, character):
+    with (character.parent / "boxer.def").open("a") as file:
+        file.write("sound = boxer.snd\n")
+    (character.parent / "boxer.snd").write_bytes(snd((528, 5, 1), (0, 7, 3)))
+    open_tab(window)
+    for operator, words in (("choose_move", "200"), ("add_sound", "7")):
+        press(window, operator)
+        window.xdotool("type", words)
+        window.xdotool("key", "Return")
+    press(window, "make_projectile")
+    left, top, right, _ = window.box("UI")
+    window.xdotool("mousemove", (left + right) // 2, top + EXPORT_DOWN, "click", 1)
+    wait_for_jobs(window)
+    assert "XYangle begin starter" in (character.parent / "boxer.cns").read_text()
+    assert "value = 7, 3" in (character.parent / "boxer_xyangle.cns").read_text()

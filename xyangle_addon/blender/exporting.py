@@ -10,6 +10,7 @@ from pathlib import Path
 import bpy
 
 from ..effect.boxes import box_action
+from ..effect.holding import with_held_cels
 from ..effect.model import Effect
 from ..export.anchors import anchor_path, measured_from
 from ..export.build import Export, build
@@ -52,10 +53,11 @@ def sample_steps(
     effect = yield from part(steps, 0, share)
     path = anchor_path(options, performer.travel(scene, effect.frames))
     if boxes:
-        outlines = sample_boxes(context, boxes, effect.frames, source.pixels_per_unit, path)
+        outlines = sample_boxes(context, boxes, effect, source.pixels_per_unit, path)
         ticks = yield from part(outlines, share, 1)
         effect = replace(effect, boxes=box_action(ticks, options.screen.local_width))
-    return measured_from(effect, path)
+    effect = measured_from(effect, path)
+    return with_held_cels(effect) if options.freeze_in_hit_pause and with_pictures else effect
 
 
 def export_steps(
@@ -101,7 +103,7 @@ def install_steps(
 ) -> Steps[Installed]:
     effect = yield from part(character_steps(context, job, definition), 0, _SAMPLING_SHARE)
     return install(
-        effect,
+        replace(effect, notes=[*effect.notes, *performer.timing_notes(definition, job.options)]),
         job.options,
         definition,
         origin=job.origin,

@@ -36,18 +36,18 @@ def find_all(scene: Scene, role: str) -> list[Object]:
 
 def set_up(scene: Scene) -> None:
     """Makes the guides that are missing, and keeps the others."""
-    scene.camera = _ensure(scene, CAMERA, "Game Camera", bpy.data.cameras.new)
-    _ensure(scene, SCREEN, "Screen", bpy.data.meshes.new)
-    _ensure(scene, GROUND, "Ground", bpy.data.meshes.new)
+    scene.camera = ensure(scene, CAMERA, "Game Camera", bpy.data.cameras.new)
+    ensure(scene, SCREEN, "Screen", bpy.data.meshes.new)
+    ensure(scene, GROUND, "Ground", bpy.data.meshes.new)
     player_axis(scene)
     follow_settings(scene)
 
 
 def player_axis(scene: Scene) -> Object:
-    return _ensure(scene, AXIS, "Player Axis", lambda _name: None)
+    return ensure(scene, AXIS, "Player Axis", lambda _name: None)
 
 
-def _ensure(scene: Scene, role: str, name: str, make_data: Callable[[str], Any]) -> Object:
+def ensure(scene: Scene, role: str, name: str, make_data: Callable[[str], Any]) -> Object:
     if (guide := find(scene, role)) is None:
         guide = bpy.data.objects.new(name, make_data(name))
         own_collection(scene).objects.link(guide)

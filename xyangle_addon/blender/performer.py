@@ -20,7 +20,7 @@ from ..importing.performance import Performance, perform
 from ..importing.sources import state_content
 from ..install.marks import short_hash
 from ..install.transaction import stamp
-from ..messages import UserError
+from ..messages import Message, UserError
 from ..mugen.character import Character
 from ..mugen.engine import TICKS_PER_SECOND
 from ..mugen.player.content import Content
@@ -34,7 +34,7 @@ from .sampling.stage import is_sampling
 from .settings import scene_settings
 from .settings.effect import NO_MOVE
 
-POSE, OPPONENT = "pose", "opponent"
+MOVE, POSE, OPPONENT = "move", "pose", "opponent"
 _KEYED_FOR, _KEYED_AS, _SPRITE = "xyangle_keyed_for", "xyangle_keyed_as", "xyangle_sprite"
 """Custom properties: the settings and the performance that the axis has keys for, and what a
 plane shows."""
@@ -52,6 +52,20 @@ def performance_of(character: Character, options: Options) -> Performance:
 @lru_cache(1)
 def _content(path: Path, move: int, _stamps: object) -> Content:
     return state_content(Character(path), move)
+
+
+def timing_notes(definition: Path, options: Options) -> list[Message]:
+    """A move that cannot be played is for the install to judge."""
+    note = Message(
+        "State {move} seems to end before Time = {time}, so the effect would never start. Start "
+        "it earlier, or choose the state that follows.",
+        move=options.move,
+        time=options.start_time,
+    )
+    with suppress(UserError):
+        if options.move is not None and options.start_time:
+            return [note] * (performance_of(Character(definition), options).start is None)
+    return []
 
 
 def travel(scene: Scene, frames: Floats) -> Floats:
@@ -80,6 +94,7 @@ def keep_in_step(scene: Scene, afresh: bool = False) -> Performance | None:
             axis[_KEYED_AS] = digest
     elif axis.pop(_KEYED_AS, None):
         _keep_planes(scene, set())
+        bpy.data.batch_remove(guides.find_all(scene, MOVE))
         _clear_keys(axis)
         axis.location = (0, 0, 0)
     axis.hide_select = performance is None  # What is parented to it travels with him.
@@ -169,6 +184,9 @@ def _new_plane(scene: Scene, character: Character, sprite: Key, name: str) -> Ob
     title, axis = "Character {},{}".format(*sprite), character.sff.sprites[sprite].axis
     plane = new_plane(title, character.pixels(sprite), guides.own_collection(scene), 1, axis=axis)
     plane[_SPRITE] = name
+    # So that they take one row in the Outliner.
+    plane.parent = guides.ensure(scene, MOVE, "Move", lambda _name: None)
+    plane.parent.empty_display_size = 0
     guides.mark_figure(plane, POSE)
     return plane
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats
 from ..messages import UserError
-from .model import Art, Box, Cel, Clsn
+from .model import Art, Box, Cel, Clsn, Sprite
 
 MOST_STRIPS = 4
 SLACK = 2
@@ -17,6 +17,7 @@ _GOOD_ENOUGH = 1.25
 """Fewer boxes are taken if they cover at most this many times the area of the best."""
 _MOST_FRAMES = 256
 """The line that picks the frame must stay within MUGEN's length."""
+_PLAINLY_SEEN = 64
 _NOISE = 1e-3
 _NO_PIXELS = np.zeros((0, 0, 4), np.uint8)
 
@@ -29,6 +30,27 @@ def cover(edges: Floats) -> tuple[Box, ...]:
     areas = [sum((r - x) * (b - y) for x, y, r, b in boxes) for boxes in tries]
     enough = _GOOD_ENOUGH * min(areas)
     return next(boxes for boxes, area in zip(tries, areas, strict=True) if area <= enough)
+
+
+def picture_outline(art: Art) -> Floats | None:
+    """(points, 2) from the axis: a convex polygon round what is plainly seen of any of its cels."""
+    ends = []
+    for cel in art.cels:
+        seen = cel.pixels[..., 3] >= _PLAINLY_SEEN
+        if len(rows := np.flatnonzero(seen.any(axis=1))):
+            first, stop = seen[rows].argmax(axis=1), seen.shape[1] - seen[rows, ::-1].argmax(axis=1)
+            corners = [np.c_[x, y] for x in (first, stop) for y in (rows, rows + 1)]
+            ends.append(np.concatenate(corners) - art.axis_of(cel))
+    if not ends:
+        return None
+    points, turns = np.concatenate(ends), np.linspace(0, 2 * np.pi, 32, endpoint=False) + 0.01
+    farthest = (points @ np.array([np.cos(turns), np.sin(turns)])).argmax(axis=0)
+    return np.asarray(points[farthest], np.float64)
+
+
+def outline_edges(sprite: Sprite, outline: Floats, tick: int) -> Floats:
+    points = (outline * sprite.scale[tick]) @ sprite.rotation[tick, :2, :2].T
+    return np.stack([points, np.roll(points, 1, axis=0)], axis=1) + sprite.position[tick, :2]
 
 
 def _strips(edges: Floats, axis: int, number: int) -> tuple[Box, ...]:

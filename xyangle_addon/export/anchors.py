@@ -1,5 +1,6 @@
 """Keeping an effect at its anchor: the player, the stage, the opponent or the screen."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,8 @@ from ..mugen.expression.build import Formula, assign, binary, call, formula, neg
 from ..mugen.expression.tree import Call, Redirect, Word
 from .helper_parts import CLOCK, OPPONENT, STARTER, STARTER_LIVES, controller
 from .options import AXIS_ON_SCREEN, Anchor, Options
+
+_FAR = 1e6
 
 
 def opponent_distance(screen: Screen) -> float:
@@ -104,15 +107,15 @@ def placing(options: Options, running: Formula) -> list[Controller]:
 def has_left_screen(effect: Effect, options: Options) -> Formula:
     """For an effect that flies: all of it is past the edge that it flies toward."""
     way = 1 if options.speed > 0 else -1
-    tail = 0.0
+    tail = -_FAR
     for sprite in effect.sprites:
         corners = sprite.art.polygon * sprite.scale[:, None]
         across = (corners * sprite.rotation[:, None, 0, :2]).sum(axis=-1) + sprite.position[:, :1]
-        tail = max(tail, float((-way * across[sprite.visible]).max(initial=0)))
+        tail = max(tail, float((-way * across[sprite.visible]).max(initial=-_FAR)))
     # What lies deep is drawn nearer the middle, so it leaves later.
     deepest = max(float(s.position[s.visible, 2].max(initial=0)) for s in effect.sprites)
     edge = _half_view() * round(1 + deepest * options.eye.nearer / options.focal_length, 2)
-    return binary(">", way * call("Facing") * call("Pos x"), edge + int(tail + 1))
+    return binary(">", way * call("Facing") * call("Pos x"), edge + math.ceil(tail))
 
 
 def _half_view() -> Formula:

@@ -88,4 +88,6 @@ TEXTS: dict[str, str] = {
     "State {move} also has a Helper of your own for this effect, so it would start twice. Delete yours.": "ステート{move}には、このエフェクトを開始する自作のHelperもあるので、2回開始されます。自作のほうを削除してください。",
     '"{other}" has this move too, but not the effect that it now starts. Add a line for "{file}" to its [Files], or give it a state file of its own.': "「{other}」にもこの技がありますが、技が開始するエフェクトはありません。その[Files]に「{file}」の行を追加するか、ステートファイルを別にしてください。",
     '"{path}" is not an SND file.': "「{path}」はSNDファイルではありません。",
+    "The effect has over {limit} moving pictures, so they play on in hit pause, and only their poses hold. Raise Frame Step, or turn off Hit Pause.": "動く画像が{limit}枚を超えるため、ヒットポーズ中も画像は進み、止まるのは姿勢だけです。「フレーム間隔」を上げるか、「ヒットポーズ」をオフにしてください。",
+    "State {move} seems to end before Time = {time}, so the effect would never start. Start it earlier, or choose the state that follows.": "ステート{move}は Time = {time} より前に終わるようなので、エフェクトが始まりません。開始を早めるか、続きのステートを選んでください。",
 }

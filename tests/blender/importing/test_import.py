@@ -185,6 +185,7 @@ def test_a_characters_state_keeps_its_poses_order_and_blend(character):
     assert [plane.active_material.xyangle.anim for plane in planes] == [12, 13, 11]
     assert sorted(filter(None, (o.get(GUIDE) for o in bpy.context.scene.objects))) == [
         "axis",
+        "move",
         "pose",
     ]
 
@@ -273,7 +274,7 @@ def test_pause_times_and_hits_reach_the_export(character, is_super, ages):
 
 def test_a_state_without_effects_gives_only_a_guide(character, scene):
     bpy.ops.xyangle.import_state(state=1010)
-    assert sorted(thing.get(GUIDE) for thing in scene.objects) == ["axis", "pose"]
+    assert sorted(thing.get(GUIDE) for thing in scene.objects) == ["axis", "move", "pose"]
     assert scene.xyangle.move == 1010
 
 

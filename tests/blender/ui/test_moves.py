@@ -3,11 +3,13 @@
 import bpy
 import numpy as np
 import pytest
+from PIL import Image
 
 from xyangle_addon.blender import guides, performer
 from xyangle_addon.blender.engine_view.session import current_session
 from xyangle_addon.blender.exporting import finish, sample_steps
 from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main
 from xyangle_addon.effect.boxes import SLACK
 from xyangle_addon.importing.performance import move_names
@@ -15,7 +17,7 @@ from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.player.content import make_content
 from xyangle_addon.mugen.player.player import Player
 
-from ...small_character import contents
+from ...small_character import contents, picture
 
 LUNGE = """
 ;-------
@@ -253,3 +255,27 @@ def test_all_exports_the_effect_that_a_contact_starts_first(scene, lunge, image_
     bpy.ops.xyangle.export_all(to="CHARACTER")
     code = (lunge.parent / "boxer_xyangle.cns").read_text()
     assert code.index("effect burst") < code.index("effect ball") < code.rindex("stateno = 7000")
+
+
+def test_a_spinning_round_picture_keeps_one_box_of_its_own_size(scene, tmp_path):
+    y, x = np.mgrid[:80, :80] - 39.5
+    pixels = picture(80, 80, (255, 0, 0))
+    pixels[..., 3] *= np.hypot(x, y) < 20
+    Image.fromarray(pixels).save(tmp_path / "ball.png")
+    bpy.ops.xyangle.set_up_scene()
+    bpy.ops.xyangle.add_images(filepath=str(tmp_path / "ball.png"))
+    ball = bpy.context.object
+    ball.location, ball.xyangle.box = (2, 0, 1), "ATTACK"
+    for frame in (1, 60):
+        ball.rotation_euler.y = frame / 10
+        ball.keyframe_insert("rotation_euler", frame=frame)
+    [cel, _] = sampled().boxes.cels
+    assert cel.clsn.attack[0] == pytest.approx((80, -70, 120, -30), abs=1)
+
+
+@pytest.mark.parametrize(("time", "is_late"), [(20, False), (21, True)])
+def test_a_start_time_that_the_move_never_reaches_is_named(scene, lunge, time, is_late):
+    scene.xyangle.start_time = time
+    bpy.ops.xyangle.export_to_character()
+    assert ("would never start" in str(latest(scene).notes)) == is_late
+    assert any(in_game(lunge, 25)) != is_late

@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...effect.boxes import cover
-from ...effect.model import Box, Clsn
+from ...effect.boxes import cover, outline_edges, picture_outline
+from ...effect.model import Box, Clsn, Effect
 from ...geometry.arrays import Floats
 from ...geometry.frames import points_to_screen
 from ...messages import UserError
@@ -40,12 +40,15 @@ def is_drawn(thing: Thing) -> bool:
 def sample_boxes(
     context: bpy.types.Context,
     boxes: Sequence[Any],
-    frames: Floats,
+    effect: Effect,
     pixels_per_unit: float,
     origins: Floats,
 ) -> Steps[list[Clsn]]:
     """From the `origins` (ticks, 2). Keys that hide an object or fade it out turn its box off."""
     covers: list[list[tuple[Box, ...]]] = []
+    # A plane that shows a picture is mostly clear at its corners.
+    frames, planes = effect.frames, {s.name: s for s in effect.sprites if s.in_object is not None}
+    outlines = {box: picture_outline(planes[box.name].art) for box in boxes if box.name in planes}
     with staged(context, boxes) as stage:
         transforms = Transforms(boxes)
         transforms.watch(len(frames))
@@ -56,7 +59,10 @@ def sample_boxes(
             transforms.record(tick)
             covers.append([])
             for box in boxes:
-                edges = _edges(box.evaluated_get(stage.depsgraph)) * pixels_per_unit - origins[tick]
+                if (outline := outlines.get(box)) is None:
+                    edges = _edges(box.evaluated_get(stage.depsgraph)) * pixels_per_unit
+                else:
+                    edges = outline_edges(planes[box.name], outline, tick)
                 if not np.abs(edges).max(initial=0) < _FARTHEST:
                     raise UserError(
                         'The box "{name}" is far outside the screen on frame {frame}. Check its '
@@ -64,7 +70,7 @@ def sample_boxes(
                         name=box.name,
                         frame=f"{moment:g}",
                     )
-                covers[-1].append(cover(edges))
+                covers[-1].append(cover(edges - origins[tick]))
             yield tick / len(frames)
     active = [transforms.shown(box) & (transforms.channel(box, "color")[3] > 0) for box in boxes]
 

@@ -145,6 +145,8 @@ def _text_editor(context: Context) -> Any:
         bpy.ops.wm.window_new()
         area = windows[-1].screen.areas[0]
         area.ui_type = "TEXT_EDITOR"
+        editor: Any = area.spaces.active
+        editor.show_syntax_highlight = False  # It would take the text for Python.
     return area.spaces.active
 
 

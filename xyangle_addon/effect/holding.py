@@ -1,0 +1,53 @@
+"""Making an effect's pictures able to hold still.
+
+MUGEN plays an Explod's action on while the player is in hit pause, and no controller stops it.
+With an Explod for each cel, the effect's own clock says which one shows.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from ..geometry.arrays import Integers
+from ..messages import Message
+from .model import Art, Effect, Sprite
+
+MOST_SPRITES = 400
+"""Each takes three controllers."""
+
+
+def with_held_cels(effect: Effect) -> Effect:
+    """The character's own actions stay whole."""
+    animated = [s for s in effect.sprites if s.art.anim is None and len(s.art.cels) > 1]
+    if sum(len(sprite.art.cels) for sprite in animated) > MOST_SPRITES:
+        note = Message(
+            "The effect has over {limit} moving pictures, so they play on in hit pause, and only "
+            "their poses hold. Raise Frame Step, or turn off Hit Pause.",
+            limit=MOST_SPRITES,
+        )
+        return replace(effect, notes=[*effect.notes, note])
+
+    @cache
+    def still(art: Art, index: int) -> Art:
+        return replace(art, cels=[replace(art.cels[index], ticks=-1)])
+
+    def split(sprite: Sprite) -> Iterator[Sprite]:
+        shown = _cel_of_each_tick(sprite)
+        for index in np.unique(shown[sprite.visible]).tolist():
+            if sprite.art.cels[index].pixels.size:
+                visible = sprite.visible & (shown == index)
+                yield replace(sprite, art=still(sprite.art, index), visible=visible)
+
+    parts = (split(sprite) if sprite in animated else [sprite] for sprite in effect.sprites)
+    return replace(effect, sprites=[sprite for part in parts for sprite in part] or effect.sprites)
+
+
+def _cel_of_each_tick(sprite: Sprite) -> Integers:
+    """Its action starts each time that it appears, and repeats unless a cel lasts for ever."""
+    ticks = np.arange(len(sprite.visible))
+    appears = sprite.visible & np.diff(sprite.visible, prepend=False)
+    ages = ticks - np.maximum.accumulate(ticks * appears)
+    ends = np.cumsum([len(ticks) if cel.ticks < 0 else cel.ticks for cel in sprite.art.cels])
+    return np.searchsorted(ends, ages % max(ends[-1], 1), side="right").clip(0, len(ends) - 1)
