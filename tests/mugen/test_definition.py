@@ -86,7 +86,10 @@ def test_common_states_are_found_in_the_games_data(tmp_path):
 
 @pytest.mark.parametrize(
     ("written", "version"),
-    [("1.0", 1), ('"1.1"', 1.1), ("04,14,2002", 0), ("1,14,2002", 0), ("2002.04.14", 0), ("", 0)],
+    [
+        *(("1.0", 1), ('"1.1"', 1.1), ("01.04.14", 1.04)),
+        *(("04,14,2002", 0), ("1,14,2002", 0), ("01,04,2002", 0), ("2002.04.14", 0), ("", 0)),
+    ],
 )
 def test_a_date_is_no_version(written, version):
     found = parse_definition(f"[Info]\nmugenversion = {written}\n[Files]\nst = a", Path("a.def"))

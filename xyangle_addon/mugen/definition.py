@@ -23,7 +23,8 @@ DEFAULT_LOCALCOORD = (320, 240)
 MUGEN_STATE_KEYS = ("st", *(f"st{slot}" for slot in range(10)))
 """MUGEN ignores st10 and above without a word. Ikemen loads them."""
 _STATE_KEY = re.compile(r"st([0-9]{0,9})")
-_VERSION = re.compile(r"[12](\.[0-9]*)?(?![0-9]|[ \t]*[,/-])")
+_VERSION = re.compile(r"(0?1|2)(\.[0-9]*)?(?![0-9]|[ \t]*[,/-])")
+"""MUGEN takes the date 01.04.14 for version 1.04."""
 _MAX_FILES = 1000
 _LOCALIZED_FILES = re.compile(r"[a-z]{2,3}(-[a-z]{2,4})?\.files")
 _MAX_LANGUAGES = 200
