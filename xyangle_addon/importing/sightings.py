@@ -69,7 +69,8 @@ class Sightings:
         self.travels = False
         """Whether the character moved or turned."""
         self.pauses: set[bool] = set()
-        """For each kind of pause that sprites were seen in, whether it is a SuperPause."""
+        """For each kind of pause before the last sprite went, whether it is a SuperPause."""
+        self._pauses_so_far: set[bool] = set()
         self._current: dict[object, Sighting] = {}
 
     def watch(self, limit: int) -> Steps[None]:
@@ -99,9 +100,10 @@ class Sightings:
     def _draw(self, world: World) -> list[Quad]:
         root = world.root
         quads = [quad for quad in all_quads(world) if quad.thing is not root]
+        self._pauses_so_far |= {world.super_pause} if world.paused else set()
         if quads:
             self.ticks = world.tick + 1
-            self.pauses |= {world.super_pause} if world.paused else set()
+            self.pauses |= self._pauses_so_far
         if root.state is not None and root.action and not root.invisible and self.in_move:
             whole = replace(root, action=self._actions[root.action.number])
             quads += filter(None, [quad_of(whole, world)])

@@ -279,3 +279,24 @@ def test_a_start_time_that_the_move_never_reaches_is_named(scene, lunge, time, i
     bpy.ops.xyangle.export_to_character()
     assert ("would never start" in str(latest(scene).notes)) == is_late
     assert any(in_game(lunge, 25)) != is_late
+
+
+@pytest.mark.parametrize(("bindtime", "anchor"), [(-1, "PLAYER"), (1, "STAGE")])
+def test_an_explod_imported_after_a_pause_is_exported_where_it_was(scene, boxer, bindtime, anchor):
+    own = f"""[State 1000]
+type = Explod
+trigger1 = Time = 14
+anim = 120
+postype = p1
+pos = 9, 0
+bindtime = {bindtime}
+removetime = 4
+"""
+    states = boxer.parent / "boxer.cns"
+    states.write_bytes(states.read_bytes() + own.encode())
+    wanted = in_game(boxer, 22)
+    bpy.ops.xyangle.import_state(state=1000)
+    states.write_bytes(states.read_bytes().removesuffix(own.encode()))
+    bpy.ops.xyangle.export_to_character()
+    assert scene.xyangle.anchor == anchor and any(wanted)
+    assert in_game(boxer, 22) == pytest.approx(wanted, abs=0.3)
