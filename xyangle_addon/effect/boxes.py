@@ -50,7 +50,8 @@ def picture_outline(art: Art) -> Floats | None:
 
 def outline_edges(sprite: Sprite, outline: Floats, tick: int) -> Floats:
     points = (outline * sprite.scale[tick]) @ sprite.rotation[tick, :2, :2].T
-    return np.stack([points, np.roll(points, 1, axis=0)], axis=1) + sprite.position[tick, :2]
+    points += sprite.position[tick, :2]
+    return np.stack([points, np.roll(points, 1, axis=0)], axis=1)
 
 
 def _strips(edges: Floats, axis: int, number: int) -> tuple[Box, ...]:

@@ -31,7 +31,7 @@ from .helper_parts import (
     STEPPED,
     controller,
 )
-from .hits import UNSCALED, Hits, hitdef_preset, unseen, untouchable
+from .hits import Hits, helper_size, hitdef_preset, unseen, untouchable
 from .options import Anchor, Ending, Options, OwnCode
 from .own_code import own_controllers
 from .variables import Shared
@@ -53,7 +53,7 @@ def starter(effect: Effect, options: Options) -> Controller:
     start = controller("Helper", due, options.name, stateno=state, id=state, postype=P1)
     if options.anchor is Anchor.STAGE and not in_move:
         start.parameters["pos"] = nodes(0, 0)
-    start.parameters |= (UNSCALED if effect.boxes else {}) | pause_parameters(options)
+    start.parameters |= helper_size(effect.boxes) | pause_parameters(options)
     return start
 
 
@@ -69,7 +69,7 @@ class Helper:
             own += own_controllers(replace(options, own_code=preset), effect.frames)[0]
         elif has_hitdef and not (hits and hits.attacks):
             self.notes.append(
-                Message("The HitDef cannot hit: no object is an attack box. Set Box on one.")
+                Message("The HitDef cannot hit: no object is an attack box. Set Clsn Box on one.")
             )
         if hits and options.steering.used:
             self.notes.append(Message("Steering turns the sprites, but not the boxes."))

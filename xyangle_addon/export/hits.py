@@ -42,6 +42,13 @@ def hitdef_preset(local_width: float) -> str:
     return _HITDEF.format(ground=-6 * size, air=-3 * size, up=-4 * size)
 
 
+def helper_size(boxes: Art | None) -> Parameters:
+    """For its Helper controller. The spark of a blow appears at the front of whom it hits."""
+    fronts = [box[2] for cel in boxes.cels for box in cel.clsn.hurt] if boxes else []
+    front = {f"size.{key}.front": nodes(max(fronts)) for key in ("ground", "air") if fronts}
+    return UNSCALED | front if boxes else {}
+
+
 def unseen() -> list[Controller]:
     return [
         controller("AssertSpecial", 1, "Unseen", flag=Word("invisible"), flag2=Word("noshadow")),

@@ -65,7 +65,7 @@ class SpriteSettings(bpy.types.PropertyGroup):
         options=NOT_KEYED,
     )
     box: str = EnumProperty(
-        name="Box",
+        name="Clsn Box",
         description="Makes this object's outline a collision box, while no key hides it",
         items=[
             ("NONE", "None", "It touches nothing", 0),

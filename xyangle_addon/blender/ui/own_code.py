@@ -71,7 +71,7 @@ def _add_sound(scene: Scene, group: int, number: int) -> Message:
 
 class XYANGLE_OT_add_sound(Operator):
     bl_idname = "xyangle.add_sound"
-    bl_label = "Sound"
+    bl_label = "Add Sound"
     bl_description = "Add a marker on this frame that plays one of the character's sounds"
     bl_options = {"UNDO"}
     bl_property = "sound"
@@ -98,7 +98,7 @@ class XYANGLE_OT_add_sound(Operator):
 
 class XYANGLE_OT_add_shake(Operator):
     bl_idname = "xyangle.add_shake"
-    bl_label = "Shake"
+    bl_label = "Add Shake"
     bl_description = "Add a marker on this frame that shakes the screen"
 
     def run(self, context: Context) -> None:
