@@ -78,6 +78,11 @@ def test_states_and_controllers():
     assert found(explod(trigger3="foo bar")) == [(8, False)]
 
 
+@pytest.mark.parametrize("line", ["velset = 0,0,0", "anim = Nonsense"])
+def test_a_statedefs_fault_is_given_its_own_line(line):
+    assert found(f"[Statedef 1]\ntype = S\n{line}\n" + controller("Null")) == [(3, True)]
+
+
 @pytest.mark.parametrize("number", [-1, -2, -3])
 def test_the_states_of_every_tick_have_no_limit(number):
     """MUGEN 1.1 ran 601 controllers in each."""

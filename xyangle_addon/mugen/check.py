@@ -130,7 +130,7 @@ def _state_faults(state: State, mugen_version: float) -> Iterator[tuple[int, Mes
         )
         yield state.line, empty
     if len(velocity := state.parameters.get("velset", ())) > 2 and mugen_version >= 1:
-        yield state.line, too_many(velocity, 2)
+        yield state.lines.get("velset", state.line), too_many(velocity, 2)
     if count > MAX_CONTROLLERS and state.number not in EVERY_TICK:
         full = Message(
             "This state has {count} controllers, and MUGEN stops the match past {limit}. "
@@ -162,7 +162,7 @@ def _expressions(state: State) -> Iterator[tuple[int, Expression]]:
     """Each that MUGEN compiles, with its line."""
     for key, values in state.parameters.items():
         if most_values(STATEDEF, key):
-            yield from ((state.line, value) for value in values)
+            yield from ((state.lines.get(key, state.line), value) for value in values)
     for controller in state.controllers:
         lines, kind = controller.lines, controller.kind.lower()
         for group, triggers in enumerate([controller.trigger_all, *controller.triggers]):

@@ -45,8 +45,9 @@ def read_cns(text: str, file: str = "") -> tuple[list[State], list[Problem]]:
         name = section.name
         if _STATEDEF.match(name):
             number = leading_integer(name.removeprefix(STATEDEF))
-            parameters = reader.parameters(STATEDEF, _entries(section), {})
-            states.append(State(number, [], parameters, file=file, line=section.line))
+            state = State(number, [], file=file, line=section.line)
+            state.parameters = reader.parameters(STATEDEF, _entries(section), state.lines)
+            states.append(state)
         elif _STATE.match(name):
             if not states:
                 states.append(State(None, [], file=file, line=section.line))

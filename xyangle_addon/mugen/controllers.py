@@ -47,6 +47,8 @@ class State:
     file: str = ""
     line: int = 0
     last_line: int = 0
+    lines: dict[str, int] = field(default_factory=dict)
+    """Of its parameters."""
 
     def holds(self, problem: Problem) -> bool:
         return problem.file == self.file and self.line <= problem.line <= self.last_line
