@@ -19,6 +19,12 @@ class XYANGLE_PT_export(Panel):
     bl_order = 30
 
     def draw_header_preset(self, context: Context) -> None:
+        outcome = latest(context.scene)
+        if outcome and (count := len(outcome.notes) + bool(outcome.error)):
+            # In a small window the Result panel is below the edge.
+            alert = self.layout.row()
+            alert.alert = True
+            alert.popover("XYANGLE_PT_result", text=str(count), icon="ERROR")
         XYANGLE_PT_presets.draw_panel_header(self.layout)
 
     def draw(self, context: Context) -> None:
@@ -54,6 +60,7 @@ class XYANGLE_PT_export(Panel):
 
 class XYANGLE_PT_result(Panel):
     bl_label = "Result"
+    bl_ui_units_x = 14
     bl_parent_id = "XYANGLE_PT_export"
 
     @classmethod
