@@ -28,9 +28,10 @@ def difference(one, other):
     return np.abs(one.astype(int) - other).max()
 
 
-def test_the_two_layers_of_a_split_give_the_whole(seed):
+@pytest.mark.parametrize("is_exact", [True, False])
+def test_the_two_layers_of_a_split_give_the_whole(seed, is_exact):
     back, front = noise(seed), noise(seed + 100)
-    whole = stacked(back, front)
+    whole = stacked(back, front if is_exact else noise(seed + 200))
     for ground in ((0, 0, 0, 255), (255, 255, 255, 255)):
         assert difference(stacked(*parted(whole, front), on=ground), stacked(whole, on=ground)) <= 3
 

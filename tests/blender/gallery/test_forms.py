@@ -124,9 +124,18 @@ def test_what_only_travels_is_stored_once():
 
 def test_what_surrounds_the_player_has_a_layer_on_each_side():
     start(2)
-    add("torus", Material().emit(BLUE), True, (0, 0, 1), major_radius=0.8, minor_radius=0.05)
+    add("torus", Material().emit(BLUE), True, (0, 0, 0.2), major_radius=0.8, minor_radius=0.05)
     behind, front = export()[0].sprites
     assert (behind.position[:, 2] > 0).all() and (front.position[:, 2] <= 0).all()
+    # The eye is above the ring, so its near half is the lower, and the player covers the other.
+    rows = []
+    for sprite in (behind, front):
+        (cel,) = sprite.art.cels
+        left, top = sprite.art.axis_of(cel)
+        alpha = cel.pixels[:, left, 3]
+        assert alpha.max() == 255
+        rows.append(np.average(np.arange(len(alpha)) - top, weights=alpha))
+    assert rows[1] > rows[0] + 20
 
 
 def test_light_that_adds_is_an_add_sprite():

@@ -11,6 +11,7 @@ import numpy as np
 from ...effect.imaging.condensing import look_alike, timed
 from ...effect.imaging.layers import added_light, parted, parted_light
 from ...effect.imaging.masks import trimmed
+from ...effect.imaging.resizing import resampled
 from ...effect.model import Art, Blend, Cel, Sprite
 from ...geometry.arrays import Flags, Floats, Integers, Pixels
 from ...geometry.frames import points_to_screen
@@ -174,9 +175,17 @@ class FrameGroup:
         box = self._view.box_at(self._anchor[tick], self._boxes[tick], self._pixel).round(3)
         return np.array([np.floor(box[0]) - self._margin, np.ceil(box[1]) + self._margin], int)
 
-    def _take(self, tick: int, box: Integers, **far: float) -> Pixels:
-        view = self._view.view(self._anchor[tick], box, self._pixel, **far)
+    def _take(self, tick: int, box: Integers, coarse: int = 1, **far: float) -> Pixels:
+        view = self._view.view(self._anchor[tick], box, self._pixel * coarse, **far)
         return self._shoot.take(view, float(self._recording.frames[tick]), self._state(tick))
+
+    def _take_front(self, tick: int, box: Integers) -> Pixels:
+        """It only says how to share the whole picture out, so a quarter of the pixels will do."""
+        coarse = np.array([box[0] // 2, -(-box[1] // 2)])
+        width, height = (2 * (coarse[1] - coarse[0])).tolist()
+        (left, top), (right, bottom) = box - 2 * coarse[0]
+        layers = (resampled(layer, (width, height)) for layer in self._take(tick, coarse, 2, far=0))
+        return np.array([layer[top:bottom, left:right] for layer in layers])
 
     def _render(self, tick: int) -> dict[_Layer, Cel]:
         whole = self._take(tick, box := self._box(tick))
@@ -191,7 +200,7 @@ class FrameGroup:
         pictures = {False: [whole[0]], True: [added_light(*whole)] if len(whole) > 1 else []}
         sides = [bool(self._split.any() and self._near[tick] + self._far[tick] > 2 * _AROUND)]
         if self._split[tick]:
-            front, sides = self._take(tick, box, far=0), [True, False]
+            front, sides = self._take_front(tick, box), [True, False]
             if pictures[True]:
                 pictures[True] = [*parted_light(pictures[True][0], added_light(*front), front[0])]
             pictures[False] = [*parted(whole[0], front[0])]

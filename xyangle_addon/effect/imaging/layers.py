@@ -19,15 +19,17 @@ def added_light(covering: Pixels, over_black: Pixels) -> Pixels:
 
 
 def parted(whole: Pixels, front: Pixels) -> tuple[Pixels, Pixels]:
-    """A back and a front layer that together give `whole`.
+    """A back and a front layer that together give `whole`, even if `front` is only roughly right.
 
     A render of the back alone would leave a hairline where a surface goes from one to the other.
     """
     total, near = premultiplied(whole), premultiplied(front)
+    near *= np.minimum(total[..., 3:] / np.maximum(near[..., 3:], 1), 1)
     through = 1 - near[..., 3:] / 255
+    near[..., :3] = np.minimum(near, total)[..., :3]
     far = (total - near) / np.maximum(through, 1 / 255) * (through > 0)
     far[..., 3] = far[..., 3].clip(0, 255) * ((total - near)[..., 3] >= _FAINT)
-    far[..., :3] = far[..., :3].clip(0, far[..., 3:])
+    far[..., :3] = np.minimum(far[..., :3], far[..., 3:])
     near[..., :3] = total[..., :3] - far[..., :3] * through
     return straight(far), straight(near)
 
