@@ -101,8 +101,8 @@ def test_a_projectile_flies_level_and_ends_once_it_is_off_the_screen(facing, spe
         assert len(places) < 100
     x, y = np.array(places[:-1]).T
     assert x[0] == 400 + facing * 80 and set(np.diff(x)) == {facing * speed * 4} and set(y) == {460}
-    past_the_edge, half_its_width = abs(x[-1] - 640) - 640, 16
-    assert past_the_edge <= half_its_width <= past_the_edge + 4 * abs(speed)
+    past_the_edge, bound = abs(x[-1] - 640) - 640, 4 * (4 + 40)  # With half its width.
+    assert past_the_edge <= bound <= past_the_edge + 4 * abs(speed)
     assert not game.world.explods and not game.world.helpers(0)
 
 
@@ -215,6 +215,19 @@ def test_zss_has_the_authors_flags_before_the_block():
     )
     text = build(ball(), with_code(replace(HELPER, format=Format.ZSS), own)).text
     assert "ignoreHitPause persistent(0) if 1 {\r\n\tplaySnd{value: F5, 0}\r\n}" in text
+
+
+@pytest.mark.parametrize(
+    ("own", "zss"),
+    [
+        ("VarSet\nvar(20) = Time > 1", "var(20) := (Time>1);"),
+        ("VarAdd\nsysfvar(1) = -2", "sysfvar(1) := sysfvar(1) + (-2);"),
+        ("ParentVarAdd\nfvar(3) = 1", "parentvaradd{fv: 3; value: 1}"),
+    ],
+)
+def test_zss_sets_variables_in_its_own_way(own, zss):
+    options = replace(HELPER, format=Format.ZSS)
+    assert zss in build(ball(), with_code(options, f"[State 0]\ntrigger1 = 1\ntype = {own}")).text
 
 
 def test_pasted_code_says_what_it_cannot_do():

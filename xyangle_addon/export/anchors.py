@@ -15,6 +15,8 @@ from .helper_parts import CLOCK, OPPONENT, STARTER, STARTER_LIVES, controller
 from .options import AXIS_ON_SCREEN, Anchor, Options
 
 _FAR = 1e6
+_EDGE_BOUND = 40 / 320
+"""Of the screen's width, as for MUGEN's Projectile. A cornered opponent is partly off it."""
 
 
 def opponent_distance(screen: Screen) -> float:
@@ -115,7 +117,8 @@ def has_left_screen(effect: Effect, options: Options) -> Formula:
     # What lies deep is drawn nearer the middle, so it leaves later.
     deepest = max(float(s.position[s.visible, 2].max(initial=0)) for s in effect.sprites)
     edge = _half_view() * round(1 + deepest * options.eye.nearer / options.focal_length, 2)
-    return binary(">", way * call("Facing") * call("Pos x"), edge + math.ceil(tail))
+    margin = _EDGE_BOUND * options.screen.local_width
+    return binary(">", way * call("Facing") * call("Pos x"), edge + math.ceil(tail + margin))
 
 
 def _half_view() -> Formula:

@@ -85,9 +85,12 @@ def _zss_controller(controller: Controller) -> Iterator[str]:
     flags = {k: print_expression(v[0]) for k in keys if (v := controller.parameters.get(k))}
     prefix = "ignoreHitPause " * (flags.get("ignorehitpause", "0") != "0")
     prefix += f"persistent({flags['persistent']}) " if "persistent" in flags else ""
-    if controller.kind != "Null":
+    parameters = {key: values for key, values in controller.parameters.items() if key not in flags}
+    if variable := next((key for key in parameters if key.endswith(")")), None):
+        body.append(_zss_setter(controller.kind.lower(), variable, parameters[variable][0]))
+    elif controller.kind != "Null":
         name = controller.kind[0].lower() + controller.kind[1:]
-        pairs = _pairs({k: v for k, v in controller.parameters.items() if k not in flags}, ": ")
+        pairs = _pairs(parameters, ": ")
         if sum(map(len, pairs)) < 80:
             body.append(f"{name}{{{'; '.join(pairs)}}}")
         else:
@@ -103,6 +106,15 @@ def _zss_controller(controller: Controller) -> Iterator[str]:
         yield "}"
     else:
         yield from body
+
+
+def _zss_setter(kind: str, variable: str, value: Expression) -> str:
+    """ZSS has no key such as `var(3)`."""
+    name, _, index = variable[:-1].partition("(")
+    text = print_expression(value)
+    if kind.startswith("parent"):
+        return f"{kind}{{{name.removesuffix('ar')}: {index}; value: {text}}}"
+    return f"{variable} := {f'{variable} + ' * (kind == 'varadd')}({text});"
 
 
 def _chain(operator: str, operands: Sequence[Expression]) -> Expression:
