@@ -22,9 +22,7 @@ class XYANGLE_PT_export(Panel):
         outcome = latest(context.scene)
         if outcome and (count := len(outcome.notes) + bool(outcome.error)):
             # In a small window the Result panel is below the edge.
-            alert = self.layout.row()
-            alert.alert = True
-            alert.popover("XYANGLE_PT_result", text=str(count), icon="ERROR")
+            self.layout.popover("XYANGLE_PT_result", text=str(count), icon="ERROR")
         XYANGLE_PT_presets.draw_panel_header(self.layout)
 
     def draw(self, context: Context) -> None:
