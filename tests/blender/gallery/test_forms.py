@@ -5,6 +5,7 @@ from zlib import crc32
 import bpy
 import numpy as np
 import pytest
+from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from xyangle_addon.blender.examples.nodes import Material
 from xyangle_addon.blender.exporting import finish, sample_steps
@@ -12,8 +13,10 @@ from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.export.options import Format
 from xyangle_addon.messages import UserError
+from xyangle_addon.preview.playback import play_effect
+from xyangle_addon.preview.raster import Rasteriser
 
-from .building import UPRIGHT, add, emitter, image, key, linked, start, sun, text
+from .building import UPRIGHT, add, emitter, image, key, linked, start, sun, text, tumble
 from .comparing import BOUND, export
 from .scenes import BLUE, RED, SCENES
 
@@ -86,6 +89,21 @@ def test_a_flat_ring_is_one_explod():
     (sprite,) = export()[0].sprites
     alpha = sprite.art.cels[0].pixels[..., 3] / 255
     assert alpha.mean() == pytest.approx(np.pi / 4 * (1 - 0.7**2), abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["gem", "gem_unlit", "gem_mirrored", "plain"])
+def test_no_background_shows_between_the_faces_of_a_solid(name):
+    if name == "plain":
+        start()
+        tumble(add("cone", Material().emit(RED), vertices=5, radius1=0.6, depth=1))
+    else:
+        SCENES[name][0]()
+    clip = play_effect(*export())
+    for tick in (5, 15):
+        dark, light = (Rasteriser(clip, background=(v,) * 3).render(tick) for v in (0, 255))
+        through = (light.astype(int) - dark).max(axis=2)
+        inside = binary_erosion(binary_fill_holes(through < 128), iterations=3)
+        assert inside.sum() > 10_000 and through[inside].max() < 16
 
 
 def test_an_outline_that_passes_through_many_colours_takes_four_pictures():

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...effect.imaging.condensing import Condensed, timed
-from ...effect.imaging.masks import bled, masked, touched
+from ...effect.imaging.masks import bled, masked, overlapping
 from ...effect.imaging.resizing import regridded, wearing
 from ...effect.imaging.tints import MOST_LAYERS, tint_layers
 from ...effect.model import Art, Blend, Cel, Sprite
@@ -247,5 +247,5 @@ def _cut_out(picture: Pixels, covered: Floats, patch: Patch, crisp: bool, fades:
     if opaque or crisp:
         picture = np.maximum(picture, np.array([0, 0, 0, 255], np.uint8))
     if opaque and not patch.alone:
-        return masked(picture, touched(covered))
+        return masked(picture, overlapping(covered, smoothed=not crisp))
     return masked(picture, covered >= 0.5 if crisp else covered)

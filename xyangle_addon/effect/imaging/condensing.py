@@ -34,6 +34,7 @@ def as_fades(pictures: Pixels, adding: bool) -> Condensed:
     while len(waiting):
         kept = waiting[0]
         share = (vectors[waiting] @ vectors[kept] / max(power[kept], 1e-6)).clip(0, 1)
+        share = share.round(3)  # Or rounding would make a picture a fade of itself, and not opaque.
         theirs, ours = values[waiting], share[:, None, None] * values[kept]
         shown = (np.maximum(theirs, ours).max(axis=2, initial=0) >= 1).sum(axis=1)
         # A faint picture has small errors whatever its hue, so it gets a share of its own strength.

@@ -30,9 +30,12 @@ def coverage(edges: Floats, size: tuple[int, int]) -> Floats:
     return np.asarray(inside.reshape(height, _ROWS_PER_PIXEL, width).mean(axis=1))
 
 
-def touched(covered: Floats) -> Flags:
-    """Opaque faces that keep all these pixels overlap their neighbours, and leave no seam."""
-    return covered > _TOUCHED
+def overlapping(covered: Floats, smoothed: bool) -> Flags:
+    """Opaque faces that keep all these pixels leave no seam. Where the engine smooths a sprite,
+    its last pixel is half clear, so it takes one more."""
+    inside = np.pad((covered >= 0.5) & smoothed, 1)
+    beside = inside[2:, 1:-1] | inside[:-2, 1:-1] | inside[1:-1, 2:] | inside[1:-1, :-2]
+    return np.asarray((covered > _TOUCHED) | beside)
 
 
 def masked(pixels: Pixels, mask: Floats | Flags) -> Pixels:
