@@ -1,6 +1,7 @@
 import errno
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -150,7 +151,10 @@ def test_a_file_saved_meanwhile_is_not_overwritten(hero, monkeypatch):
 def test_files_outside_the_game_are_never_written(hero, tmp_path, by_link):
     outside = hero.with_suffix(".air").rename(tmp_path / "other.air")
     if by_link:
-        hero.with_suffix(".air").symlink_to(outside)
+        with suppress(OSError):
+            hero.with_suffix(".air").symlink_to(outside)
+        if not hero.with_suffix(".air").is_symlink():
+            pytest.skip("Windows lets few users make a link, and Wine makes none")
     else:
         change(hero, b"hero.air", b"..\\..\\..\\other.air")
     before = contents(tmp_path)
