@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from tests.small_character import write_character
 from tools import archive, blenders, pythons
 from tools.host import ROOT, output, run
 
@@ -17,6 +18,17 @@ bpy.ops.wm.read_homefile(use_empty=True)
 scene = bpy.context.scene
 scene.render.fps, scene.frame_end = 60, 3
 bpy.ops.object.empty_add(rotation=(math.radians(30), 0, 0))
+bpy.ops.wm.save_as_mainfile(filepath=sys.argv[-1])
+"""
+LIT_SOLIDS = """
+import bpy, sys
+bpy.ops.wm.read_homefile(use_empty=True)
+scene = bpy.context.scene
+scene.render.engine, scene.frame_end = "CYCLES", 1
+bpy.ops.object.light_add(type="SUN", rotation=(1, 0, 0))
+bpy.ops.mesh.primitive_cone_add(vertices=4, radius1=0.2, depth=0.3, location=(2, 0, 1))
+bpy.ops.mesh.primitive_uv_sphere_add(radius=0.1, location=(1, 0, 1))
+bpy.ops.object.select_all(action="SELECT")
 bpy.ops.wm.save_as_mainfile(filepath=sys.argv[-1])
 """
 ENABLE = """
@@ -67,6 +79,16 @@ def test_the_zip_validates_installs_and_exports(command, tmp_path):
     assert "Success" in command("-c", "extension", "validate", path)
     command("-c", "extension", "install-file", "-r", "user_default", "-e", path)
     assert_exports(command, tmp_path)
+
+
+def test_the_command_line_renders(command, tmp_path):
+    command(
+        "-c", "extension", "install-file", "-r", "user_default", "-e", archive.write_zip(tmp_path)
+    )
+    run_script(command, LIT_SOLIDS, tmp_path / "scene.blend")
+    character = write_character(tmp_path / "character")
+    printed = command(tmp_path / "scene.blend", "-c", "xyangle", "export", "--into", character)
+    assert '"Cone": Live.' in printed and '"Sphere": Frames' in printed
 
 
 def test_the_repositorys_own_archive_installs_and_exports(command, repository, tmp_path):

@@ -45,16 +45,20 @@ def cells(hue: Sequence[float], scale: float) -> Material:
     return material.emit(material.ramp(edges, {0.02: (1, 1, 1, 1), 0.1: (*hue, 1)}))
 
 
-def meteor(ticks: int) -> None:
+def meteor(ticks: int, radius: float = 0.7) -> None:
     """A lit, bumpy rock that tumbles. It is Frames."""
     start(ticks)
     add_sun()
-    operators.mesh.primitive_ico_sphere_add(subdivisions=4, radius=0.7, location=(2, 0, 1.4))
+    operators.mesh.primitive_ico_sphere_add(subdivisions=4, radius=radius, location=(2, 0, 1.4))
     operators.object.shade_smooth()
     bumps = context.object.modifiers.new("Displace", "DISPLACE")
-    bumps.texture, bumps.strength = bpy.data.textures.new("Clouds", "CLOUDS"), 0.2
+    bumps.texture, bumps.strength = bpy.data.textures.new("Clouds", "CLOUDS"), radius * 0.3
     context.object.data.materials.append(Material(Base_Color=(0.4, 0.25, 0.15, 1)).material)
     turning(context.object, (0, 0, 0), (1, 2, 0))
+
+
+def pebble(ticks: int) -> None:
+    meteor(ticks, radius=0.35)
 
 
 def whirlwind(ticks: int) -> None:

@@ -16,7 +16,7 @@ from xyangle_addon.blender.rendering.cache import cache_folder
 from ..demo.character import write_character
 from .interfaces import export_command, operator
 from .measure import Bench, duration, faster, row, stopwatch, ten_times
-from .rendered_scenes import confetti, meteor, prism, seals, whirlwind
+from .rendered_scenes import confetti, meteor, pebble, prism, seals, whirlwind
 
 FRAMES_TICKS, LIVE_TICKS = 12, 60
 
@@ -64,7 +64,7 @@ def trimmed_png_bytes(bench: Bench) -> int:
 
 
 def frames(bench: Bench) -> None:
-    for build in (meteor, whirlwind):
+    for build in (pebble, meteor, whirlwind):
         build(FRAMES_TICKS)
         (ours,) = bench.seconds(partial(first_export, bench))
         case = f"First export with Frames: {build.__name__}, {FRAMES_TICKS} ticks"
@@ -72,7 +72,7 @@ def frames(bench: Bench) -> None:
 
 
 def after_a_change(export: Callable[[], object]) -> None:
-    context.scene.xyangle.offset[0] += 1
+    context.scene.xyangle.first_id += 1
     export()
 
 
@@ -91,7 +91,7 @@ def live(bench: Bench) -> None:
 
         exports = (partial(install, definition), partial(operator, "export_to_character"))
         again, clicked = bench.seconds(*(partial(after_a_change, each) for each in exports))
-        faster("Again, after a change of Offset", again, "Render Animation", theirs, 20)
+        faster("Again, after a change of the first ID", again, "Render Animation", theirs, 20)
         faster("The same from the panel", clicked, "Render Animation", theirs, 20)
         command = partial(export_command(bench), "--into", definition)
         command()
@@ -108,7 +108,7 @@ def live(bench: Bench) -> None:
 def growing(bench: Bench) -> None:
     cases = {
         "faces of a Live solid, from 9": lambda times: prism(LIVE_TICKS, 9 * times - 2),
-        "ticks of Frames, from 3": lambda times: meteor(3 * times),
+        "ticks of Frames, from 3": lambda times: pebble(3 * times),
         "particles, from 9": lambda times: confetti(LIVE_TICKS, 9 * times),
     }
     for case, build in cases.items():

@@ -143,8 +143,8 @@ class Studio:
         afterwards = self.stage.afterwards
         afterwards.callback(_remove_new_results, set(bpy.data.images))
         self._file = Path(afterwards.enter_context(tempfile.TemporaryDirectory())) / "picture.tga"
-        scene: Any = self.stage.scene.copy()
-        afterwards.callback(bpy.data.scenes.remove, scene)
+        # Not `scenes.remove`, which crashes Blender 4.3 under `blender -c`, with no window.
+        scene: Any = self.own(self.stage.scene.copy())
         # Otherwise the renderer outlives the scene, and the next export's bake comes out black.
         afterwards.callback(setattr, scene.render, "use_persistent_data", False)
         self._bodies = RigidBodies(self.stage, self._frames, scene)
