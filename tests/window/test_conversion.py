@@ -21,7 +21,6 @@ def test_a_soft_picture_brings_the_offer_to_convert(window, tmp_path):
     window.xdotool("mousemove", 500, 400)
     finish(window, "export_to_character")
     assert Character(definition).sff.version == 1
-    window.screenshot().save("/tmp/w/scratch/sff/ui.png")
     window.xdotool("key", "Return")
     wait_for_jobs(window)
     assert Character(definition).sff.version == 2

@@ -252,18 +252,6 @@ def test_hand_edits_are_only_discarded_after_asking(window, character):
     assert installed_effects(character) == []
 
 
-def test_every_panel_draws_in_japanese(window, character):
-    window.run(EVERY_OPTION)
-    window.run("bpy.ops.xyangle.export_to_character()")
-    unfold_panels(window)
-    open_tab(window)
-    english = window.screenshot("UI")
-    use_japanese(window)
-    assert window.screenshot("UI").tobytes() != english.tobytes()
-    with pytest.raises(ToolError, match="フォルダーです"):
-        window.run("bpy.ops.xyangle.export(filepath=folder)", folder=character.parent)
-
-
 def test_a_move_and_a_sound_are_picked_from_lists_and_the_way_fits_one_screen(window, character):
     with (character.parent / "boxer.def").open("a") as file:
         file.write("sound = boxer.snd\n")
@@ -279,3 +267,16 @@ def test_a_move_and_a_sound_are_picked_from_lists_and_the_way_fits_one_screen(wi
     wait_for_jobs(window)
     assert "XYangle begin starter" in (character.parent / "boxer.cns").read_text()
     assert "value = 7, 3" in (character.parent / "boxer_xyangle.cns").read_text()
+
+
+def test_every_panel_draws_in_japanese(window, character):
+    """It comes last, as the panels stay unfolded."""
+    window.run(EVERY_OPTION)
+    window.run("bpy.ops.xyangle.export_to_character()")
+    unfold_panels(window)
+    open_tab(window)
+    english = window.screenshot("UI")
+    use_japanese(window)
+    assert window.screenshot("UI").tobytes() != english.tobytes()
+    with pytest.raises(ToolError, match="フォルダーです"):
+        window.run("bpy.ops.xyangle.export(filepath=folder)", folder=character.parent)

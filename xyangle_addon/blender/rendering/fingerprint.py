@@ -119,6 +119,8 @@ def _fields_of(struct: Any, kind: str) -> list[tuple[str, str, bool]]:
         unseen = _UNSEEN | (_UNSEEN_OF_NODES if isinstance(struct, bpy.types.Node) else set())
         if kind == "RenderSettings":  # The output folder's date changes with any file in it.
             unseen = unseen | {"filepath"}
+        if bpy.app.version >= (5, 0):  # It is always on, and reading it prints a warning.
+            unseen = unseen | {"use_nodes"}
         _fields[kind] = [
             (field.identifier, field.type, field.type == "STRING" and field.subtype == "FILE_PATH")
             for field in struct.bl_rna.properties

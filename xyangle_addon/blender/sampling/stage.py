@@ -110,4 +110,6 @@ def _select_again(layer: bpy.types.ViewLayer, selected: Sequence[bpy.types.Objec
     """Disabling an object, also by a key, deselects it in every view layer."""
     for target in selected:
         if not target.select_get(view_layer=layer):
+            # In Blender 5 another scene still takes it for disabled, until this is set anew.
+            target.hide_viewport = target.hide_viewport
             target.select_set(True, view_layer=layer)
