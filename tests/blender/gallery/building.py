@@ -13,8 +13,9 @@ def start(last=30, engine="CYCLES"):
     scene = bpy.context.scene
     scene.frame_end = last
     scene.world = scene.world or bpy.data.worlds.new("World")
-    if engine == "CYCLES":
-        scene.render.engine, scene.cycles.use_denoising = engine, False
+    eevee = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
+    scene.render.engine = eevee if engine == "EEVEE" else engine
+    scene.cycles.use_denoising = False
     scene.cycles.samples = scene.eevee.taa_render_samples = 8
     return scene
 

@@ -92,7 +92,7 @@ def fireball(variant=""):
         )
 
 
-@scene("LF", "image LF")
+@scene("LF", "image F")
 def ice(variant=""):
     start(50)
     sun(4)
