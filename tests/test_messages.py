@@ -1,6 +1,6 @@
 import pytest
 
-from xyangle_addon.messages import OWN_HELPER, Message, with_flags
+from xyangle_addon.messages import Message, with_flags
 
 
 @pytest.mark.parametrize(("count", "text"), [(0, "0 Explods"), (1, "1 Explod"), (11, "11 Explods")])
@@ -10,6 +10,6 @@ def test_a_count_of_one_is_singular(count, text):
 
 
 def test_the_panel_names_a_label_and_the_command_line_its_flag():
-    message = Message('"{name}": use {setting}.', name="Own Helper", setting=OWN_HELPER)
+    message = Message('"{name}": use Own Helper.', name="Own Helper")
     assert str(message) == '"Own Helper": use Own Helper.'
     assert with_flags(message) == '"Own Helper": use --state.'

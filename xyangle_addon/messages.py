@@ -5,6 +5,21 @@ from collections.abc import Callable, Sequence
 
 _LISTED_NAMES = 5
 _COUNTED = re.compile(r"\{(\w+)\} (byte|controller|Explod|frame|object|sprite|tick|value)s\b")
+FLAGS = {
+    "8-Bit Sprites": "--eight-bit",
+    "Anchor": "--anchor",
+    "Explod Budget": "--explod-budget",
+    "Find Free State": "--find-free-state",
+    "Frame Step": "--frame-step",
+    "Hit Pause": "--freeze-in-hit-pause",
+    "On Contact": "--on-contact",
+    "Own Helper": "--state",
+    "Rotation Only": "--rotation-only",
+    "Sharpness": "--sharpness",
+    "YXY in fvars": "--yxy-fvar",
+}
+"""Of the settings that messages name."""
+_LABEL = re.compile("|".join(FLAGS))
 
 
 class Message:
@@ -31,14 +46,9 @@ class Message:
         return f"Message({str(self)!r})"
 
 
-OWN_HELPER = Message("Own Helper")
-"""The label of a setting. Within a message, the command line shows its flag in its place."""
-EIGHT_BIT = Message("8-Bit Sprites")
-_FLAGS = {OWN_HELPER.template: "--state", EIGHT_BIT.template: "--eight-bit"}
-
-
 def with_flags(message: Message) -> str:
-    return message.render(lambda template: _FLAGS.get(template, template))
+    """For the command line: each label of a setting becomes its flag. Users' names stay."""
+    return message.render(lambda template: _LABEL.sub(lambda label: FLAGS[label[0]], template))
 
 
 class UserError(Exception):

@@ -43,13 +43,13 @@ def run(args: argparse.Namespace) -> int:
         try:
             found, unchecked = _check_file(path, args)
         except UserError as error:
-            _print(f"xyangle: {error}", sys.stderr)
+            print(f"xyangle: {error}", file=sys.stderr)
             unreadable = True
         else:
             print_problems(found, sys.stdout)
             problems += found
             for message in unchecked:
-                _print(str(message), sys.stderr)
+                print(message, file=sys.stderr)
     errors = sum(problem.fatal for problem in problems)
     if not args.engine and any("Ikemen" in problem.message.template for problem in problems):
         hint = Message(
@@ -69,13 +69,7 @@ def run(args: argparse.Namespace) -> int:
 def print_problems(problems: list[Problem], stream: TextIO) -> None:
     for problem in grouped(problems):
         place = f"{problem.file}:{problem.line}" if problem.line else problem.file
-        _print(f"{place}: {'error' if problem.fatal else 'warning'}: {problem.message}", stream)
-
-
-def _print(text: str, stream: TextIO) -> None:
-    # A Windows console may lack the letters of a Japanese folder's name.
-    encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding), file=stream)
+        print(f"{place}: {'error' if problem.fatal else 'warning'}: {problem.message}", file=stream)
 
 
 def _check_file(path: Path, args: argparse.Namespace) -> tuple[list[Problem], list[Message]]:

@@ -2,9 +2,7 @@
 
 import argparse
 import importlib.util
-import math
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
@@ -13,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from ..export import ranges
 from ..messages import Message, UserError, with_flags
 from ..mugen.engine import TICKS_PER_SECOND, Engine
-from . import accept_negative_numbers
+from ..progress import finish
+from . import accept_negative_numbers, number_in
 
 if TYPE_CHECKING:
     from ..blender.jobs import ExportJob
-    from ..install.plan import Installed
 
 _OF_ONE_EFFECT = ("name", "object", "bone", "collection", "state", "anim", "id")
 _STEERING = ("yaw", "pitch", "roll", "scale")
@@ -32,8 +30,8 @@ def add_parser(commands: Any) -> None:
     accept_negative_numbers(parser)
     parser.set_defaults(run=run)
     switch = argparse.BooleanOptionalAction
-    count, frame = _number(int, ranges.NUMBER), _number(int, ranges.FRAME)
-    side, place = _number(int, ranges.SCREEN_SIDE), _number(float, ranges.POSITION)
+    count, frame = number_in(int, ranges.NUMBER), number_in(int, ranges.FRAME)
+    side, place = number_in(int, ranges.SCREEN_SIDE), number_in(float, ranges.POSITION)
 
     parser.add_argument(
         "blend", nargs="?", type=Path, help="the .blend, unless Blender has it open"
@@ -61,10 +59,10 @@ def add_parser(commands: Any) -> None:
     add("--collection", metavar="NAME")
     add("--frames", nargs=2, type=frame, metavar=("FIRST", "LAST"))
     add("--frame-is-tick", action="store_true", help="ignore the frame rate")
-    add("--pixels-per-unit", type=_number(float, ranges.PIXELS_PER_UNIT), metavar="K")
+    add("--pixels-per-unit", type=number_in(float, ranges.PIXELS_PER_UNIT), metavar="K")
     add("--character", type=Path, metavar="CHAR.def", help="where to look up anims' sizes and axes")
-    add("--sharpness", type=_number(int, ranges.SHARPNESS), metavar="PERCENT", help="of pictures")
-    add("--frame-step", type=_number(int, ranges.FRAME_STEP), metavar="TICKS", help="of pictures")
+    add("--sharpness", type=number_in(int, ranges.SHARPNESS), metavar="PERCENT", help="of pictures")
+    add("--frame-step", type=number_in(int, ranges.FRAME_STEP), metavar="TICKS", help="of pictures")
     add("--eight-bit", action=switch, help="new sprites with 255 colours, as MUGEN 1.0 needs")
     add("--rotation-only", action=switch)
     add("--offset", nargs=2, type=place, metavar=("X", "Y"), help="the pos for --rotation-only")
@@ -75,24 +73,29 @@ def add_parser(commands: Any) -> None:
     add("--size", nargs=2, type=side, metavar=("WIDTH", "HEIGHT"), help="of the game's window")
     add("--localcoord", type=side, metavar="WIDTH")
     add("--orthographic", action=switch, dest="ikemen_orthographic", help="Ikemen only")
-    add("--focal-length", type=_number(float, ranges.FOCAL_LENGTH), metavar="F", help="Ikemen only")
+    add(
+        "--focal-length",
+        type=number_in(float, ranges.FOCAL_LENGTH),
+        metavar="F",
+        help="Ikemen only",
+    )
 
     add = parser.add_argument_group("code").add_argument
     add("--name", help="of the effect")
     add("--anim", type=count, dest="first_anim", metavar="N", help="the first action number")
     add("--id", type=count, dest="first_id", metavar="N", help="the first Explod ID")
-    add("--start-time", type=_number(int, ranges.START_TIME), metavar="TICK")
+    add("--start-time", type=number_in(int, ranges.START_TIME), metavar="TICK")
     add("--loop", action=switch)
     add("--keyframes", action=switch, help="a value for each tick in place of fitted curves")
-    add("--decimals", type=_number(int, ranges.DECIMALS), metavar="N")
-    add("--tolerance", type=_number(float, ranges.TOLERANCE), metavar="PIXELS")
+    add("--decimals", type=number_in(int, ranges.DECIMALS), metavar="N")
+    add("--tolerance", type=number_in(float, ranges.TOLERANCE), metavar="PIXELS")
     add(
         "--yxy-fvar",
-        type=_number(int, ranges.YXY_FVAR),
+        type=number_in(int, ranges.YXY_FVAR),
         metavar="N",
         help="write YXY to fvars from N, and convert in game",
     )
-    add("--explod-budget", type=_number(int, ranges.EXPLOD_BUDGET), metavar="N")
+    add("--explod-budget", type=number_in(int, ranges.EXPLOD_BUDGET), metavar="N")
 
     add = parser.add_argument_group("self-contained effect").add_argument
     add("--state", type=count, metavar="N", help="a Helper with stateno = N plays it")
@@ -102,7 +105,12 @@ def add_parser(commands: Any) -> None:
     add("--no-move", action="store_true", help="no starter, whatever the .blend says")
     add("--anchor", type=str.lower, choices=("player", "stage", "opponent", "screen"))
     add("--follow", action=switch, help="the same as --anchor player, or stage")
-    add("--speed", type=_number(float, ranges.SPEED), metavar="PIXELS", help="a tick, on the stage")
+    add(
+        "--speed",
+        type=number_in(float, ranges.SPEED),
+        metavar="PIXELS",
+        help="a tick, on the stage",
+    )
     add("--on-contact", type=str.lower, choices=("go-on", "end", "next"))
     add("--next-effect", metavar="NAME", help="what --on-contact next starts")
     add("--ending", type=str.lower, choices=("auto", "state", "hit", "never"))
@@ -144,7 +152,10 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
     job = command.named_job(args.object, args.bone, args.collection, installing=args.out is None)
     job = _with_options(_with_source(job, args), args)
     if args.out is None:
-        installed = _install(job, args)
+        consents = args.overwrite_edits, args.overwrite, args.convert_sff
+        installed = finish(
+            exporting.install_steps(command.context(), job, resolve_path(args.into), *consents)
+        )
         export = installed.export
         told = [*export.forms, *installed.notes, installed.report]
         if installed.wants_sff2:
@@ -156,29 +167,12 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
         if path and args.all:
             path /= file_name_for(job)
             claim_file(path, written)
-        export = exporting.finish(
-            exporting.export_steps(command.context(), job, path, args.overwrite)
-        )
+        export = finish(exporting.export_steps(command.context(), job, path, args.overwrite))
         told = [*export.notes, export.report]
     has_starter = args.out is None and job.options.move is not None
     printed = export.text if args.out == "-" else "" if has_starter else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))
     print(*map(with_flags, told), sep="\n", file=sys.stderr)
-
-
-def _install(job: "ExportJob", args: argparse.Namespace) -> "Installed":
-    from ..blender import command, exporting
-    from ..blender.jobs import resolve_path
-    from ..install.errors import StateInUse
-
-    path, consents = resolve_path(args.into), (args.overwrite_edits, args.overwrite)
-    steps = exporting.install_steps(command.context(), job, path, *consents, args.convert_sff)
-    try:
-        return exporting.finish(steps)
-    except StateInUse as error:
-        raise UserError(
-            "{cause} Give another with --state, or add --find-free-state.", cause=error.cause
-        ) from error
 
 
 def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
@@ -232,19 +226,3 @@ def _given(**values: Any) -> dict[str, Any]:
         for name, value in values.items()
         if value is not None
     }
-
-
-def _number(kind: type, allowed: ranges.Range) -> Callable[[str], Any]:
-    least, most = allowed["min"], allowed["max"]
-
-    def parse(text: str) -> Any:
-        try:
-            value = kind(text)
-        except ValueError:
-            value = math.nan
-        if not least <= value <= most:
-            wanted = "a whole number" if kind is int else "a number"
-            raise argparse.ArgumentTypeError(f'"{text}" is not {wanted} from {least} to {most}')
-        return value
-
-    return parse

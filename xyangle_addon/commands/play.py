@@ -3,11 +3,12 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..export.ranges import Range
 from ..mugen.engine import FVAR_COUNT, Screen
+from . import number_in
 from .check import add_engine_option, chosen_engine, print_problems
 
 if TYPE_CHECKING:
@@ -22,12 +23,12 @@ def add_parser(commands: Any) -> None:
     add = parser.add_argument
     add("character", type=Path, metavar="CHAR.def")
     add("--state", type=int, required=True, metavar="N")
-    add("--ticks", type=_within(int, 1, MAX_TICKS), default=60, metavar="T")
+    add("--ticks", type=number_in(int, Range(min=1, max=MAX_TICKS)), default=60, metavar="T")
     add_engine_option(parser)
     add("--facing", type=int, choices=(1, -1), default=1)
     add(
         "--size",
-        type=_within(int, 1, _MAX_PIXELS),
+        type=number_in(int, Range(min=1, max=_MAX_PIXELS)),
         nargs=2,
         default=Screen().size,
         metavar=("WIDTH", "HEIGHT"),
@@ -35,16 +36,18 @@ def add_parser(commands: Any) -> None:
     )
     add(
         "--axis",
-        type=_within(float, -_MAX_PIXELS, _MAX_PIXELS),
+        type=number_in(float, Range(min=-_MAX_PIXELS, max=_MAX_PIXELS)),
         nargs=2,
         metavar=("X", "Y"),
         help="the character's place in screen pixels (default: where a round starts)",
     )
-    add("--zoom", type=_within(float, 0.01, 100), default=1.0, help="of the camera")
+    add(
+        "--zoom", type=number_in(float, Range(min=0.01, max=100)), default=1.0, help="of the camera"
+    )
     add("--seed", type=int, default=0, help="of Random")
     add(
         "--fvar",
-        type=_within(float, -1e30, 1e30),
+        type=number_in(float, Range(min=-1e30, max=1e30)),
         nargs=2,
         action="append",
         default=[],
@@ -90,15 +93,6 @@ def run(args: argparse.Namespace) -> int:
         print(f'], "notes": {json.dumps(notes)}}}')
     print_problems(player.notes, sys.stderr)
     return 0
-
-
-def _within(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= (value := kind(text)) <= high:
-            raise argparse.ArgumentTypeError(f"give a number from {low} to {high}")
-        return value
-
-    return number
 
 
 def _as_json(quad: "Quad") -> dict[str, object]:

@@ -4,6 +4,8 @@ import argparse
 import sys
 from typing import Any
 
+from ..export import ranges
+from . import number_in
 from .convert import add_systems
 
 
@@ -23,8 +25,9 @@ def add_parser(commands: Any) -> None:
     parser.add_argument(
         "--use", choices=("explod", "modify"), help="append an Explod or a ModifyExplod"
     )
-    parser.add_argument("--anim", type=int, metavar="N", help="the Explod's anim")
-    parser.add_argument("--id", type=int, metavar="N", dest="explod_id", help="the Explod's ID")
+    number = number_in(int, ranges.NUMBER)
+    parser.add_argument("--anim", type=number, metavar="N", help="the Explod's anim")
+    parser.add_argument("--id", type=number, metavar="N", dest="explod_id", help="the Explod's ID")
     parser.set_defaults(run=run)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..effect.model import Art, Effect, anim_numbers
-from ..messages import OWN_HELPER, Message, UserError
+from ..messages import Message, UserError
 from ..mugen.controllers import Controller, State
 from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
@@ -17,6 +17,7 @@ from .explods import Plan, sprite_controllers
 from .helper import Helper, starter
 from .options import Anchor, Format, Options
 from .planning import Planner
+from .ranges import DECIMALS, TOLERANCE
 from .snippet import fvar_range
 from .table import angle_table
 from .text import checked_text
@@ -123,31 +124,30 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
     numbers = (options.first_anim, options.first_id, options.start_time, options.state or 0)
     if not all(0 <= number <= MAX_NUMBER for number in numbers):
         raise UserError("Anim, ID, state and start time must be from 0 to {most}.", most=MAX_NUMBER)
-    if not options.tolerance >= 0.01 or not 0 <= options.decimals <= 6:
-        raise UserError("The tolerance must be at least 0.01 px, and decimals from 0 to 6.")
+    if not options.tolerance >= TOLERANCE["min"] or not 0 <= options.decimals <= DECIMALS["max"]:
+        raise UserError(
+            "The tolerance must be at least {least} px, and decimals from 0 to {most}.",
+            least=TOLERANCE["min"],
+            most=DECIMALS["max"],
+        )
     if options.yxy_fvar is not None:
         fvar_range(options.yxy_fvar, 6)
     turning = any(turns_at_run_time(sprite, options) for sprite in effect.sprites)
     if turning and options.pasted and options.format is not Format.CSV:
         raise UserError(
-            "Steering and twist need a helper's variables. Use {setting}, or clear them.",
-            setting=OWN_HELPER,
+            "Steering and twist need a helper's variables. Use Own Helper, or clear them."
         )
     # Pasted code has always followed the player, whatever this setting.
     stays = options.anchor is Anchor.STAGE and (options.move is not None or options.flies)
     elsewhere = stays or options.anchor in (Anchor.OPPONENT, Anchor.SCREEN)
     if elsewhere and options.pasted and options.format is not Format.CSV:
         raise UserError(
-            "Pasted code can only follow the player. Export a self-contained effect, or change "
-            "the anchor."
+            "Pasted code can only follow the player. Use Own Helper, or change the Anchor."
         )
 
 
 def _left_out(effect: Effect, options: Options) -> list[Message]:
-    note = Message(
-        "Pasted code has no boxes, and none of your own controllers. They need a self-contained "
-        "effect."
-    )
+    note = Message("Pasted code has no boxes, and none of your own controllers. Use Own Helper.")
     return [note] if effect.boxes or any(code_lines(options.own_code.text)) else []
 
 
@@ -174,8 +174,7 @@ def _pasted(
     if len(body) > PASTED_CONTROLLERS and options.target is Engine.MUGEN:
         raise UserError(
             "The effect needs {count} controllers, too many to paste into one state. Use "
-            "{setting}, which can take several.",
-            setting=OWN_HELPER,
+            "Own Helper, which can take several.",
             count=len(body),
         )
     return State(None, body)

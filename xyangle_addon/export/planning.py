@@ -152,7 +152,7 @@ class Planner:
         if self.explods > self.options.explod_budget:
             raise UserError(
                 "The effect needs {count} Explods at once, and the budget is {budget}. Use fewer "
-                "sprites, or raise the budget together with ExplodMax in the game's settings.",
+                "sprites, or raise Explod Budget together with ExplodMax in the game's settings.",
                 count=self.explods,
                 budget=self.options.explod_budget,
             )

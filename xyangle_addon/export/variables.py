@@ -24,7 +24,7 @@ class Scratch:
         assert self.free is not None
         if not self.free:
             raise UserError(
-                "The effect needs more fvars than a helper has. Turn YXY keyframes off."
+                "The effect needs more fvars than a helper has. Do without YXY in fvars."
             )
         return fvar(self.free.pop(0))
 

@@ -1,6 +1,6 @@
 """Refusals that an interface can turn into a question."""
 
-from ..messages import Message, UserError
+from ..messages import UserError
 
 
 class NeedsConsent(UserError):
@@ -23,14 +23,3 @@ class NotRecognised(NeedsConsent):
     """Going on would leave in the character what may be a part of the effect."""
 
     consent = "overwrite_edits"
-
-
-class StateInUse(UserError):
-    """The state number that was given is the character's. Each interface has its own way out."""
-
-    def __init__(self, number: int, file: str) -> None:
-        self.cause = Message(
-            'State {number} is already used in "{file}".', number=number, file=file
-        )
-        message = Message("{cause} Give another, or turn on Find Free State.", cause=self.cause)
-        super().__init__(message.template, **message.values)

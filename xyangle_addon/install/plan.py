@@ -8,7 +8,7 @@ from ..effect.model import Art, Effect
 from ..export.artwork import Artwork
 from ..export.build import Export, build
 from ..export.options import Format, Options
-from ..messages import EIGHT_BIT, Message, UserError
+from ..messages import Message, UserError
 from ..mugen.definition import Definition
 from .states import build_in_free_states
 
@@ -82,8 +82,7 @@ def version_notes(definition: Definition | None, options: Options, export: Expor
     is_for_1_0 = definition is not None and definition.mugen_version < 1.1 and not export.turns
     if is_for_1_0 and not all(bitmap.indexed for bitmap in export.artwork.pictures.values()):
         note = Message(
-            "This effect needs MUGEN 1.1 or Ikemen GO. With {setting} it would play in 1.0 too.",
-            setting=EIGHT_BIT,
+            "This effect needs MUGEN 1.1 or Ikemen GO. With 8-Bit Sprites it would play in 1.0 too."
         )
         return [note]
     return []

@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from ..export.build import Export
-from ..messages import Message
+from ..messages import Message, UserError
 from ..mugen.definition import MUGEN_STATE_KEYS
 from ..mugen.text import BLANKS, split_lines
 from . import slots
-from .errors import StateInUse
 from .marks import fenced
 from .pieces import STATES, comment_sign
 from .record import Entry, Origin
@@ -57,7 +56,11 @@ def build_in_free_states(
     if not clashes:
         return first, export
     if given is not None:
-        raise StateInUse(clashes[0], used[clashes[0]])
+        raise UserError(
+            'State {number} is already used in "{file}". Give another, or use Find Free State.',
+            number=clashes[0],
+            file=used[clashes[0]],
+        )
     first = _free_run(used, max(_ROOM, len(export.states)))
     return first, build(first)
 

@@ -18,7 +18,7 @@ TEXTS: dict[str, str] = {
     '"{path}" holds an effect from a newer XYangle. Update the add-on.': "「{path}」には新しい XYangle で作られたエフェクトがあります。アドオンを更新してください。",
     "A character cannot play CSV. Choose CNS or ZSS.": "キャラクターは CSV を再生できません。CNS か ZSS を選んでください。",
     "With ZSS states the character loads only in Ikemen GO.": "ZSS のステートを含むキャラクターは Ikemen GO でのみ読み込めます。",
-    "This effect needs MUGEN 1.1 or Ikemen GO. With {setting} it would play in 1.0 too.": "このエフェクトには MUGEN 1.1 か Ikemen GO が必要です。{setting}にすると 1.0 でも動きます。",
+    "This effect needs MUGEN 1.1 or Ikemen GO. With 8-Bit Sprites it would play in 1.0 too.": "このエフェクトには MUGEN 1.1 か Ikemen GO が必要です。「8 ビットスプライト」にすると 1.0 でも動きます。",
     "Give the effect a name of 1 to {limit} letters.": "エフェクトに 1～{limit} 文字の名前を付けてください。",
     '"{path}", line {line}: this is a second block for "{name}". Delete one of them, or only its two XYangle marks to keep it as your own.': "「{path}」{line} 行目: 「{name}」のブロックが 2 つあります。片方を削除してください。自分用に残す場合は XYangle の目印 2 行だけを削除します。",
     '"{name}" was edited by hand in "{path}", below line {line}. Going on discards those edits; a backup keeps them.': "「{name}」は「{path}」の {line} 行目以降で手で編集されています。続けるとその編集は失われます（バックアップには残ります）。",
@@ -56,6 +56,5 @@ TEXTS: dict[str, str] = {
     '[{section}] in "{path}" has its own "{file}", which would lack the effect. Name the same file as [Files] does, or export to a folder.': "「{path}」の [{section}] は別のファイル「{file}」を使うため、エフェクトが入りません。[Files] と同じファイルを指定するか、フォルダーに書き出してください。",
     '[{section}] in "{path}" cannot load the effect: it needs a free slot from st0 to st9 there and in [Files]. Free one, or export to a folder.': "「{path}」の [{section}] はエフェクトを読み込めません。そこと [Files] の両方で st0～st9 に空きが必要です。空きを作るか、フォルダーに書き出してください。",
     '"{name}" and "{other}" together take up to {count} Explods, and MUGEN draws {limit}. If they play at the same time, some sprites will be missing. Use fewer in one.': "「{name}」と「{other}」は合わせて最大 {count} 個の Explod を使いますが、MUGEN の上限は {limit} 個です。同時に再生すると一部のスプライトが欠けます。どちらかの数を減らしてください。",
-    'State {number} is already used in "{file}".': "ステート {number} は「{file}」で既に使われています。",
-    "{cause} Give another, or turn on Find Free State.": "{cause}別の番号にするか、「空き番号を使う」をオンにしてください。",
+    'State {number} is already used in "{file}". Give another, or use Find Free State.': "ステート {number} は「{file}」で既に使われています。別の番号にするか、「空き番号を使う」をオンにしてください。",
 }

@@ -8,6 +8,8 @@ import bpy
 
 from tools.host import ROOT
 from xyangle_addon.blender.layout import Panel
+from xyangle_addon.cli import main
+from xyangle_addon.messages import FLAGS
 
 from .test_registration import registered
 
@@ -77,3 +79,9 @@ def test_every_unsaved_setting_is_documented_by_its_label():
     page = (ROOT / "docs/preview.md").read_text(encoding="utf-8")
     labels = {prop.name for group in unsaved_groups() for prop in own_properties(group)}
     assert {label for label in labels if label not in page} == set()
+
+
+def test_the_settings_that_messages_name_have_that_label_and_that_flag(scene, capsys):
+    assert FLAGS.keys() <= {prop.name for prop in own_properties(scene.xyangle)}
+    main(["export", "--help"])
+    assert set(FLAGS.values()) <= set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
