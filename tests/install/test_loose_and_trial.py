@@ -27,16 +27,17 @@ def use_sff1(hero):
 
 
 def test_the_list_the_pngs_and_the_actions_agree(tmp_path):
-    done = write_folder(effect(art(1, axis=(-3, 40)), art(2, cels=2)), RING, tmp_path / "new")
-    listed = sections(read_text(done.loose_folder / "xyangle_ring-sff.def"))[-1]
+    folder = tmp_path / "new"
+    write_folder(effect(art(1, axis=(-3, 40)), art(2, cels=2)), RING, folder)
+    listed = sections(read_text(folder / "xyangle_ring-sff.def"))[-1]
     rows = [[field.strip() for field in line.text.split(",")] for line in listed.lines]
-    actions = read_air(done.loose_folder / "xyangle_ring.air")
+    actions = read_air(folder / "xyangle_ring.air")
     frames = [frame for action in actions.values() for frame in action.frames]
     assert list(actions) == [7000, 7001]
     assert rows[0][3:] == ["-3", "40"]
     for (group, number, file, *_), frame, seed in zip(rows, frames, (1, 2, 102), strict=True):
         assert (int(group), int(number)) == frame.key
-        assert_array_equal(np.array(Image.open(done.loose_folder / file)), picture(seed))
+        assert_array_equal(np.array(Image.open(folder / file)), picture(seed))
 
 
 def test_sff1_takes_an_effect_made_of_its_own_sprites(hero):

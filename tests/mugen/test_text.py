@@ -21,7 +21,7 @@ def test_sections_lose_comments_and_keep_line_numbers():
     assert loose.lines == [(1, "stray")]
     assert (first.name, first.line, first.values()) == ("state 1, a", 2, {"key": "1"})
     assert [line.number for line in first.lines] == [4, 5, 6]
-    assert (second.closed, second.lines) == (False, [])
+    assert (second.name, second.lines) == ("open", [])
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from . import settings
 from .jobs import ExportJob, read_job
 from .registry import Registry
 from .settings import effect_list
+from .settings.effect import name_of
 
 
 def open_blend(path: Path | None) -> None:
@@ -47,7 +48,7 @@ def named_job(
 def chosen_effects(name: str | None, every: bool) -> Generator[None, None, None]:
     """Makes each the active one in turn: all of them, the named one, or that which is active."""
     scene: Any = bpy.context.scene
-    names = [effect_list.name_of(effect) for effect in effect_list.effects_of(scene)]
+    names = [name_of(effect) for effect in effect_list.effects_of(scene)]
     indices: Sequence[int] = [effect_list.effect_list(scene).index]
     if every:
         effect_list.require_own_collections_and_names(scene)
@@ -61,7 +62,7 @@ def chosen_effects(name: str | None, every: bool) -> Generator[None, None, None]
 
 def state_of_effect(name: str) -> int:
     scene: Any = bpy.context.scene
-    effects = {effect_list.name_of(each): each for each in effect_list.effects_of(scene)}
+    effects = {name_of(each): each for each in effect_list.effects_of(scene)}
     return int(_named(effects, name).state)
 
 

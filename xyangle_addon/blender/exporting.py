@@ -25,7 +25,6 @@ from . import performer
 from .forms.sample import sample
 from .jobs import ExportJob
 from .sampling.boxes import is_box, is_drawn, sample_boxes
-from .sampling.stage import is_sampling as is_sampling
 
 _SAMPLING_SHARE = 0.8
 _BOXES_SHARE = 0.1

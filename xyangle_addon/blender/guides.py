@@ -34,6 +34,11 @@ def find_all(scene: Scene, role: str) -> list[Object]:
     return [item for item in guides.objects if item.get(GUIDE) == role] if guides else []
 
 
+def has_animation(scene: Scene) -> bool:
+    """Of the author's own, which a change of the frame rate or the range would upset."""
+    return any((o.animation_data or o.rigid_body) and not o.get(GUIDE) for o in scene.objects)
+
+
 def set_up(scene: Scene) -> None:
     """Makes the guides that are missing, and keeps the others."""
     scene.camera = ensure(scene, CAMERA, "Game Camera", bpy.data.cameras.new)

@@ -13,8 +13,8 @@ from ..messages import UserError
 from ..mugen.engine import TICKS_PER_SECOND, Engine, Screen
 from .sampling.source import Source, Thing, object_of
 from .settings import GUIDE, scene_settings
-from .settings.effect import NO_MOVE
-from .settings.effect_list import effects_of, name_of
+from .settings.effect import NO_MOVE, name_of
+from .settings.effect_list import effects_of
 
 
 @dataclass(frozen=True)
@@ -153,6 +153,13 @@ def resolve_path(text: str) -> Path:
         )
     # A .blend saved on Windows has backslashes here.
     return Path(bpy.data.filepath).parent / text[2:].replace("\\", "/").lstrip("/")
+
+
+def character_path(scene: bpy.types.Scene | None) -> Path:
+    chosen = scene_settings(scene).character
+    if not chosen:
+        raise UserError("No character is chosen. Press Choose Character first.")
+    return resolve_path(chosen)
 
 
 def file_name_for(job: ExportJob) -> str:

@@ -26,7 +26,7 @@ from ..mugen.engine import TICKS_PER_SECOND
 from ..mugen.player.content import Content
 from ..mugen.sff.layout import Key
 from . import guides
-from .jobs import frames_per_second, read_options, resolve_path
+from .jobs import character_path, frames_per_second, read_options
 from .planes import new_plane
 from .posing.fcurves import curves_of, key_track
 from .registry import Registry
@@ -85,7 +85,7 @@ def keep_in_step(scene: Scene, afresh: bool = False) -> Performance | None:
     options, settings = read_options(scene), scene_settings(scene)
     axis, performance = guides.player_axis(scene), None
     if options.move is not None and settings.character:
-        character = Character(resolve_path(settings.character))
+        character = Character(character_path(scene))
         performance = performance_of(character, options)
         stances = [(s.x, s.y, s.quad and (s.quad.sprite, s.quad.pose)) for s in performance.stances]
         digest = short_hash(repr((wanted, performance.first, stances)).encode(), 16)

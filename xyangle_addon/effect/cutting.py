@@ -42,10 +42,6 @@ def cut_where_crossing(sprites: Sequence[Sprite], spared: Sequence[bool]) -> lis
     return pieces
 
 
-def polygon(art: Art) -> Floats:
-    return art.corners if art.outline is None else art.outline
-
-
 def in_space(sprite: Sprite, points: Floats, ticks: Flags | slice = slice(None)) -> Floats:
     """(ticks, points, 3), for points from its axis."""
     edges = (sprite.rotation[ticks, :, :2] * sprite.scale[ticks, None]).swapaxes(1, 2)
@@ -66,7 +62,7 @@ def _candidates(sprites: Sequence[Sprite]) -> list[tuple[int, int]]:
     middle = np.array([s.position[ticks] for s in sprites]).swapaxes(0, 1)
     level = (normal * middle).sum(axis=2)
     for index in np.flatnonzero(together.any(axis=1)).tolist():
-        corners = in_space(sprites[index], polygon(sprites[index].art), ticks)
+        corners = in_space(sprites[index], sprites[index].art.polygon, ticks)
         height = corners @ normal.swapaxes(1, 2) - level[:, None]
         through[index] = ((height.min(axis=1) < -_DEEP) & (height.max(axis=1) > _DEEP)).any(axis=0)
     return [(i, j) for i, j in np.argwhere(np.triu(together & through & through.T)).tolist()]
@@ -82,14 +78,14 @@ def _meeting_line(sprite: Sprite, blade: Sprite) -> Floats | None:
     slopes = np.einsum("ti,tij->tj", normal, sprite.rotation[ticks, :, :2]) * sprite.scale[ticks]
     level = (normal * (sprite.position - blade.position)[ticks]).sum(axis=1)
     lines = np.column_stack([slopes, level]) / np.maximum(np.hypot(*slopes.T), 1e-12)[:, None]
-    if np.ptp(polygon(sprite.art) @ lines[:, :2].T + lines[:, 2], axis=1).max() > _STEADY:
+    if np.ptp(sprite.art.polygon @ lines[:, :2].T + lines[:, 2], axis=1).max() > _STEADY:
         return None
     # Each meets the other's plane along a stretch of one line, and those have to overlap.
     tick = np.flatnonzero(ticks)[np.abs(sprite.scale[ticks]).prod(axis=1).argmax()]
     along = np.cross(sprite.rotation[tick, :, 2], blade.rotation[tick, :, 2])
     spans = []
     for one, other in ((sprite, blade), (blade, sprite)):
-        corners = in_space(one, polygon(one.art), slice(tick, tick + 1))[0]
+        corners = in_space(one, one.art.polygon, slice(tick, tick + 1))[0]
         ends = _crossing_points(
             corners, (corners - other.position[tick]) @ other.rotation[tick, :, 2]
         )
@@ -108,7 +104,7 @@ def _crossing_points(points: Floats, heights: Floats) -> dict[int, Floats]:
 
 
 def _halves(art: Art, line: Floats) -> list[Art]:
-    points = polygon(art)
+    points = art.polygon
     heights = points @ line[:2] + line[2]
     if heights.min() > -_STEADY or heights.max() < _STEADY:
         return [art]

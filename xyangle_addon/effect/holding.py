@@ -34,7 +34,7 @@ def with_held_cels(effect: Effect) -> Effect:
         return replace(art, cels=[replace(art.cels[index], ticks=-1)])
 
     def split(sprite: Sprite) -> Iterator[Sprite]:
-        shown = _cel_of_each_tick(sprite)
+        shown = cel_of_each_tick(sprite)
         for index in np.unique(shown[sprite.visible]).tolist():
             if sprite.art.cels[index].pixels.size:
                 visible = sprite.visible & (shown == index)
@@ -44,7 +44,7 @@ def with_held_cels(effect: Effect) -> Effect:
     return replace(effect, sprites=[sprite for part in parts for sprite in part] or effect.sprites)
 
 
-def _cel_of_each_tick(sprite: Sprite) -> Integers:
+def cel_of_each_tick(sprite: Sprite) -> Integers:
     """Its action starts each time that it appears, and repeats unless a cel lasts for ever."""
     ticks = np.arange(len(sprite.visible))
     appears = sprite.visible & np.diff(sprite.visible, prepend=False)

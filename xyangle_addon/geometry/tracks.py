@@ -54,3 +54,9 @@ def runs(flags: Flags) -> list[Flags]:
     """One array for each stretch of ticks that is set."""
     numbers = np.cumsum(np.diff(flags, prepend=False) & flags)
     return [flags & (numbers == number) for number in range(1, numbers[-1] + 1)]
+
+
+def renewals(flags: Flags, step: int) -> Flags:
+    """Of the ticks that are set: every `step`th of all ticks, and the first of each stretch."""
+    on_step = np.arange(len(flags)) % step == 0
+    return np.asarray(flags & (on_step | np.diff(flags, prepend=False)))

@@ -198,7 +198,7 @@ class Actions:
 
 
 def _added(text: str, lines: Sequence[str]) -> str:
-    """An action without frames shows those of the next, so ours must not follow one."""
+    """In Ikemen an action without frames shows those of the next, so ours must not follow one."""
     line = None
     for section in reversed(sections(text)):
         if action_number(section) is not None:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ..geometry.arrays import Pixels
 from ..messages import Message, UserError
+from ..mugen.cns import is_zss
 from ..mugen.definition import Definition
 from ..mugen.sff.reader import read_acts
 from ..mugen.text import Section, sections
-from .slots import is_zss
 from .splicing import inserted, line_spans
 from .workspace import Workspace, real
 

@@ -72,7 +72,7 @@ def write_folder(
     )
     notes = [*export.notes, *depth_notes(suffering), *version_notes(definition, options, export)]
     changed = [change.path for change in changes]
-    return Installed(export, state, artwork.anims, changed, backup, report, notes, folder)
+    return Installed(export, state, artwork.anims, changed, backup, report, notes)
 
 
 def _stem(name: str, folder: Path) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ..mugen.cns import is_zss
 from ..mugen.text import BLANKS, encode
 from .marks import short_hash
 from .splicing import SPACE, Span, line_end, line_start
@@ -71,7 +72,7 @@ class Comment(NamedTuple):
 
 
 def comment_sign(path: Path) -> str:
-    return "#" if path.suffix.lower() == ".zss" else ";"
+    return "#" if is_zss(path) else ";"
 
 
 class Outline:

@@ -8,11 +8,9 @@ from ..effect.model import Art, Effect
 from ..export.artwork import Artwork
 from ..export.build import Export, build
 from ..export.options import Format, Options
-from ..messages import Message, UserError
+from ..messages import Message, UserError, listed
 from ..mugen.definition import Definition
 from .states import build_in_free_states
-
-_NAMES_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -24,8 +22,6 @@ class Installed:
     backup: Path | None
     report: Message
     notes: list[Message] = field(default_factory=list)
-    loose_folder: Path | None = None
-    """Set when the effect went to a folder of loose files and not into the character."""
     wants_sff2: bool = False
     """Converting the character's SFF 1 would make the effect look plainly better."""
     move: int | None = None
@@ -57,8 +53,7 @@ def depth_notes(suffering: Sequence[Art], sff1: Path | None = None) -> list[Mess
     """`sff1` is the file that took only 8-bit sprites, if they were not asked for."""
     if not suffering:
         return []
-    quoted = [f'"{name}"' for name in dict.fromkeys(art.name for art in suffering)]
-    names = ", ".join(quoted[:_NAMES_SHOWN] + ["..."] * (len(quoted) > _NAMES_SHOWN))
+    names = listed(list(dict.fromkeys(art.name for art in suffering)))
     if sff1:
         note = Message(
             '{names} will look grainy: "{file}" is SFF 1, whose sprites have 255 colours and no '

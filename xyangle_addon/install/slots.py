@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from ..messages import UserError
+from ..mugen.cns import is_zss
 from ..mugen.definition import MUGEN_STATE_KEYS, Definition, first_section, parse_definition
 from ..mugen.paths import find_file
 from ..mugen.text import Line, encode, sections, unquoted
@@ -28,10 +29,6 @@ def file_stem(name: str, *, with_hash: bool = False) -> str:
 
 def is_ours(path: Path | str) -> bool:
     return bool(_OUR_FILE.search(str(path)))
-
-
-def is_zss(path: Path) -> bool:
-    return path.suffix.lower() == ".zss"
 
 
 def state_paths(workspace: Workspace) -> list[Path]:

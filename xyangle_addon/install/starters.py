@@ -10,7 +10,7 @@ from ..effect.model import Effect
 from ..export.helper import starter
 from ..export.options import Options
 from ..messages import Message, UserError
-from ..mugen.cns import read_cns
+from ..mugen.cns import is_zss, read_cns
 from ..mugen.controllers import State
 from ..mugen.definition import Definition
 from ..mugen.engine import MAX_CONTROLLERS, Engine
@@ -21,7 +21,7 @@ from .marks import fenced
 from .pieces import STARTERS, STATES, Outline, Piece
 from .record import Entry
 from .residents import Resident, every_state_file
-from .slots import is_listed, is_zss
+from .slots import is_listed
 from .splicing import LINE_END, SPACE, inserted, line_end
 from .workspace import Workspace, real
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..export.build import Export
 from ..messages import Message, UserError
+from ..mugen.cns import is_zss
 from ..mugen.definition import MUGEN_STATE_KEYS
 from ..mugen.text import BLANKS, split_lines
 from . import slots
@@ -85,9 +86,7 @@ def place_states(
     """Returns their file, and what the author should know about it."""
     old = resident.states
     origin = origin or (old.entry.origin if old else None)
-    if old and (
-        slots.is_zss(old.path) != zss or not slots.is_listed(workspace.definition, old.path)
-    ):
+    if old and (is_zss(old.path) != zss or not slots.is_listed(workspace.definition, old.path)):
         take_out_states(workspace, resident)
         old = None
     path = old.path if old else slots.own_file(workspace, ".zss" if zss else ".cns")

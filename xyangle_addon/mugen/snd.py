@@ -4,6 +4,7 @@ import struct
 from pathlib import Path
 
 from ..messages import UserError
+from .paths import reading
 
 _SIGNATURE = b"ElecbyteSnd\0"
 _HEADER = struct.Struct("<12s4xII")
@@ -13,19 +14,14 @@ _ENTRY = struct.Struct("<IIii")
 def sound_numbers(path: Path) -> list[tuple[int, int]]:
     """Each one's group and number. A damaged chain gives those before the damage."""
     found: dict[int, tuple[int, int]] = {}
-    try:
-        with path.open("rb") as file:
-            signature, count, at = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
-            if signature != _SIGNATURE:
-                raise UserError('"{path}" is not an SND file.', path=path)
-            while at and at not in found and len(found) < count:
-                file.seek(at)
-                if len(entry := file.read(_ENTRY.size)) < _ENTRY.size:
-                    break
-                following, _, group, number = _ENTRY.unpack(entry)
-                found[at], at = (group, number), following
-    except OSError as error:
-        raise UserError(
-            'Cannot read "{path}": {cause}.', path=path, cause=error.strerror
-        ) from error
+    with reading(path) as file:
+        signature, count, at = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
+        if signature != _SIGNATURE:
+            raise UserError('"{path}" is not an SND file.', path=path)
+        while at and at not in found and len(found) < count:
+            file.seek(at)
+            if len(entry := file.read(_ENTRY.size)) < _ENTRY.size:
+                break
+            following, _, group, number = _ENTRY.unpack(entry)
+            found[at], at = (group, number), following
     return sorted(set(found.values()))

@@ -46,8 +46,6 @@ class Section:
     line: int
     """0 for the untitled section of the lines above the first heading."""
     lines: list[Line] = field(default_factory=list)
-    closed: bool = True
-    """Whether the heading has its `]`."""
 
     @property
     def name(self) -> str:
@@ -130,8 +128,8 @@ def sections(text: str) -> list[Section]:
     found = [Section("", 0)]
     for line in code_lines(text):
         if line.text[0] == "[":
-            title, bracket, _ = line.text[1:].partition("]")
-            found.append(Section(title.strip(BLANKS), line.number, closed=bool(bracket)))
+            title = line.text[1:].partition("]")[0]
+            found.append(Section(title.strip(BLANKS), line.number))
         else:
             found[-1].lines.append(line)
     return found if found[0].lines else found[1:]

@@ -213,6 +213,13 @@ def test_a_scene_with_its_own_animation_keeps_its_settings(scene):
     assert farthest(after, before, SETUPS[0], 30) < 0.5
 
 
+def test_a_scene_that_only_physics_moves_keeps_its_rate_and_range(scene):
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.ops.rigidbody.object_add()
+    bpy.ops.xyangle.import_code(code=LOOSE)
+    assert (scene.render.fps, scene.frame_end) == (24, 250)
+
+
 def explod(**parameters):
     return controller("Explod", "Time = 0", anim=11, removetime=8, **parameters)
 

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from xyangle_addon.blender import exporting
 from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.blender.sampling.dependencies import Dependencies
+from xyangle_addon.blender.sampling.stage import is_sampling
 from xyangle_addon.messages import UserError
 
 from .scenes import (
@@ -189,7 +190,7 @@ def test_the_scene_is_as_it_was(scene, ending):
     steps = exporting.sample_steps(bpy.context, read_job(bpy.context, things=[thing]))
     if ending == "cancelled":
         assert 0 <= next(steps) < next(steps) < 1
-        assert exporting.is_sampling() and heavy.hide_viewport
+        assert is_sampling() and heavy.hide_viewport
         steps.close()
     elif ending == "failed":
         with pytest.raises(UserError, match=r'"Sprite" has an infinite .* on frame 8\.'):
@@ -202,7 +203,7 @@ def test_the_scene_is_as_it_was(scene, ending):
     assert (thing.rotation_euler.y, bone.location.z, thing["a.b"]) == (1, 2, 3)
     assert strength.inputs[1].default_value == 4 and thing.matrix_world == matrix
     assert set(bpy.context.selected_objects) == {thing, heavy}
-    assert bpy.context.object == rig and not exporting.is_sampling()
+    assert bpy.context.object == rig and not is_sampling()
 
 
 @pytest.mark.parametrize("rotation_only", [False, True])

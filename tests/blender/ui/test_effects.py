@@ -7,7 +7,7 @@ import pytest
 
 from xyangle_addon.blender import properties
 from xyangle_addon.blender.registry import Registry
-from xyangle_addon.blender.settings.effect import EffectSettings
+from xyangle_addon.blender.settings.effect import EffectSettings, _other_effects
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main
 from xyangle_addon.install.installer import installed_effects
@@ -52,6 +52,11 @@ def test_adding_switching_and_removing_never_mix_settings(scene):
             scene.frame_start, scene.frame_end = sorted(chance.sample(range(500), 2))
             expected[index] = state_of(scene)
         assert state_of(scene) == expected[effects.active]
+
+
+def test_an_effect_without_a_name_is_offered_as_the_next(scene):
+    bpy.ops.xyangle.add_effect()
+    assert _other_effects(scene.xyangle, None, "") == ["effect"]
 
 
 def test_switching_shows_one_effect_and_survives_saving(scene, card, spark):

@@ -7,10 +7,10 @@ from typing import Any
 import bpy
 from bpy.types import Depsgraph, Scene
 
-from ..exporting import is_sampling
 from ..jobs import read_options
 from ..sampling.dependencies import Dependencies
 from ..sampling.source import Thing, object_of
+from ..sampling.stage import is_sampling
 from ..settings import scene_settings
 
 _DRAWN_DATA = {"ACTION", "IMAGE", "LIGHT", "MATERIAL", "NODETREE", "WORLD"}

@@ -7,7 +7,9 @@ import bpy
 
 from ...messages import Message
 from ...mugen.engine import TICKS_PER_SECOND
-from ..settings import GUIDE, scene_settings
+from ..guides import has_animation
+from ..jobs import frames_per_second
+from ..settings import scene_settings
 from . import burst, crystal, cube, drill, fireball, rings, slash
 from .workshop import Workshop
 
@@ -82,10 +84,9 @@ def add_example(context: bpy.types.Context, name: str) -> bpy.types.Collection:
     scene, layer, example = context.scene, context.view_layer, EXAMPLES[name]
     assert scene is not None and layer is not None
     settings = scene_settings(scene)
-    rate = TICKS_PER_SECOND if settings.frame_is_tick else scene.render.fps / scene.render.fps_base
-    frames = max(2, round(example.ticks * rate / TICKS_PER_SECOND))
+    frames = max(2, round(example.ticks * frames_per_second(scene) / TICKS_PER_SECOND))
     last_frame = scene.frame_start + frames - 1
-    if any(thing.animation_data and not thing.get(GUIDE) for thing in scene.objects):
+    if has_animation(scene):
         scene.frame_end = max(scene.frame_end, last_frame)
     else:
         scene.frame_end, settings.loop = last_frame, example.loop

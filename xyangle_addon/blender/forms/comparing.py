@@ -7,7 +7,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...effect.cutting import in_space, polygon
+from ...effect.cutting import in_space
+from ...effect.holding import cel_of_each_tick
 from ...effect.imaging.resizing import premultiplied
 from ...effect.model import Effect, Sprite
 from ...export.options import Steering
@@ -87,12 +88,11 @@ def _telling_ticks(sprites: Sprites) -> list[int]:
 def _on_tick(sprites: Sequence[Sprite], tick: int) -> list[Sprite]:
     still = []
     for sprite in (sprite for sprite in sprites if sprite.visible[tick]):
-        ends = np.cumsum([cel.ticks if cel.ticks > 0 else np.inf for cel in sprite.art.cels])
-        cel = sprite.art.cels[int(np.searchsorted(ends, tick - sprite.visible.argmax(), "right"))]
+        cel = sprite.art.cels[cel_of_each_tick(sprite)[tick]]
         rows: dict[str, Any] = {
             name: values[tick : tick + 1]
             for name, values in vars(sprite).items()
-            if isinstance(values, np.ndarray)
+            if isinstance(values, np.ndarray) and name != "in_object"
         }
         art = replace(sprite.art, cels=[replace(cel, ticks=-1)])
         still.append(replace(sprite, art=art, twist="", **rows))
@@ -100,7 +100,7 @@ def _on_tick(sprites: Sequence[Sprite], tick: int) -> list[Sprite]:
 
 
 def _box(sprites: Sequence[Sprite], view: GameView) -> Floats:
-    points = view.project(np.concatenate([in_space(s, polygon(s.art))[0] for s in sprites]))
+    points = view.project(np.concatenate([in_space(s, s.art.polygon)[0] for s in sprites]))
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...effect.cutting import in_space, polygon
+from ...effect.cutting import in_space
 from ...effect.model import Sprite
 from ...geometry.arrays import Flags, Floats
 from ...geometry.frames import points_to_screen
@@ -54,7 +54,7 @@ class Extent:
             "tpi,ti->tp", self.tips - sprite.position[:, None], sprite.rotation[..., 2]
         )
         both_sides = (height.min(axis=1) < -_DEEP) & (height.max(axis=1) > _DEEP)
-        near = _overlap(self.tips, in_space(sprite, polygon(sprite.art)))
+        near = _overlap(self.tips, in_space(sprite, sprite.art.polygon))
         return bool((self.present & sprite.visible & both_sides & near).any())
 
 

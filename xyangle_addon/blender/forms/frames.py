@@ -15,7 +15,7 @@ from ...effect.imaging.resizing import resampled
 from ...effect.model import Art, Blend, Cel, Sprite
 from ...geometry.arrays import Flags, Floats, Integers, Pixels
 from ...geometry.frames import points_to_screen
-from ...geometry.tracks import last_known
+from ...geometry.tracks import last_known, renewals
 from ...mugen.engine import Screen
 from ...progress import Steps
 from ..rendering.game_view import GameView
@@ -108,9 +108,7 @@ class FrameGroup:
 
     @cached_property
     def _rendered_ticks(self) -> list[int]:
-        ticks = np.flatnonzero(self._present)
-        renewed = (ticks % self._view.options.frame_step == 0) | (np.diff(ticks, prepend=-2) > 1)
-        return list(ticks[renewed].tolist())
+        return list(np.flatnonzero(renewals(self._present, self._view.options.frame_step)).tolist())
 
     @cached_property
     def _split(self) -> Flags:

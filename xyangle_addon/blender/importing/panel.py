@@ -12,7 +12,7 @@ from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.player.content import Content, make_content
 from ...progress import Steps, part
-from ..jobs import read_options, resolve_path
+from ..jobs import character_path, read_options
 from ..layout import ClosedPanel, paragraph
 from ..operator import LongOperator, Operator, Result
 from ..properties import BoolProperty, EnumProperty, IntProperty, StringProperty
@@ -104,7 +104,7 @@ class XYANGLE_OT_import_state(ImportOperator):
     state: int = IntProperty(name="State")
 
     def steps(self, context: Context) -> Steps[None]:
-        character = Character(resolve_path(scene_settings(context.scene).character))
+        character = Character(character_path(context.scene))
         content = state_content(character, self.state)
         yield from self.add(
             context, f"State {self.state}", content, self.state, character, self.state
@@ -122,9 +122,7 @@ class XYANGLE_OT_pick_state(Operator):
 
     def invoke(self, context: Context, event: Event) -> Result:
         try:
-            states = make_content(
-                character=Character(resolve_path(scene_settings(context.scene).character))
-            ).states
+            states = make_content(character=Character(character_path(context.scene))).states
         except UserError as error:
             return self.refuse(error)
         counts = {n: drawing_controllers(s) for n, s in states.items() if n is not None and n >= 0}
@@ -155,11 +153,7 @@ class XYANGLE_OT_import_code(ImportOperator):
 
     def steps(self, context: Context) -> Steps[None]:
         settings = scene_settings(context.scene)
-        character = (
-            Character(resolve_path(scene_settings(context.scene).character))
-            if settings.character
-            else None
-        )
+        character = Character(character_path(context.scene)) if settings.character else None
         text = self.code or context.window_manager.clipboard
         content, state = pasted_content(text, character, settings.localcoord)
         yield from self.add(context, "Pasted", content, state, character)

@@ -24,6 +24,8 @@ from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.player.content import Content
 from ...preview.placeholder import placeholder
 from ..action_planes import action_plane
+from ..guides import has_animation
+from ..jobs import frames_per_second
 from ..performer import keep_in_step
 from ..planes import OPACITY, new_plane
 from ..posing.fcurves import key_track
@@ -46,10 +48,9 @@ class Builder:
         self._scene, self._content, self._character = scene, content, character
         self._settings = scene_settings(scene)
         self._models: dict[object, bpy.types.Object] = {}
-        self.is_first = not any(o.animation_data and not o.get(GUIDE) for o in scene.objects)
+        self.is_first = not has_animation(scene)
         """The scene has no animation yet, so the import sets its frame rate, range and source."""
-        as_ticks = self.is_first or self._settings.frame_is_tick
-        self._step = 1 if as_ticks else scene.render.fps / scene.render.fps_base / TICKS_PER_SECOND
+        self._step = 1 if self.is_first else frames_per_second(scene) / TICKS_PER_SECOND
         self._range = scene if self._settings.use_scene_range else self._settings
 
     def build(

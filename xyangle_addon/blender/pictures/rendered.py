@@ -9,7 +9,7 @@ import numpy as np
 from ...effect.imaging.condensing import Condensed, as_fades
 from ...effect.imaging.layers import added_light
 from ...geometry.arrays import Floats, Pixels
-from ...geometry.tracks import last_known
+from ...geometry.tracks import last_known, renewals
 from ...progress import Steps, part
 from ..planes import Pair
 from ..rendering.stand_ins import Sitter, StandIns
@@ -74,9 +74,7 @@ class RenderedFacet:
             colour = recording.transforms.channel(object_of(track.thing), "color")
         colour = np.broadcast_to(colour.T.round(4), (len(frames), 4))
         inputs = dict(zip(track.ticks, track.inputs, strict=False))
-        ticks = np.flatnonzero(visible)
-        renewed = np.zeros_like(visible)
-        renewed[ticks[(ticks % step == 0) | (np.diff(ticks, prepend=-2) > 1)]] = True
+        renewed = renewals(visible, step)
         numbers = np.zeros(len(frames), int)
         for tick in np.flatnonzero(renewed).tolist():
             told = tuple(map(tuple, inputs[tick].round(3).tolist())) if inputs else ()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...effect.cutting import in_space, polygon
+from ...effect.cutting import in_space
 from ...effect.imaging.condensing import Condensed, as_shades, hues
 from ...geometry.arrays import Floats
 from ...geometry.frames import points_to_blender
@@ -59,7 +59,7 @@ def shading(studio: Studio, view: GameView, look: Look, drafts: Sequence[Draft])
 def _facing_eye(draft: Draft, view: GameView) -> tuple[Floats, Floats]:
     """Its middle and the normal of the side that is seen, in Blender, on its visible ticks."""
     sprite = draft.sprite
-    middle = polygon(sprite.art).mean(axis=0, keepdims=True)
+    middle = sprite.art.polygon.mean(axis=0, keepdims=True)
     places = view.to_blender(in_space(sprite, middle, sprite.visible)[:, 0])
     normals = points_to_blender(sprite.rotation[sprite.visible, :, 2])
     if sprite.shown_side is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...effect.ordering.occlusion import NEAREST
 from ...export.options import Options
 from ...geometry.arrays import Floats, Integers
 from ...geometry.frames import points_to_blender
@@ -12,8 +13,6 @@ from ...geometry.projection import project, shrink
 from ...preview.playback import Stand
 from .studio import View
 
-_NEAREST = 0.9
-"""The share of the way to the eye past which nothing is rendered."""
 _FARTHEST = 100_000
 
 
@@ -48,7 +47,7 @@ class GameView:
 
     @property
     def nearest(self) -> float:
-        return -_NEAREST * min(self.options.focal_length, _FARTHEST)
+        return -NEAREST * min(self.options.focal_length, _FARTHEST)
 
     def shrink(self, depth: Floats) -> Floats:
         return shrink(np.maximum(depth, self.nearest), self.options.focal_length)

@@ -1,6 +1,7 @@
 """The settings of one effect."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -32,9 +33,13 @@ def screen_changed(settings: bpy.types.PropertyGroup, _context: bpy.types.Contex
         listener(settings.id_data)
 
 
+def name_of(effect: "EffectSettings") -> str:
+    return effect.effect_name.strip() or Path(bpy.data.filepath).stem or Options.name
+
+
 def _other_effects(settings: Any, _context: object, _typed: str) -> list[str]:
     effects = settings.id_data.xyangle_effects
-    return [each.effect_name for i, each in enumerate(effects.stored) if i != effects.index]
+    return [name_of(each) for i, each in enumerate(effects.stored) if i != effects.index]
 
 
 def _get_anchor(settings: "EffectSettings") -> int:

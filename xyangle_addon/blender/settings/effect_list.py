@@ -7,13 +7,11 @@ need know of one effect only, and a file without a list simply has one.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.types import Scene
 
-from ...export.options import Options
 from ...messages import UserError
 from ...mugen.engine import MAX_NUMBER
 from ..properties import (
@@ -26,7 +24,7 @@ from ..properties import (
 )
 from ..registry import Registry
 from . import scene_settings
-from .effect import EffectSettings
+from .effect import EffectSettings, name_of
 
 NUMBERS = ("first_anim", "first_id", "state")
 NUMBER_STEP = 1000
@@ -68,10 +66,6 @@ def effects_of(scene: Scene) -> list[EffectSettings]:
     found = list(effects.stored)
     found[effects.index : effects.index + 1] = [scene_settings(scene)]
     return found
-
-
-def name_of(effect: EffectSettings) -> str:
-    return effect.effect_name.strip() or Path(bpy.data.filepath).stem or Options.name
 
 
 def started_first(scene: Scene) -> list[int]:

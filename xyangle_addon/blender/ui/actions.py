@@ -8,12 +8,12 @@ from bpy.types import Context, Event, UILayout
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ..action_planes import action_plane
+from ..jobs import character_path
 from ..operator import Result
 from ..properties import CollectionProperty, IntProperty, StringProperty
 from ..registry import Registry
 from ..settings import scene_settings
 from ..translation import translated
-from .paths import character_path
 from .sprites import AddOperator, effect_collection, place
 from .thumbnails import Thumbnails
 

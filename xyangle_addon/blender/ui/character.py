@@ -13,14 +13,13 @@ from ...install.trial import Trial, try_it
 from ...messages import Message, UserError
 from ...progress import Steps
 from ..exporting import character_steps, install_steps, sample_steps
-from ..jobs import read_job, read_options, resolve_path
+from ..jobs import character_path, read_job, read_options, resolve_path
 from ..layout import paragraph
 from ..operator import Result
 from ..properties import BoolProperty, StringProperty, browsed_path
 from ..registry import Registry
 from ..settings import scene_settings
 from .consent import AskingOperator
-from .paths import character_path
 from .preferences import preferences
 from .questions import REPLACE, Question, ask
 from .results import CONVERT, ExportOperator, Outcome

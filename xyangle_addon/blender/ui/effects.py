@@ -15,12 +15,12 @@ from ..operator import Operator
 from ..properties import EnumProperty
 from ..registry import Registry
 from ..settings import scene_settings
+from ..settings.effect import name_of
 from ..settings.effect_list import (
     active_effect,
     add_effect,
     effect_list,
     effects_of,
-    name_of,
     remove_effect,
     require_own_collections_and_names,
     show_active_effect,

@@ -8,10 +8,10 @@ from bpy.types import Context, FileHandler, Menu
 from ...install.installer import installed_effects
 from ...messages import UserError
 from .. import guides
+from ..jobs import character_path
 from ..layout import Panel
 from ..registry import Registry
 from ..translation import translated
-from .paths import character_path
 
 
 class XYANGLE_MT_add(Menu):

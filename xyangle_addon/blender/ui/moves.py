@@ -5,6 +5,7 @@ from bpy.types import Context, Event, Scene, UILayout
 from ...importing.performance import move_names
 from ...messages import Message, UserError
 from ...mugen.character import Character
+from ..jobs import character_path
 from ..operator import Operator, Result
 from ..performer import choose_move
 from ..properties import EnumProperty, IntProperty
@@ -12,7 +13,6 @@ from ..registry import Registry
 from ..settings import scene_settings
 from ..settings.effect import NO_MOVE
 from ..translation import translated
-from .paths import character_path
 
 _items: list[tuple[str, str, str]] = []
 """Blender needs the strings of a dynamic enum kept alive."""

@@ -4,18 +4,6 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 import bpy
-from bpy.types import Scene
-
-from ...messages import UserError
-from ..jobs import resolve_path
-from ..settings import scene_settings
-
-
-def character_path(scene: Scene) -> Path:
-    chosen = scene_settings(scene).character
-    if not chosen:
-        raise UserError("No character is chosen. Press Choose Character first.")
-    return resolve_path(chosen)
 
 
 def to_remember(path: Path) -> str:

@@ -11,7 +11,8 @@ from ..layout import paragraph
 from ..operator import BrowsingOperator, Operator, Result, redraw
 from ..registry import Registry
 from ..settings import scene_settings
-from ..settings.effect_list import effect_list, name_of
+from ..settings.effect import name_of
+from ..settings.effect_list import effect_list
 from ..translation import translated
 from .texts import to_clipboard
 

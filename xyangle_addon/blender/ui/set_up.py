@@ -13,15 +13,11 @@ from ..jobs import resolve_path
 from ..operator import Operator, Result
 from ..properties import StringProperty, browsed_path
 from ..registry import Registry
-from ..settings import GUIDE, scene_settings
+from ..settings import scene_settings
 from ..settings.effect import screen_listeners
 from .paths import to_remember
 
 FACTORY_RANGE = (1, 250)
-
-
-def has_animation(scene: Scene) -> bool:
-    return any((o.animation_data or o.rigid_body) and not o.get(GUIDE) for o in scene.objects)
 
 
 def _look_through_camera(area: Any, scene: Scene) -> None:
@@ -50,7 +46,7 @@ class XYANGLE_OT_set_up_scene(Operator):
     def run(self, context: Context) -> None:
         scene = context.scene
         rate = scene.render.fps / scene.render.fps_base
-        if has_animation(scene):
+        if guides.has_animation(scene):
             if round(rate) != TICKS_PER_SECOND:
                 self.warn(
                     Message(

@@ -12,6 +12,7 @@ from bpy.types import Collection, Context, Event, Image, Object
 
 from ...messages import Message, UserError
 from ..examples import EXAMPLES, add_example
+from ..guides import has_animation
 from ..jobs import resolve_path
 from ..operator import Operator, Result
 from ..planes import image_size, new_plane
@@ -21,7 +22,6 @@ from ..registry import Registry
 from ..settings import scene_settings
 from ..settings.effect_list import add_effect, show_active_effect
 from ..translation import translated
-from .set_up import has_animation
 
 _MOST_FRAMES = 10_000
 AXES = {"CENTRE": (0.5, 0.5), "BOTTOM": (0.5, 1), "LEFT": (0, 0.5), "TOP_LEFT": (0, 0)}
