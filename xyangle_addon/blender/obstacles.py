@@ -8,6 +8,10 @@ from ..messages import Message
 class Obstacle(Enum):
     ASKED = Message("its Form is set to Frames")
     SCENE_EFFECTS = Message("the scene uses the compositor, motion blur or Freestyle")
+    OVERRIDE = Message("the view layer has a Material Override")
+    WORKBENCH = Message("the scene renders with Workbench")
+    KEYED_TONES = Message("the scene's Color Management has keys")
+    MASKED = Message("a holdout hides a part of it")
     NO_FACES = Message("it is a volume, hair, points or Grease Pencil")
     SMOOTH = Message("it is smooth")
     DENSE = Message("it has too many faces")

@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Depsgraph, Scene
 
 from ..jobs import read_options
+from ..materials.tones import TRUE_COLOURS
 from ..sampling.dependencies import Dependencies
 from ..sampling.source import Thing, object_of
 from ..sampling.stage import is_sampling
@@ -96,14 +97,14 @@ class Watcher:
 
     def _fingerprint(self, scene: Any) -> Hashable:
         """Selecting also counts as an update of the scene, so its settings are compared instead."""
-        settings, view = scene_settings(scene), scene.view_settings
+        settings = scene_settings(scene)
         ranged = scene if settings.use_scene_range else settings
         collection = settings.collection
         return (
             replace(read_options(scene), name=""),
             (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
             (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
-            (scene.render.engine, view.view_transform, view.look, view.exposure, view.gamma),
+            (scene.render.engine, *(getattr(scene.view_settings, name) for name in TRUE_COLOURS)),
             collection and (collection.session_uid, len(collection.all_objects)),
             sum(o.type == "LIGHT" or o.session_uid in self._watched for o in scene.objects),
         )

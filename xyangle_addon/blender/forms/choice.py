@@ -29,7 +29,8 @@ from ..sampling.surfaces import FACELESS, MESH_LIKE
 from ..settings import sprite_settings
 from .extents import Extent
 from .hindrances import AUTOMATIC_EXPLODS, looks_of, obstacle_of_looks
-from .roles import is_disabled, is_parked, is_prototype, moving_others, only_carries
+from .roles import is_parked, is_prototype, moving_others, only_carries
+from .visibility import Visibility
 
 _NEVER_DRAWN = {"ARMATURE", "CAMERA", "LATTICE", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 _VISIBLE_FAULT = 0.5
@@ -63,8 +64,14 @@ Drafts = Mapping[Thing, Sequence[Draft]]
 class Choice:
     """Its steps come in the order of an export, and each may turn Live objects into Frames."""
 
-    def __init__(self, source: Source, options: Options, mode: Mode) -> None:
+    def __init__(
+        self, source: Source, options: Options, mode: Mode, visibility: Visibility
+    ) -> None:
         self._source, self._options, self._mode = source, options, mode
+        self._visibility = visibility
+        self.masks: list[bpy.types.Object] = []
+        self.lighting: list[bpy.types.Object] = []
+        """Neither is drawn, but both take part in the renders of others."""
         self.verdicts: dict[Thing, Verdict] = {}
         self.unseen: dict[Thing, Message | None] = {}
         """Those whose own faces only say where their instances go."""
@@ -79,6 +86,11 @@ class Choice:
     def having(self, *forms: Form) -> list[Any]:
         return [thing for thing, verdict in self.verdicts.items() if verdict.form in forms]
 
+    def in_renders(self) -> list[bpy.types.Object]:
+        """All that a render of the whole effect would have."""
+        drawn = filter(self.may_be_frames, self.having(Form.LIVE, Form.FRAMES))
+        return [*drawn, *self.lighting, *self.masks]
+
     def may_be_frames(self, thing: Thing) -> bool:
         is_object = isinstance(thing, bpy.types.Object) and not is_image_empty(thing)
         return self._mode is Mode.PICTURES and is_object and not shows_own_sprite(thing)
@@ -89,10 +101,10 @@ class Choice:
         if repeats_children(thing.parent) and thing.parent in self._source.things:
             return Verdict(Form.NOTHING)
         paints = self._mode is Mode.PICTURES
-        if is_disabled(thing) and (
+        if self._visibility.is_disabled(thing) and (
             self._source.from_collection or (paints and is_prototype(thing))
         ):
-            return Verdict(Form.NOTHING, _DISABLED)
+            return Verdict(Form.NOTHING, None if thing.type in _NEVER_DRAWN else _DISABLED)
         if paints and self._copies_some and is_parked(thing, self._view) and is_prototype(thing):
             return Verdict(Form.NOTHING)
         self._note_if_unseen(thing)
@@ -156,8 +168,14 @@ class Choice:
             return Verdict(Form.NOTHING if makes_instances(thing) else Form.MARKER)
         blank = not any(look.material or look.image for look in looks)
         generated = obstacle or blank or any(track.surface for track in tracks)
-        if generated and (is_disabled(thing) or not thing.visible_camera):
+        if generated and self._visibility.is_disabled(thing):
             return Verdict(Form.NOTHING, _DISABLED)
+        if generated and self._visibility.only_lights(thing):
+            self.lighting.append(thing)
+            return Verdict(Form.NOTHING)
+        if self._visibility.is_mask(thing, looks):
+            self.masks += [thing] * (not self._visibility.is_disabled(thing))
+            return Verdict(Form.NOTHING)
         asked = sprite_settings(thing).form
         if asked == "FRAMES":
             return Verdict(Form.FRAMES, Obstacle.ASKED.value)
@@ -207,7 +225,11 @@ class Choice:
     def groups(
         self, drafts: Drafts, extents: Mapping[Any, Extent], as_one: bool
     ) -> list[list[Any]]:
-        """Which Frames are rendered together, after taking in the Live that pass through them."""
+        """Which Frames are rendered together, after taking in the Live that a mask hides or that
+        pass through them."""
+        for mask in self.masks:
+            hidden = (thing for thing, extent in extents.items() if extents[mask].hides(extent))
+            self.render_instead(hidden, Obstacle.MASKED)
         waiting = self.having(Form.FRAMES)
         while waiting:
             extent = extents[waiting.pop()]
@@ -235,7 +257,8 @@ class Choice:
     def is_automatic(self, thing: Thing) -> bool:
         free = self.may_be_frames(thing) and sprite_settings(thing).form == "AUTO"
         # Blender would render nothing of one that is disabled.
-        return free and self.verdicts[thing].form is Form.LIVE and not is_disabled(object_of(thing))
+        is_live = self.verdicts[thing].form is Form.LIVE
+        return free and is_live and not self._visibility.is_disabled(object_of(thing))
 
     def _live(self, drafts: Drafts) -> list[Draft]:
         return [draft for thing in self.having(Form.LIVE) for draft in drafts.get(thing, ())]

@@ -34,10 +34,17 @@ Sprites = Mapping[bpy.types.Object, Sequence[Sprite]]
 
 
 def mismatched(
-    studio: Studio, view: GameView, frames: Floats, sprites: Sprites, traits: Sequence[Traits]
+    studio: Studio,
+    view: GameView,
+    frames: Floats,
+    sprites: Sprites,
+    traits: Sequence[Traits],
+    others: Sequence[bpy.types.Object],
 ) -> Steps[list[bpy.types.Object]]:
+    """The `others` may shade or light them."""
     light = replace(light_for(traits, studio.setting.has_lamps), samples=UNLIT_SAMPLES)
-    shoot = Shoot(studio, list(sprites), [], light)
+    is_lit = studio.setting.has_lamps and any(each.lit for each in traits)
+    shoot = Shoot(studio, list(sprites), light, others if is_lit else ())
     errors, areas = dict.fromkeys(sprites, 0.0), dict.fromkeys(sprites, 0)
     ticks = _telling_ticks(sprites)
     for done, tick in enumerate(ticks):

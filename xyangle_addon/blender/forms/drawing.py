@@ -44,7 +44,10 @@ class Drawing:
         if suspects := self._suspects():
             own = {t: sprites for t, sprites in self._by_thing(painted).items() if t in suspects}
             traits = [draft.patch.look.traits for t in suspects for draft in self._drafts[t]]
-            steps = mismatched(self._studio, self._view, self._recording.frames, own, traits)
+            copied = {draft.track.copied for t in suspects for draft in self._drafts[t]}
+            others = [t for t in choice.in_renders() if t not in suspects and t not in copied]
+            frames = self._recording.frames
+            steps = mismatched(self._studio, self._view, frames, own, traits, others)
             if choice.render_instead((yield from part(steps, share, share)), Obstacle.MISMATCH):
                 yield from part(self._plan_frames(), share, share)
         found: dict[Thing, list[Sprite]] = self._by_thing(painted)
@@ -72,17 +75,18 @@ class Drawing:
 
     def _plan_frames(self) -> Steps[None]:
         choice = self._choice
-        if not choice.having(Form.FRAMES):
+        if not (choice.having(Form.FRAMES) or choice.masks):
             return
         if not self._extents:
-            things = list(filter(choice.may_be_frames, choice.having(Form.LIVE, Form.FRAMES)))
             self._extents = yield from survey(
-                self._studio.stage, self._recording, self._view, things
+                self._studio.stage, self._recording, self._view, choice.in_renders()
             )
         for group in self._groups:
             self._memory.release(group)
         groups = (
-            FrameGroup(things, self._extents, self._studio, self._view, self._recording)
+            FrameGroup(
+                things, choice.masks, self._extents, self._studio, self._view, self._recording
+            )
             for things in choice.groups(
                 self._drafts, self._extents, self._studio.setting.composites
             )

@@ -49,6 +49,13 @@ class Extent:
     def meets(self, other: "Extent") -> bool:
         return bool((self.present & other.present & _overlap(self.tips, other.tips)).any())
 
+    def hides(self, other: "Extent") -> bool:
+        """Whether it may ever come between the eye and a part of the other."""
+        mine, theirs = self.on_screen, other.on_screen
+        over = ((mine[:, 0] < theirs[:, 1]) & (theirs[:, 0] < mine[:, 1])).all(axis=1)
+        nearer = self.tips[..., 2].min(axis=1) < other.tips[..., 2].max(axis=1)
+        return bool((self.present & other.present & over & nearer).any())
+
     def is_cut_by(self, sprite: Sprite) -> bool:
         height = np.einsum(
             "tpi,ti->tp", self.tips - sprite.position[:, None], sprite.rotation[..., 2]

@@ -50,6 +50,7 @@ class FrameGroup:
     def __init__(
         self,
         things: Sequence[bpy.types.Object],
+        masks: Sequence[bpy.types.Object],
         extents: Mapping[bpy.types.Object, Extent],
         studio: Studio,
         view: GameView,
@@ -58,6 +59,7 @@ class FrameGroup:
         self.things, self._extents, self._studio, self._view = things, extents, studio, view
         self._recording = recording
         own = [extents[thing] for thing in things]
+        self._masks = [mask for mask in masks if any(map(extents[mask].hides, own))]
         self._traits = [look.traits for extent in own for look in extent.looks]
         present = np.array([extent.present for extent in own])
         boxes = np.array([extent.on_screen for extent in own])
@@ -142,22 +144,27 @@ class FrameGroup:
         if not (self._studio.setting.has_lamps and any(traits.lit for traits in self._traits)):
             return []
         # An instance is as hidden from the camera as what it copies.
-        own = {*self.things, *(one for t in self.things for one in self._extents[t].copied)}
+        copied = (one for thing in self.things for one in self._extents[thing].copied)
+        own = {*self.things, *self._masks, *copied}
         return [thing for thing in self._extents if thing not in own]
+
+    @cached_property
+    def _in_render(self) -> list[Extent]:
+        return [self._extents[thing] for thing in (*self.things, *self._bystanders, *self._masks)]
 
     @cached_property
     def _shoot(self) -> Shoot:
         setting = self._studio.setting
         light = light_for(self._traits, setting.has_lamps, setting.composites)
-        return Shoot(self._studio, self.things, self._bystanders, light)
+        return Shoot(self._studio, self.things, light, self._bystanders, self._masks)
 
     @cached_property
     def _depends_on_time(self) -> bool:
         setting = self._studio.setting
-        extents = [self._extents[thing] for thing in (*self.things, *self._bystanders)]
+        extents = self._in_render
         traits = [look.traits for extent in extents for look in extent.looks]
         return (
-            setting.has_effects
+            setting.obstacle is not None
             or setting.lamps_change
             or not all(extent.is_all_mesh for extent in extents)
             or any(each.plays_images or each.obstacle for each in traits)
@@ -167,7 +174,7 @@ class FrameGroup:
     def _state(self, tick: int) -> tuple[object, ...]:
         """Equal on ticks that look the same."""
         frame = float(self._recording.frames[tick]) if self._depends_on_time else "any"
-        return (frame, *(self._extents[t].states[tick] for t in (*self.things, *self._bystanders)))
+        return (frame, *(extent.states[tick] for extent in self._in_render))
 
     def _box(self, tick: int) -> Integers:
         box = self._view.box_at(self._anchor[tick], self._boxes[tick], self._pixel).round(3)

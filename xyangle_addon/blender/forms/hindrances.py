@@ -34,8 +34,8 @@ def obstacle_of_looks(
     surfaces = {track.surface for track in tracks if track.surface}
     if not surfaces:
         looks = [look for look in looks if not look.image]
-    if looks and setting.has_effects:
-        return Obstacle.SCENE_EFFECTS
+    if looks and setting.obstacle:
+        return setting.obstacle
     if looks and any(map(_differs_in_renders, thing.modifiers)):
         return Obstacle.RENDER_MODIFIERS
     if any(surface.is_smooth for surface in surfaces):

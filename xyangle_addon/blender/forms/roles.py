@@ -35,10 +35,6 @@ def only_carries(thing: Thing) -> bool:
     return bool(object_of(thing).particle_systems) or object_of(thing).instance_type != "NONE"
 
 
-def is_disabled(thing: bpy.types.Object) -> bool:
-    return thing.hide_render and "hide_render" not in animated_paths(thing)
-
-
 def moving_others(things: Sequence[Thing]) -> set[object]:
     found: set[object] = set()
     for thing in things:

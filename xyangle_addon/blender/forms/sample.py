@@ -23,6 +23,7 @@ from .choice import Choice, Form
 from .drawing import Drawing
 from .live import SpriteMaker
 from .report import choice_notes, form_lines, shear_notes
+from .visibility import Visibility
 
 
 def sample(
@@ -31,14 +32,16 @@ def sample(
     frames, mode = source.tick_frames(options.loop), Mode.of(options, carries_pictures)
     paints = carries_pictures and mode is not Mode.ANGLES
     stepping, placing = (0.15, 0.2) if paints else (0.9, 1)
-    choice = Choice(source, options, mode)
+    assert context.view_layer is not None
+    visibility = Visibility(context.view_layer, map(object_of, source.things))
+    choice = Choice(source, options, mode, visibility)
     things = choice.having(Form.LIVE)
     reduced: list[str] = []
 
     with staged(context, list(dict.fromkeys(map(object_of, things)))) as stage:
         recording = Recording(stage, source, things, choice.unseen, frames, mode)
         yield from part(_step_through(stage, recording), 0, stepping)
-        setting = Setting(stage.scene, stage.layer)
+        setting = Setting(stage.scene, stage.layer, visibility.objects)
         tracks = choice.after_recording(recording, setting)
         arts = Arts(source, mode, setting.has_lamps)
         maker = SpriteMaker(recording, arts, source.pixels_per_unit, options.loop)

@@ -12,6 +12,7 @@ from ..animation import Watches, animated_paths
 from ..mode import Mode
 from .nodes import Wire, follow, material_output, upstream
 from .opacity import Opacity
+from .tones import shows_true_colours
 from .traits import Traits, only_source, read_traits
 
 _PLACING_NODES = {"MAPPING", "UVMAP", "ATTRIBUTE", "GROUP"}
@@ -48,7 +49,7 @@ class Looks:
 
     def __init__(self, watches: Watches, mode: Mode, scene: bpy.types.Scene) -> None:
         self._watches, self.mode = watches, mode
-        self._engine, self._true_colours = scene.render.engine, _shows_true_colours(scene)
+        self._engine, self._true_colours = scene.render.engine, shows_true_colours(scene)
         self.blank = Look(Opacity(None, None, watches))
         self._known: dict[Any, Look] = {None: self.blank}
 
@@ -115,12 +116,6 @@ class Looks:
         look.image, look.image_user = image, user
         if image.source == "SEQUENCE":
             look.frame_offset = self._watches.add(lambda: user.frame_offset, user)
-
-
-def _shows_true_colours(scene: bpy.types.Scene) -> bool:
-    view: Any = scene.view_settings
-    tones = (view.view_transform, view.look, view.exposure, view.gamma, view.use_curve_mapping)
-    return tones == ("Standard", "None", 0, 1, False)
 
 
 def _colour(wires: list[Wire]) -> tuple[float, ...] | None:

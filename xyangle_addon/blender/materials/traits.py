@@ -34,6 +34,8 @@ class Traits:
     glows: bool = False
     """It adds light to what is behind it."""
     opaque: bool = True
+    holdout: bool = False
+    """Its only shader is Holdout."""
     uniform: bool = True
     """One colour all over."""
     obstacle: Obstacle | None = None
@@ -60,6 +62,7 @@ def read_traits(wires: Sequence[Wire], volume: Sequence[Wire], displaced: bool) 
         emits=emits,
         glows=emits and (bool(volume) or (clear and any(w.kind == "ADD_SHADER" for w in shaders))),
         opaque=not clear and not volume,
+        holdout={wire.kind for wire in shaders} == {"HOLDOUT"},
         uniform=not any(
             (wire.kind.startswith("TEX_") or wire.kind in _PLACE_NODES) and wire not in own
             for wire in wires

@@ -1,12 +1,16 @@
 """What the scene gives every render: its lamps, its world and its effects."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
 
 from ..animation import animated_paths
 from ..materials.nodes import Wire, follow, upstream
+from ..obstacles import Obstacle
 
+_WORKBENCH = "BLENDER_WORKBENCH"
+_TONES = ("view_settings", "cycles.film_exposure")
 _PASS_THROUGH = {
     *("COMPOSITE", "DENOISE", "FRAME", "GROUP_OUTPUT", "GROUP_INPUT", "OUTPUT_FILE", "REROUTE"),
     *("R_LAYERS", "VIEWER"),
@@ -14,22 +18,32 @@ _PASS_THROUGH = {
 
 
 class Setting:
-    def __init__(self, scene: Any, layer: bpy.types.ViewLayer) -> None:
+    def __init__(self, scene: Any, layer: bpy.types.ViewLayer, objects: Iterable[Any]) -> None:
         self.lamps = [
             lamp
-            for lamp in layer.objects
+            for lamp in objects
             if lamp.type == "LIGHT"
             and (not lamp.hide_render or "hide_render" in animated_paths(lamp))
-            and not all(collection.hide_render for collection in lamp.users_collection)
         ]
         world = _world_wires(scene.world)
-        self.has_lamps = bool(self.lamps) or any(wire.kind.startswith("TEX_") for wire in world)
-        """An environment or a sky counts as one."""
+        has_sky = any(wire.kind.startswith("TEX_") for wire in world)
+        self.has_lamps = bool(self.lamps) or has_sky or scene.render.engine == _WORKBENCH
+        """An environment or a sky counts as one, and so does Workbench's own light."""
         trees = {wire.node.id_data for wire in world}
         self.lamps_change = any(map(_moves, self.lamps)) or any(map(animated_paths, trees))
         self.composites = bool(scene.render.use_compositing and _alters(compositor(scene)))
-        render = scene.render
-        self.has_effects = self.composites or render.use_motion_blur or render.use_freestyle
+        self.tones_change = any(path.startswith(_TONES) for path in animated_paths(scene))
+        self.obstacle = self._obstacle(scene, layer)
+        """What keeps all but plain images from being Live."""
+
+    def _obstacle(self, scene: Any, layer: bpy.types.ViewLayer) -> Obstacle | None:
+        if self.composites or scene.render.use_motion_blur or scene.render.use_freestyle:
+            return Obstacle.SCENE_EFFECTS
+        if scene.render.engine == _WORKBENCH:
+            return Obstacle.WORKBENCH
+        if layer.material_override:
+            return Obstacle.OVERRIDE
+        return Obstacle.KEYED_TONES if self.tones_change else None
 
 
 def compositor(scene: Any) -> Any:

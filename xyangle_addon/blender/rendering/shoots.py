@@ -45,12 +45,17 @@ class Shoot:
         self,
         studio: Studio,
         objects: Sequence[bpy.types.Object],
-        bystanders: Sequence[bpy.types.Object],
         light: Light,
+        bystanders: Sequence[bpy.types.Object],
+        masks: Sequence[bpy.types.Object] = (),
     ) -> None:
-        """The `bystanders` only cast shadows and light."""
-        self._studio, self._light, self._bystanders = studio, light, bystanders
-        self._shown = [part for thing in (*objects, *bystanders) for part in _with_parts(thing)]
+        """The `bystanders` only cast shadows and light. The `masks` are holdouts."""
+        self._studio, self._light = studio, light
+        # The studio has none of the author's collections, which may be what gave them that role.
+        self._flags = [(thing, "visible_camera", False) for thing in bystanders]
+        self._flags += [(thing, "is_holdout", True) for thing in masks]
+        everything = (*objects, *bystanders, *masks)
+        self._shown = [part for thing in everything for part in _with_parts(thing)]
         self._fingerprint = studio.fingerprint(*self._shown)
 
     @property
@@ -61,17 +66,20 @@ class Shoot:
 
     def take(self, view: View, frame: float, state: object) -> Pixels:
         """`state` tells this frame from others, and holds what a simulation has made of it."""
-        key = (self._fingerprint.digest, len(self._bystanders), astuple(view), state)
+        roles = [flag for _, flag, _ in self._flags]
+        key = (self._fingerprint.digest, roles, astuple(view), state)
         found: Pixels = self._studio.cached(key, self._light, lambda: self._render(view, frame))
         return found
 
     def _render(self, view: View, frame: float) -> Pixels:
         studio = self._studio
+        if studio.setting.tones_change:  # The studio takes them from the author's scene.
+            studio.stage.go_to(frame)
         with ExitStack() as afterwards:
-            for bystander in self._bystanders:
-                if bystander.visible_camera:
-                    afterwards.callback(setattr, bystander, "visible_camera", True)
-                    bystander.visible_camera = False
+            for thing, flag, value in self._flags:
+                if getattr(thing, flag) != value:
+                    afterwards.callback(setattr, thing, flag, not value)
+                    setattr(thing, flag, value)
             studio.show(self._shown, self._light)
             return studio.shoot(view, frame)
 

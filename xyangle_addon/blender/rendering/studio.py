@@ -18,6 +18,7 @@ import numpy as np
 from ...geometry.arrays import Floats, Pixels
 from ...messages import UserError
 from ...progress import TooSlow
+from ..materials.tones import TRUE_COLOURS
 from ..sampling.stage import Stage
 from .cache import Cache
 from .fingerprint import Fingerprint
@@ -86,7 +87,8 @@ class Studio:
         scene: Any = self.stage.scene
         colours = (scene.view_settings, scene.display_settings)
         engines = (scene.render, scene.eevee, scene.display, getattr(scene, "cycles", None))
-        light = (scene.world, *self.setting.lamps, compositor(scene))
+        override = self.stage.layer.material_override
+        light = (scene.world, *self.setting.lamps, compositor(scene), override)
         return self.fingerprint(scene, *colours, *engines, *light).digest
 
     def own(self, block: Block) -> Block:
@@ -200,15 +202,14 @@ class Studio:
             scene.cycles,
             samples=min(own.samples, light.samples) if is_theirs else light.samples,
             use_denoising=bool(own.use_denoising and denoises),
+            film_exposure=own.film_exposure if is_theirs and not light.own_colours else 1,
             use_animated_seed=False,
             time_limit=0,
         )
 
     def _set_colours(self, light: Light) -> None:
-        plain = {"view_transform": "Standard", "look": "None", "exposure": 0, "gamma": 1}
-        plain["use_curve_mapping"] = False
-        theirs = {name: getattr(self.stage.scene.view_settings, name) for name in plain}
-        _set(self.scene.view_settings, **(plain if light.own_colours else theirs))
+        theirs = {name: getattr(self.stage.scene.view_settings, name) for name in TRUE_COLOURS}
+        _set(self.scene.view_settings, **(TRUE_COLOURS if light.own_colours else theirs))
 
     def _even_world(self, light: Light) -> Any:
         world = self._world

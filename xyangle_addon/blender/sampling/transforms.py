@@ -12,6 +12,7 @@ from ...geometry.decompose import apply, compose, determinant, mirror_signs, tru
 from ..animation import animated_paths
 from .source import Thing, object_of
 
+_SHOWN_WHEN = {"hide_render": False, "hide_viewport": False, "visible_camera": True}
 _CHANNELS = {
     "scale": 3,
     "delta_scale": 3,
@@ -21,8 +22,7 @@ _CHANNELS = {
     "delta_rotation_euler": 3,
     "delta_rotation_quaternion": 4,
     "color": 4,
-    "hide_render": 1,
-    "hide_viewport": 1,
+    **dict.fromkeys(_SHOWN_WHEN, 1),
 }
 
 
@@ -94,9 +94,9 @@ class Transforms:
     def shown(self, thing: Thing) -> Flags:
         """Only keys and drivers count: an object that is simply hidden is still exported."""
         shown = np.ones(1, np.bool_)
-        for name in ("hide_render", "hide_viewport"):
-            if (hidden := self._recorded.get((object_of(thing), name))) is not None:
-                shown = shown & ~hidden[0]
+        for name, wanted in _SHOWN_WHEN.items():
+            if (flag := self._recorded.get((object_of(thing), name))) is not None:
+                shown = shown & (flag[0] == wanted)
         return shown
 
     def matrix(self, thing: Thing) -> Floats:

@@ -1,0 +1,156 @@
+"""What collections, an object's flags and the scene's settings do to a render."""
+
+import os
+
+import bpy
+import pytest
+
+from xyangle_addon.blender.examples.nodes import Material
+from xyangle_addon.blender.exporting import finish, sample_steps
+from xyangle_addon.blender.jobs import read_job
+
+from .building import UPRIGHT, add, emitter, key, start, sun
+from .comparing import BOUND, blender_render, export, worst_error
+from .scenes import BLUE, RED
+
+CASES = []
+
+
+def case(build):
+    CASES.append(build)
+    return build
+
+
+def shelf(thing, *names):
+    """Moves it into new collections, each inside the last. Gives the first in the view layer."""
+    parent = bpy.context.scene.collection
+    parent.objects.unlink(thing)
+    for name in names:
+        parent.children.link(parent := bpy.data.collections.new(name))
+    parent.objects.link(thing)
+    return bpy.context.view_layer.layer_collection.children[names[0]]
+
+
+def cone(at=(1.2, 0, 1.2)):
+    return add("cone", Material().emit(RED), at=at, vertices=5, radius1=0.4, depth=1)
+
+
+def white_cube():
+    return add("cube", Material(Base_Color=(0.8, 0.8, 0.8, 1)), size=0.7, rotation=(0.3, 0, 0.6))
+
+
+def dim_card():
+    return add("plane", Material().emit((0.05, 0.1, 0.3, 1)), size=1, rotation=UPRIGHT)
+
+
+def in_front(material=None):
+    return add("cube", material, at=(1.5, -0.9, 1.2), size=0.6)
+
+
+@case
+def the_original_of_particles_in_an_excluded_collection():
+    original = cone((-1, 0, 1))
+    emitter(original, 1, 1, frame_end=1)
+    shelf(original, "Assets").exclude = True
+
+
+@case
+def a_collection_disabled_in_renders():
+    cone()
+    shelf(cone((-1, 0, 1)), "Old", "Older").collection.hide_render = True
+
+
+@case
+def a_lamp_in_such_a_collection():
+    white_cube(), sun(1)
+    shelf(sun(8), "Old", "Lamps").collection.hide_render = True
+
+
+@case
+def a_holdout_object():
+    cone()
+    in_front().is_holdout = True
+
+
+@case
+def a_holdout_shader():
+    material = Material()
+    cone(), in_front(material.show(material.node("Holdout")))
+
+
+@case
+def a_holdout_collection():
+    cone()
+    shelf(in_front(), "Masks").holdout = True
+
+
+@case
+def an_indirect_only_collection():
+    white_cube(), sun()
+    shelf(add("plane", at=(1.2, -0.3, 1.9), size=3), "Roof").indirect_only = True
+
+
+@case
+def keyed_camera_visibility():
+    cone()
+    key(cone((-1, 0, 1)), "visible_camera", {1: False, 2: True})
+
+
+@case
+def a_live_solid_in_the_light_of_another():
+    white_cube(), sun(0.3)
+    add("plane", Material().emit(RED, 15), at=(0.4, -0.6, 1.2), size=0.5, rotation=(1.57, 0, -1))
+
+
+@case
+def film_exposure():
+    dim_card()
+    bpy.context.scene.cycles.film_exposure = 2.5
+
+
+@case
+def keyed_exposure():
+    dim_card()
+    key(bpy.context.scene.view_settings, "exposure", {1: 0, 3: 3})
+
+
+@case
+def a_material_override():
+    cone()
+    bpy.context.view_layer.material_override = Material().emit(BLUE).material
+
+
+@case
+def workbench():
+    if not os.environ.get("GALLERY"):
+        pytest.skip("needs OpenGL: set GALLERY")
+    cone()
+    bpy.context.scene.render.engine = "BLENDER_WORKBENCH"
+
+
+@pytest.mark.parametrize("build", CASES)
+def test_the_game_shows_what_blender_renders(build, tmp_path):
+    start(3)
+    build()
+    effect, options = export()
+    blender_render(2, tmp_path / "2.png", False, 8)
+    assert worst_error(effect, options, {1: tmp_path / "2.png"}, False) < BOUND
+
+
+def test_an_effect_whose_whole_collection_is_switched_off_is_still_exported():
+    start(1)
+    entry = shelf(cone(), "Effect", "Parts")
+    entry.exclude = entry.collection.hide_render = True
+    job = read_job(bpy.context, collection=entry.collection)
+    assert str(finish(sample_steps(bpy.context, job)).forms[0]).startswith('"Cone": Live.')
+
+
+def test_a_holdout_leaves_alone_what_it_does_not_hide():
+    start(1)
+    cone((-1, 0, 1))
+    mask = in_front()
+    shelf(mask, "Masks").holdout = True
+    cone()
+    forms = [str(line).partition(". ")[0] for line in export()[0].forms]
+    assert forms == ['"Cone": Live', '"Cone.001": Frames, since a holdout hides a part of it']
+    assert not mask.is_holdout
