@@ -139,9 +139,10 @@ def mark_figure(plane: Any, role: str) -> None:
     mark(plane, role)
 
 
-def mark(guide: Object, role: str) -> None:
+def mark(guide: Any, role: str) -> None:
     guide[GUIDE] = role
     guide.hide_select = True
+    guide.lineart.usage = "EXCLUDE"  # Or Line Art would draw the screen's outline.
 
 
 def _collection(scene: Scene) -> Collection | None:

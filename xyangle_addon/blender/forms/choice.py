@@ -165,6 +165,7 @@ class Choice:
         if any(each.settings.render_type == "PATH" for each in thing.particle_systems):
             obstacle = Obstacle.NO_FACES
         if not (looks or obstacle):
+            self.lighting += [thing] * (thing in recording.lamp_makers)
             return Verdict(Form.NOTHING if makes_instances(thing) else Form.MARKER)
         blank = not any(look.material or look.image for look in looks)
         generated = obstacle or blank or any(track.surface for track in tracks)
@@ -179,7 +180,7 @@ class Choice:
         asked = sprite_settings(thing).form
         if asked == "FRAMES":
             return Verdict(Form.FRAMES, Obstacle.ASKED.value)
-        obstacle = obstacle or obstacle_of_looks(thing, tracks, looks, setting)
+        obstacle = obstacle or obstacle_of_looks(tracks, looks, setting)
         if obstacle is None:
             return Verdict(Form.LIVE)
         possible = looks and recording.obstacles.get(thing) in (None, Obstacle.DEFORMS)

@@ -20,7 +20,7 @@ from ...mugen.engine import Screen
 from ...progress import Steps
 from ..rendering.game_view import GameView
 from ..rendering.shoots import Shoot, light_for
-from ..rendering.studio import Studio
+from ..rendering.studio import Light, Studio
 from ..sampling.recording import BLEND_NAMES, Recording
 from ..settings import sprite_settings
 from .extents import Extent
@@ -140,8 +140,13 @@ class FrameGroup:
         return float(1 / (self._view.density * self._view.shrink(self._anchor[:, 2]).max()))
 
     @cached_property
+    def _light(self) -> Light:
+        setting = self._studio.setting
+        return light_for(self._traits, setting.has_lamps, setting.composites)
+
+    @cached_property
     def _bystanders(self) -> list[bpy.types.Object]:
-        if not (self._studio.setting.has_lamps and any(traits.lit for traits in self._traits)):
+        if self._light.own_colours or not any(traits.lit for traits in self._traits):
             return []
         # An instance is as hidden from the camera as what it copies.
         copied = (one for thing in self.things for one in self._extents[thing].copied)
@@ -154,9 +159,7 @@ class FrameGroup:
 
     @cached_property
     def _shoot(self) -> Shoot:
-        setting = self._studio.setting
-        light = light_for(self._traits, setting.has_lamps, setting.composites)
-        return Shoot(self._studio, self.things, light, self._bystanders, self._masks)
+        return Shoot(self._studio, self.things, self._light, self._bystanders, self._masks)
 
     @cached_property
     def _depends_on_time(self) -> bool:

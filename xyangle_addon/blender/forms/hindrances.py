@@ -1,7 +1,6 @@
 """What in an object's faces and materials keeps it from being Live."""
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from ..materials.looks import Look
 from ..obstacles import Obstacle
@@ -29,15 +28,13 @@ def looks_of(tracks: Iterable[Track]) -> dict[Look, None]:
 
 
 def obstacle_of_looks(
-    thing: Any, tracks: list[Track], looks: Collection[Look], setting: Setting
+    tracks: list[Track], looks: Collection[Look], setting: Setting
 ) -> Obstacle | None:
     surfaces = {track.surface for track in tracks if track.surface}
     if not surfaces:
         looks = [look for look in looks if not look.image]
     if looks and setting.obstacle:
         return setting.obstacle
-    if looks and any(map(_differs_in_renders, thing.modifiers)):
-        return Obstacle.RENDER_MODIFIERS
     if any(surface.is_smooth for surface in surfaces):
         return Obstacle.SMOOTH
     if any(len(surface.facets) > AUTOMATIC_EXPLODS for surface in surfaces):
@@ -69,8 +66,3 @@ def obstacle_of_looks(
             ):
                 return Obstacle.LIGHTING
     return None
-
-
-def _differs_in_renders(modifier: Any) -> bool:
-    levels = getattr(modifier, "levels", 0), getattr(modifier, "render_levels", 0)
-    return bool(modifier.show_viewport != modifier.show_render or levels[0] != levels[1])

@@ -38,10 +38,11 @@ def sample(
     things = choice.having(Form.LIVE)
     reduced: list[str] = []
 
-    with staged(context, list(dict.fromkeys(map(object_of, things)))) as stage:
+    objects = list(dict.fromkeys(map(object_of, things)))
+    with staged(context, objects, as_rendered=mode is Mode.PICTURES) as stage:
         recording = Recording(stage, source, things, choice.unseen, frames, mode)
         yield from part(_step_through(stage, recording), 0, stepping)
-        setting = Setting(stage.scene, stage.layer, visibility.objects)
+        setting = Setting(stage.scene, stage.layer, visibility.objects, bool(recording.lamp_makers))
         tracks = choice.after_recording(recording, setting)
         arts = Arts(source, mode, setting.has_lamps)
         maker = SpriteMaker(recording, arts, source.pixels_per_unit, options.loop)

@@ -18,7 +18,9 @@ _PASS_THROUGH = {
 
 
 class Setting:
-    def __init__(self, scene: Any, layer: bpy.types.ViewLayer, objects: Iterable[Any]) -> None:
+    def __init__(
+        self, scene: Any, layer: bpy.types.ViewLayer, objects: Iterable[Any], instanced_lamps: bool
+    ) -> None:
         self.lamps = [
             lamp
             for lamp in objects
@@ -26,11 +28,14 @@ class Setting:
             and (not lamp.hide_render or "hide_render" in animated_paths(lamp))
         ]
         world = _world_wires(scene.world)
+        is_workbench = scene.render.engine == _WORKBENCH
         has_sky = any(wire.kind.startswith("TEX_") for wire in world)
-        self.has_lamps = bool(self.lamps) or has_sky or scene.render.engine == _WORKBENCH
+        self.has_lamps = bool(self.lamps) or instanced_lamps or has_sky or is_workbench
         """An environment or a sky counts as one, and so does Workbench's own light."""
         trees = {wire.node.id_data for wire in world}
-        self.lamps_change = any(map(_moves, self.lamps)) or any(map(animated_paths, trees))
+        self.lamps_change = (
+            instanced_lamps or any(map(_moves, self.lamps)) or any(map(animated_paths, trees))
+        )
         self.composites = bool(scene.render.use_compositing and _alters(compositor(scene)))
         self.tones_change = any(path.startswith(_TONES) for path in animated_paths(scene))
         self.obstacle = self._obstacle(scene, layer)

@@ -108,7 +108,9 @@ class Studio:
         for thing in wanted - present:
             linked.link(thing)
         own_engine = light.needs_engine and not light.ambient
-        _set(scene.render, engine=theirs.render.engine if own_engine else "CYCLES")
+        engine = theirs.render.engine if own_engine else "CYCLES"
+        # With persistent data, Cycles 4.3 loses the transform of points after the first picture.
+        _set(scene.render, engine=engine, use_persistent_data=engine != "CYCLES")
         _set(scene.render, use_compositing=light.composites)
         _set(scene, world=self._even_world(light) if light.ambient else theirs.world)
         self._set_samples(light)
@@ -147,7 +149,7 @@ class Studio:
         self._file = Path(afterwards.enter_context(tempfile.TemporaryDirectory())) / "picture.tga"
         # Not `scenes.remove`, which crashes Blender 4.3 under `blender -c`, with no window.
         scene: Any = self.own(self.stage.scene.copy())
-        # Otherwise the renderer outlives the scene, and the next export's bake comes out black.
+        # Otherwise the renderer outlives the scene.
         afterwards.callback(setattr, scene.render, "use_persistent_data", False)
         self._bodies = RigidBodies(self.stage, self._frames, scene)
         for members in (scene.collection.children, scene.collection.objects):
@@ -172,7 +174,6 @@ class Studio:
             use_sequencer=False,
             use_single_layer=False,
             use_stamp=False,
-            use_persistent_data=True,
         )
         if bpy.app.version >= (5, 0):
             scene.render.image_settings.media_type = "IMAGE"

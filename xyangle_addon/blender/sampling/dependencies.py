@@ -20,12 +20,12 @@ class Dependencies:
         for block, its_users in users.items():
             for user in its_users:
                 self._uses[user].append(block)
-        self._needed = self._reach(objects)
+        self.needed = self._reach(objects)
 
     def simulation_start(self) -> int | None:
         """The frame from which a simulation that moves the objects has to be played."""
         starts = []
-        for block in self._needed:
+        for block in self.needed:
             if not isinstance(block, bpy.types.Object):
                 continue
             world = self._scene.rigidbody_world
@@ -42,18 +42,18 @@ class Dependencies:
     def that_may_show(self) -> set[Any]:
         """All that the objects need, and what lights or pushes them."""
         others = (o for o in self._scene.objects if o.type == "LIGHT" or _takes_part_in_physics(o))
-        return self._needed | self._reach(filter(None, [self._scene.world, *others]))
+        return self.needed | self._reach(filter(None, [self._scene.world, *others]))
 
     def costly_bystanders(self) -> list[bpy.types.Object]:
         """Objects that slow each frame and that provably change nothing in the export."""
         costly = [
             other
             for other in self._scene.objects
-            if other not in self._needed and _is_costly(other) and _can_switch_off(other)
+            if other not in self.needed and _is_costly(other) and _can_switch_off(other)
         ]
         if not costly:
             return []
-        kept = self._needed | self._reach(filter(_takes_part_in_physics, self._scene.objects))
+        kept = self.needed | self._reach(filter(_takes_part_in_physics, self._scene.objects))
         if _scripts_may_read_anything([self._scene, *kept]):
             return []
         return [other for other in costly if other not in kept]

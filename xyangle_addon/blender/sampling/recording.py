@@ -76,6 +76,8 @@ class Recording:
         self.instances: dict[object, Track] = {}
         self.obstacles: dict[Thing, Obstacle] = {}
         """What was met that no Explod can follow. Such an object is not recorded further."""
+        self.lamp_makers: set[Thing] = set()
+        """Those with a lamp among their instances."""
         self._stage = stage
         self._surfaces = Surfaces(self.looks, stage.afterwards)
         self._keyed: dict[tuple[SpriteOwner, str], Floats] = {}
@@ -173,7 +175,9 @@ class Recording:
             if not instance.is_instance:
                 continue
             maker = instance.parent.original
-            if maker in self._instancers and maker not in self.obstacles:
+            if maker in self._instancers and instance.object.type == "LIGHT":
+                self.lamp_makers.add(maker)
+            elif maker in self._instancers and maker not in self.obstacles:
                 try:
                     self._record_instance(instance, maker, tick, looked_at)
                 except TooManySprites:

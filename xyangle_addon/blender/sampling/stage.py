@@ -10,6 +10,7 @@ import bpy
 from ...effect.model import MAX_TICKS
 from ..animation import UnkeyedEdits, animated_paths
 from .dependencies import Dependencies
+from .render_detail import use_render_detail
 
 _open_stages: list[bpy.types.Scene] = []
 
@@ -48,7 +49,9 @@ class Stage:
 
 
 @contextmanager
-def staged(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> Iterator[Stage]:
+def staged(
+    context: bpy.types.Context, objects: Sequence[bpy.types.Object], as_rendered: bool = False
+) -> Iterator[Stage]:
     """A scene in which these objects are evaluated on each frame, and little else is."""
     scene, layer = context.scene, context.view_layer
     assert scene is not None and layer is not None
@@ -71,6 +74,8 @@ def staged(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> I
         for bystander in dependencies.costly_bystanders():
             _set_hidden(bystander, True, afterwards)
         _keep_evaluated(scene, layer, objects, afterwards)
+        if as_rendered:
+            use_render_detail(scene, dependencies.needed, afterwards)
         depsgraph = context.evaluated_depsgraph_get()
         yield Stage(scene, depsgraph, dependencies.simulation_start(), layer, afterwards)
 

@@ -1,4 +1,5 @@
-"""What collections, an object's flags and the scene's settings do to a render."""
+"""What a render has that materials and the viewport do not tell: collections, an object's flags,
+the scene's settings and render-only detail."""
 
 import os
 
@@ -9,7 +10,7 @@ from xyangle_addon.blender.examples.nodes import Material
 from xyangle_addon.blender.exporting import finish, sample_steps
 from xyangle_addon.blender.jobs import read_job
 
-from .building import UPRIGHT, add, emitter, key, start, sun
+from .building import UPRIGHT, add, emitter, geometry_nodes, key, linked, start, sun
 from .comparing import BOUND, blender_render, export, worst_error
 from .scenes import BLUE, RED
 
@@ -121,6 +122,71 @@ def a_material_override():
 
 
 @case
+def a_modifier_only_for_renders():
+    array = cone((0, 0, 1)).modifiers.new("Array", "ARRAY")
+    array.relative_offset_displace, array.show_viewport = (2, 0, 0), False
+
+
+@case
+def nodes_that_ask_whether_it_is_the_viewport():
+    nodes, given, output = geometry_nodes(cone())
+    larger = nodes.node("Transform", given, Scale=(2, 2, 2))
+    switch = nodes.node("Switch", nodes.node("IsViewport"), larger, given, input_type="GEOMETRY")
+    nodes.feed(output, switch)
+
+
+@case
+def a_curves_render_resolution():
+    bpy.ops.curve.primitive_bezier_circle_add(location=(1, 0, 1), rotation=UPRIGHT, radius=0.6)
+    curve = bpy.context.object.data
+    curve.materials.append(Material().emit(RED).material)
+    curve.dimensions, curve.fill_mode = "2D", "BOTH"
+    curve.resolution_u, curve.render_resolution_u = 1, 12
+
+
+@case
+def simplify():
+    cone().modifiers.new("Smooth", "SUBSURF")
+    render = bpy.context.scene.render
+    render.use_simplify, render.simplify_subdivision = True, 0
+
+
+@case
+def particles_that_the_viewport_shows_as_dots():
+    emitter(cone((9, 0, 0)), 1, 1, frame_end=1, display_method="DOT")
+
+
+def instanced(*things):
+    kit = bpy.data.collections.new("Kit")
+    for thing in things:
+        bpy.context.scene.collection.objects.unlink(thing)
+        kit.objects.link(thing)
+    empty = linked("Copy")
+    empty.instance_type, empty.instance_collection = "COLLECTION", kit
+
+
+@case
+def an_instance_that_the_viewport_hides():
+    shy = cone((-1, 0, 1))
+    instanced(cone(), shy)
+    shy.hide_viewport = True
+
+
+@case
+def an_instanced_lamp():
+    white_cube()
+    instanced(sun())
+
+
+@case
+def points_that_are_not_at_the_origin():
+    thing = key(cone(), "rotation_euler", {1: (0, 0, 0), 3: (1, 2, 0)})
+    nodes, given, output = geometry_nodes(thing)
+    points = nodes.node("MeshToPoints", given, Radius=0.1)
+    nodes.feed(output, nodes.node("SetMaterial", points, Material=Material().emit(RED).material))
+
+
+@case
 def workbench():
     if not os.environ.get("GALLERY"):
         pytest.skip("needs OpenGL: set GALLERY")
@@ -154,3 +220,14 @@ def test_a_holdout_leaves_alone_what_it_does_not_hide():
     forms = [str(line).partition(". ")[0] for line in export()[0].forms]
     assert forms == ['"Cone": Live', '"Cone.001": Frames, since a holdout hides a part of it']
     assert not mask.is_holdout
+
+
+def test_the_viewports_share_of_particles_changes_nothing_and_is_put_back():
+    start(3)
+    settings = emitter(cone((9, 0, 0)), 4, frame_end=1).particle_systems[0].settings
+    results = []
+    for share in (100, 25):
+        settings.display_percentage = share
+        results.append([sprite.art.size for sprite in export()[0].sprites])
+        assert settings.display_percentage == share
+    assert results[0] == results[1]
