@@ -16,6 +16,7 @@ class Obstacle(Enum):
     SMOOTH = Message("it is smooth")
     DENSE = Message("it has too many faces")
     DEFORMS = Message("it changes shape")
+    RENDER_MODIFIERS = Message("its modifiers give another shape in renders")
     SHEARED = Message("it is sheared or bent")
     VIEW = Message("its material depends on where it is, or on where it is seen from")
     CHANGING_SOLID = Message("its pictures change on several faces")

@@ -33,6 +33,7 @@ TEXTS = {
     "it is smooth": "スムーズシェードである",
     "it has too many faces": "面が多すぎる",
     "it changes shape": "変形する",
+    "its modifiers give another shape in renders": "モディファイアーがレンダー時に別の形になる",
     "it is sheared or bent": "せん断されている、または曲がっている",
     "its material depends on where it is, or on where it is seen from": "マテリアルが位置や見る方向で変わる",
     "its pictures change on several faces": "複数の面で画像が変化する",

@@ -10,7 +10,7 @@ from xyangle_addon.blender.examples.nodes import Material
 from xyangle_addon.blender.exporting import finish, sample_steps
 from xyangle_addon.blender.jobs import read_job
 
-from .building import UPRIGHT, add, emitter, geometry_nodes, key, linked, start, sun
+from .building import UPRIGHT, add, emitter, geometry_nodes, key, linked, soft_dot, start, sun
 from .comparing import BOUND, blender_render, export, worst_error
 from .scenes import BLUE, RED
 
@@ -187,6 +187,55 @@ def points_that_are_not_at_the_origin():
 
 
 @case
+def a_modifier_keyed_only_for_renders():
+    key(cone().modifiers.new("Array", "ARRAY"), "show_render", {1: False, 2: True})
+
+
+@case
+def keys_on_a_lamps_nodes():
+    white_cube()
+    lamp = sun(1).data
+    if bpy.app.version < (5, 0):
+        lamp.use_nodes = True
+    key(lamp.node_tree.nodes["Emission"].inputs[1], "default_value", {1: 1, 2: 3, 3: 1})
+    bpy.context.scene.frame_end = 12
+
+
+@case
+def metaballs_as_particles():
+    bpy.ops.object.metaball_add(location=(9, 0, 0), radius=0.5)
+    ball = bpy.context.object
+    ball.data.materials.append(Material().emit(BLUE).material)
+    ball.data.resolution = ball.data.render_resolution = 0.1
+    emitter(ball, 4, 1, frame_end=1)
+
+
+def dot_card(opacity):
+    """`opacity` gives a node or socket, from the material and its image's alpha."""
+    material = Material()
+    texture = material.node("TexImage", image=soft_dot(64))
+    material.emit(texture, 1, opacity(material, texture.outputs["Alpha"]))
+    add("plane", material, size=1.2, rotation=UPRIGHT)
+
+
+@case
+def an_image_that_dissolves_in():
+    dot_card(lambda nodes, alpha: nodes.node("Math", alpha, {1: 1, 3: 0}, operation="GREATER_THAN"))
+
+
+@case
+def an_image_with_a_stronger_alpha():
+    dot_card(lambda nodes, alpha: nodes.times(alpha, 3))
+
+
+@case
+def two_emissions_added():
+    material = Material()
+    glows = [material.node("Emission", (0.2, 0.1, 0.05, 1)) for _ in range(2)]
+    add("plane", material.show(material.node("AddShader", *glows)), size=1, rotation=UPRIGHT)
+
+
+@case
 def workbench():
     if not os.environ.get("GALLERY"):
         pytest.skip("needs OpenGL: set GALLERY")
@@ -231,3 +280,30 @@ def test_the_viewports_share_of_particles_changes_nothing_and_is_put_back():
         results.append([sprite.art.size for sprite in export()[0].sprites])
         assert settings.display_percentage == share
     assert results[0] == results[1]
+
+
+def test_an_image_that_only_fades_keeps_its_own_pixels():
+    start(3)
+    dot_card(lambda nodes, alpha: nodes.times(alpha, {1: 0, 3: 1}))
+    (sprite,) = export()[0].sprites
+    assert sprite.art.size == (64, 64) and sprite.opacity.tolist() == pytest.approx([0, 0.5, 1])
+
+
+def test_an_eevee_scene_shows_the_output_that_is_for_eevee():
+    start(1, "EEVEE")
+    material = Material().emit((1, 0, 0, 1), 2)
+    material.output.target = "EEVEE"
+    material.node("OutputMaterial", material.node("Emission", BLUE), target="CYCLES")
+    add("plane", material, rotation=UPRIGHT)
+    (sprite,) = export()[0].sprites
+    assert sprite.art.cels[0].pixels[9, 9].tolist() == [255, 0, 0, 255]
+    assert material.output.target == "EEVEE"
+
+
+def test_the_viewport_is_itself_again_afterwards():
+    start(1)
+    nodes_that_ask_whether_it_is_the_viewport()
+    bpy.context.view_layer.update()
+    before = bpy.context.object.dimensions[:]
+    export()
+    assert bpy.context.object.dimensions[:] == before

@@ -6,6 +6,7 @@ from ..materials.looks import Look
 from ..obstacles import Obstacle
 from ..rendering.setting import Setting
 from ..sampling.recording import Track
+from ..sampling.render_detail import keyed_for_renders
 
 AUTOMATIC_EXPLODS = 100
 """Both players may show the effect at once, and MUGEN has 256."""
@@ -35,6 +36,8 @@ def obstacle_of_looks(
         looks = [look for look in looks if not look.image]
     if looks and setting.obstacle:
         return setting.obstacle
+    if looks and keyed_for_renders(tracks[0].thing):
+        return Obstacle.RENDER_MODIFIERS
     if any(surface.is_smooth for surface in surfaces):
         return Obstacle.SMOOTH
     if any(len(surface.facets) > AUTOMATIC_EXPLODS for surface in surfaces):

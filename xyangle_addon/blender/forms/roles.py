@@ -20,8 +20,9 @@ def is_prototype(thing: bpy.types.Object) -> bool:
 
 
 def is_parked(thing: Any, view: GameView) -> bool:
-    """Whether it stays outside the camera, where a player near a corner would bring it in."""
-    if thing.parent or "location" in animated_paths(thing):
+    """Whether it stays outside the camera, where a player near a corner would bring it in. A
+    metaball never does, as its copies are a part of its own surface."""
+    if thing.type == "META" or thing.parent or "location" in animated_paths(thing):
         return False
     matrix = np.array(thing.matrix_world)
     corners = np.array(thing.bound_box) @ matrix[:3, :3].T + matrix[:3, 3]

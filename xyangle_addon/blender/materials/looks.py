@@ -105,7 +105,7 @@ class Looks:
         look.traits = traits = read_traits(wires, volume, displaced)
         source = None if look.notes or volume or displaced else only_source(wires)
         if look.image:
-            look.is_plain = source == look.image
+            look.is_plain = source == look.image and look.opacity.only_fades_image()
         else:
             toned = traits.emits and (traits.glows or not self._true_colours)
             look.is_plain = source is not None and not (toned or traits.obstacle)

@@ -56,11 +56,24 @@ class Opacity:
         self._image, self._watches = image, watches
         self._reads_object_alpha = False
         self._visits = 0
+        self._pixel_alpha = 1.0
+        """Of the image. A sprite's own pixels carry the rest."""
+        self._from_image: set[Formula | None] = set()
+        self._bends_image = False
         self._formula = self._shader(shader, adding=False) if shader else _opaque
 
     def follow(self, values: Floats) -> None:
         """For a material without nodes."""
         self._formula = lambda _alpha: values
+
+    def only_fades_image(self) -> bool:
+        """Whether each pixel is its image's alpha times one number, unlike a dissolve."""
+        if not self._from_image:
+            return True
+        found = []
+        for self._pixel_alpha in (0.0, 0.5, 1.0):
+            found.append(self.at(np.ones(1, np.float32))[0])
+        return not self._bends_image and bool(np.allclose(found, np.linspace(0, found[-1], 3)))
 
     def at(self, object_alpha: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -103,7 +116,8 @@ class Opacity:
             values = self._watches.add(read or (lambda: np.mean(socket.default_value)), socket)
             return lambda _alpha: values
         if kind == "TEX_IMAGE" and socket.identifier == "Alpha" and node.image == self._image:
-            return _opaque  # The sprite's own pixels carry it.
+            self._from_image.add(self._image_alpha)
+            return self._image_alpha
         if kind == "OBJECT_INFO" and socket.identifier == "Alpha":
             self._reads_object_alpha = True
             return lambda alpha: alpha
@@ -111,9 +125,17 @@ class Opacity:
             self.unknown_node = node.name
             return None
         parts = [self._value(part) for part in wire.inputs()]
-        if None in parts and getattr(node, "operation", "") != "MULTIPLY":
+        multiplies = getattr(node, "operation", "") == "MULTIPLY"
+        if None in parts and not multiplies:
             return None
-        return _of(function, *(part or _opaque for part in parts))
+        result = _of(function, *(part or _opaque for part in parts))
+        if not self._from_image.isdisjoint(parts):
+            self._from_image.add(result)
+            self._bends_image |= not multiplies  # With keys, this frame's numbers may not show it.
+        return result
+
+    def _image_alpha(self, _alpha: Floats) -> float:
+        return self._pixel_alpha
 
     def _too_deep(self, wire: Wire) -> bool:
         self._visits += 1

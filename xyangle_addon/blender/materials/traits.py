@@ -84,6 +84,8 @@ def only_source(wires: Sequence[Wire]) -> bpy.types.Image | Colour | None:
     """The one image or still colour that all of its shaders show as it is, if there is one."""
     sources = set()
     for wire in wires:
+        if wire.kind == "ADD_SHADER" and sum(bool(w.kind) - is_clear(w) for w in wire.inputs()) > 1:
+            return None
         if wire.socket.type != "SHADER" or wire.kind in {"MIX_SHADER", "ADD_SHADER"}:
             continue
         if is_clear(wire):

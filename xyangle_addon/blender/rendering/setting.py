@@ -73,5 +73,5 @@ def _world_wires(world: Any) -> list[Wire]:
 def _moves(thing: Any) -> bool:
     if thing is None:
         return False
-    animated = animated_paths(thing) or animated_paths(thing.data) or thing.constraints
-    return bool(animated) or _moves(thing.parent)
+    blocks = (thing, thing.data, getattr(thing.data, "node_tree", None))
+    return any(map(animated_paths, blocks)) or bool(thing.constraints) or _moves(thing.parent)

@@ -89,7 +89,13 @@ def _with_parts(thing: bpy.types.Object) -> list[bpy.types.Object]:
     if thing.type == "META":
         family = thing.name.partition(".")[0]
         balls = (other for other in bpy.data.objects if other.type == "META" and other.users_scene)
-        return [other for other in balls if other.name.partition(".")[0] == family]
+        kin = [other for other in balls if other.name.partition(".")[0] == family]
+        emitters = (
+            other
+            for other in bpy.data.objects
+            if any(each.settings.instance_object in kin for each in other.particle_systems)
+        )
+        return [*kin, *emitters]
     return [thing, *(thing.children if repeats_children(thing) else ())]
 
 

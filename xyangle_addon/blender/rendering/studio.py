@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from importlib import import_module
@@ -22,6 +22,7 @@ from ..materials.tones import TRUE_COLOURS
 from ..sampling.stage import Stage
 from .cache import Cache
 from .fingerprint import Fingerprint
+from .retouching import remove_shine, use_eevees_outputs
 from .rigid_bodies import RigidBodies
 from .setting import Setting, compositor
 
@@ -125,12 +126,21 @@ class Studio:
         # The operator takes the frame from the scene that is open, and not from the one it renders.
         for each in (self.stage.scene, scene):
             each.frame_current, each.frame_subframe = math.floor(frame), frame % 1
-        shine = _without_shine() if self._light.own_colours else nullcontext()
-        with rendering(), shine, self._bodies.held_at(frame):
+        with self.at_work(), self._bodies.held_at(frame):
             bpy.ops.render.render(scene=scene.name)
         result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
         modes = ("RGBA", "RGB") if self._light.glows else ("RGBA",)
         return np.array([self._saved(result, mode, view.size) for mode in modes])
+
+    @contextmanager
+    def at_work(self) -> Iterator[None]:
+        """Round a render or a bake of what `show` has set up."""
+        with rendering(), ExitStack() as afterwards:
+            if self._light.own_colours:
+                remove_shine(afterwards)
+            if self.scene.render.engine != self.stage.scene.render.engine:
+                use_eevees_outputs(afterwards)
+            yield
 
     def displayed(self, linear: Floats) -> Pixels:
         """Colours (n, 3) as the view transform shows them."""
@@ -256,19 +266,6 @@ def rendering() -> Iterator[None]:
         if kept is not None:
             os.dup2(kept, 1)
             os.close(kept)
-
-
-@contextmanager
-def _without_shine() -> Iterator[None]:
-    """It would turn pure red pink. Cycles lets it in even from a world that glossy rays miss."""
-    trees: Any = [*bpy.data.node_groups, *(material.node_tree for material in bpy.data.materials)]
-    with ExitStack() as afterwards:
-        for node in (node for tree in trees if tree for node in tree.nodes):
-            if node.type == "BSDF_PRINCIPLED":
-                shine = node.inputs["Specular IOR Level"]
-                afterwards.callback(setattr, shine, "default_value", shine.default_value)
-                shine.default_value = 0
-        yield
 
 
 def _set(owner: Any, **values: object) -> None:

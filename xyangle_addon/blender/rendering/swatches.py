@@ -9,7 +9,7 @@ from ...geometry.arrays import Floats
 from ..materials.looks import Look
 from ..materials.nodes import follow, material_output, upstream
 from ..sampling.meshes import read_attribute
-from .studio import Light, Studio, rendering
+from .studio import Light, Studio
 
 _LIGHT = Light(needs_engine=False, samples=16)
 _SIDE = 0.002
@@ -54,7 +54,7 @@ def _bake(studio: Studio, look: Look | None, swatches: Floats, eye: Floats) -> F
     layer = scene.view_layers[studio.stage.layer.name]
     light = {"DIRECT", "INDIRECT", "DIFFUSE", "GLOSSY", "TRANSMISSION", "EMIT"}
     bake: Any = bpy.ops.object.bake
-    with bpy.context.temp_override(scene=scene, view_layer=layer, **chosen), rendering():
+    with bpy.context.temp_override(scene=scene, view_layer=layer, **chosen), studio.at_work():
         layer.update()
         sheet.select_set(True, view_layer=layer)
         bake(
@@ -72,7 +72,10 @@ def _opaque(studio: Studio, look: Look | None) -> Any:
     material: Any = studio.own(original.copy() if original else bpy.data.materials.new("XYangle"))
     if bpy.app.version < (5, 0):
         material.use_nodes = True
-    tree, surface = material.node_tree, material_output(material, "CYCLES").inputs["Surface"]
+    tree, surface = (
+        material.node_tree,
+        material_output(material, studio.stage.scene.render.engine).inputs["Surface"],
+    )
     tree.animation_data_clear()
     kinds = {"BSDF_PRINCIPLED", "BSDF_DIFFUSE"} if look else ()
     wires = (wire for wire in upstream(follow(surface)) if wire.kind in kinds and not wire.groups)

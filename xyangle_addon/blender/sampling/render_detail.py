@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from ..animation import animated_paths
+
 Wish = tuple[Any, str, object]
 """A struct, one of its viewport settings, and the value that a render uses."""
 
@@ -19,8 +21,26 @@ def use_render_detail(scene: Any, blocks: Iterable[Any], afterwards: ExitStack) 
     for owner, name, value in (*wishes, *(wish for block in blocks for wish in _wishes(block))):
         # Setting even the same value would empty a simulation's cache.
         if (before := getattr(owner, name)) != value:
-            afterwards.callback(setattr, owner, name, before)
-            setattr(owner, name, value)
+            afterwards.callback(_set, owner, name, before)
+            _set(owner, name, value)
+
+
+def _set(owner: Any, name: str, value: object) -> None:
+    setattr(owner, name, value)
+    if isinstance(owner, bpy.types.NodeLink):  # It tells its tree nothing, but a node does.
+        node: Any = owner.from_node
+        node.mute = node.mute
+
+
+def keyed_for_renders(thing: Any) -> list[Any]:
+    """The modifiers that keys switch on and off only in renders, which no viewport can follow."""
+    paths = animated_paths(thing)
+    return [
+        modifier
+        for modifier in getattr(thing, "modifiers", ())
+        if modifier.path_from_id("show_render") in paths
+        and modifier.path_from_id("show_viewport") not in paths
+    ]
 
 
 def _wishes(block: Any) -> Iterator[Wish]:
@@ -30,6 +50,7 @@ def _wishes(block: Any) -> Iterator[Wish]:
         for name, in_render in _OF_MODIFIERS.items():
             if hasattr(modifier, in_render):
                 yield modifier, name, getattr(modifier, in_render)
+    yield from ((modifier, "show_viewport", True) for modifier in keyed_for_renders(block))
     if isinstance(block, bpy.types.ParticleSettings):
         yield block, "display_method", "RENDER"
         yield block, "display_percentage", 100
@@ -37,5 +58,6 @@ def _wishes(block: Any) -> Iterator[Wish]:
     elif isinstance(block, bpy.types.Curve) and block.render_resolution_u:
         yield block, "resolution_u", block.render_resolution_u
     elif isinstance(block, bpy.types.GeometryNodeTree):
-        asking = (node for node in block.nodes if node.type == "IS_VIEWPORT")
-        yield from ((node, "mute", True) for node in asking)  # It then answers no.
+        # Without the link an input is off. Muting the node itself does nothing in Blender 5.
+        links: Any = block.links
+        yield from ((k, "is_muted", True) for k in links if k.from_node.type == "IS_VIEWPORT")
