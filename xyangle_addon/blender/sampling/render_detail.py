@@ -54,7 +54,8 @@ def _wishes(block: Any) -> Iterator[Wish]:
     if isinstance(block, bpy.types.ParticleSettings):
         yield block, "display_method", "RENDER"
         yield block, "display_percentage", 100
-        yield block, "child_percent", block.rendered_child_count
+        if block.child_type != "NONE":  # Its two counts differ by default, also where unused.
+            yield block, "child_percent", block.rendered_child_count
     elif isinstance(block, bpy.types.Curve) and block.render_resolution_u:
         yield block, "resolution_u", block.render_resolution_u
     elif isinstance(block, bpy.types.GeometryNodeTree):
