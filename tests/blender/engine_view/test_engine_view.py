@@ -97,6 +97,10 @@ def test_playing_and_selecting_are_no_edits(card, scene):
         "card.active_material.xyangle.blend = 'ADD'",
         "scene.xyangle.loop = True; scene.update_tag()",
         "scene.frame_end = 20",
+        "bpy.context.view_layer.material_override = card.active_material",
+        "card.hide_render = True",
+        "card.is_holdout = True",
+        "card.visible_camera = False",
         "bpy.data.objects.remove(card)",
     ],
 )
@@ -105,6 +109,36 @@ def test_an_edit_makes_it_out_of_date(card, scene, edit):
     assert not is_stale()
     exec(edit)
     assert is_stale()
+
+
+@pytest.mark.parametrize("flag", ["exclude", "holdout", "indirect_only", "collection.hide_render"])
+def test_switching_its_collection_makes_it_out_of_date(card, scene, flag):
+    shelf = bpy.data.collections.new("Shelf")
+    scene.collection.children.link(shelf)
+    shelf.objects.link(card)
+    bpy.ops.xyangle.engine_view()
+    assert not is_stale()
+    exec(f"bpy.context.view_layer.layer_collection.children['Shelf'].{flag} = True")
+    assert is_stale()
+
+
+def test_film_exposure_makes_it_out_of_date(card, scene):
+    scene.render.engine = "CYCLES"
+    bpy.ops.xyangle.engine_view()
+    scene.cycles.film_exposure = 2
+    scene.update_tag()
+    assert is_stale()
+
+
+def test_playing_a_keyed_flag_is_no_edit(card, scene):
+    for frame, is_hidden in ((1, False), (4, True)):
+        card.hide_render = is_hidden
+        card.keyframe_insert("hide_render", frame=frame)
+    scene.frame_set(1)
+    bpy.ops.xyangle.engine_view()
+    scene.frame_set(5)
+    current_session().watcher.compare_settings(scene)
+    assert card.hide_render and not is_stale()
 
 
 def test_refreshing_keeps_an_unkeyed_pose(card, scene):

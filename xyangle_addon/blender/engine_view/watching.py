@@ -1,12 +1,13 @@
 """Noticing, at almost no cost, that the scene is no longer what was sampled."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import bpy
 from bpy.types import Depsgraph, Scene
 
+from ..animation import animated_paths
 from ..jobs import read_options
 from ..materials.tones import TRUE_COLOURS
 from ..sampling.dependencies import Dependencies
@@ -15,6 +16,7 @@ from ..sampling.stage import is_sampling
 from ..settings import scene_settings
 
 _DRAWN_DATA = {"ACTION", "IMAGE", "LIGHT", "MATERIAL", "NODETREE", "WORLD"}
+_OBJECT_FLAGS = {"hide_render", "is_holdout", "visible_camera"}
 
 
 class Watcher:
@@ -32,6 +34,13 @@ class Watcher:
         ]
         watched = Dependencies(scene, list(map(object_of, things))).that_may_show()
         self._watched = {block.session_uid for block in watched}
+        # A keyed flag changes as the timeline plays, which is no edit.
+        self._unkeyed_flags = {
+            block.session_uid: sorted(_OBJECT_FLAGS.difference(animated_paths(block)))
+            for block in watched
+            if block.id_type == "OBJECT"
+        }
+        self._layer_name = getattr(context.view_layer, "name", "")
         self._settings = self._fingerprint(scene)
         self._played_from: int | None = None
 
@@ -100,11 +109,31 @@ class Watcher:
         settings = scene_settings(scene)
         ranged = scene if settings.use_scene_range else settings
         collection = settings.collection
+        layer = scene.view_layers.get(self._layer_name)
         return (
             replace(read_options(scene), name=""),
             (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
             (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
             (scene.render.engine, *(getattr(scene.view_settings, name) for name in TRUE_COLOURS)),
             collection and (collection.session_uid, len(collection.all_objects)),
-            sum(o.type == "LIGHT" or o.session_uid in self._watched for o in scene.objects),
+            scene.cycles.film_exposure if scene.render.engine == "CYCLES" else 1,
+            layer and layer.material_override and layer.material_override.session_uid,
+            layer and tuple(self._switches(layer.layer_collection)),
+            tuple(
+                tuple(
+                    getattr(thing, flag) for flag in self._unkeyed_flags.get(thing.session_uid, ())
+                )
+                for thing in filter(self._may_show, scene.objects)
+            ),
         )
+
+    def _may_show(self, thing: Any) -> bool:
+        return thing.type == "LIGHT" or thing.session_uid in self._watched
+
+    def _switches(self, entry: Any) -> Iterator[Hashable]:
+        """Of each collection that is switched off or made a mask, if that changes the effect."""
+        for child in entry.children:
+            flags = child.exclude, child.holdout, child.indirect_only, child.collection.hide_render
+            if any(flags) and any(map(self._may_show, child.collection.all_objects)):
+                yield child.collection.session_uid, flags
+            yield from self._switches(child)
