@@ -13,6 +13,5 @@ TEXTS: dict[str, str] = {
     "The palettes are now in the SFF. The ACT files are no longer read.": "パレットは SFF の中に入りました。ACT ファイルは今後読み込まれません。",
     'State 5900 in "{file}" got a RemapPal, which SFF 2 needs for palettes.': "SFF 2 でパレットを選べるように、「{file}」のステート 5900 に RemapPal を追加しました。",
     "--convert-sff and --find-free-state are for a character. Use --into.": "--convert-sff と --find-free-state はキャラクター用です。--into を使ってください。",
-    "{cause} Give another with --state, or add --find-free-state.": "{cause}--state で別の番号を指定するか、--find-free-state を付けてください。",
     "For the true picture, add --convert-sff. It then needs MUGEN 1.1.": "元どおりの画像にするには --convert-sff を付けてください。その場合 MUGEN 1.1 が必要です。",
 }
