@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 
 from ..geometry.arrays import Integers
+from ..geometry.tracks import run_starts
 from ..messages import Message
 from .model import Art, Effect, Sprite
 
@@ -47,7 +48,6 @@ def with_held_cels(effect: Effect) -> Effect:
 def cel_of_each_tick(sprite: Sprite) -> Integers:
     """Its action starts each time that it appears, and repeats unless a cel lasts for ever."""
     ticks = np.arange(len(sprite.visible))
-    appears = sprite.visible & np.diff(sprite.visible, prepend=False)
-    ages = ticks - np.maximum.accumulate(ticks * appears)
+    ages = ticks - np.maximum.accumulate(ticks * run_starts(sprite.visible))
     ends = np.cumsum([len(ticks) if cel.ticks < 0 else cel.ticks for cel in sprite.art.cels])
     return np.searchsorted(ends, ages % max(ends[-1], 1), side="right").clip(0, len(ends) - 1)

@@ -50,13 +50,18 @@ def last_known(known: Flags) -> Integers:
     return latest
 
 
+def run_starts(flags: Flags) -> Flags:
+    """The first tick of each stretch that is set."""
+    return np.asarray(flags & np.diff(flags, prepend=False))
+
+
 def runs(flags: Flags) -> list[Flags]:
     """One array for each stretch of ticks that is set."""
-    numbers = np.cumsum(np.diff(flags, prepend=False) & flags)
+    numbers = np.cumsum(run_starts(flags))
     return [flags & (numbers == number) for number in range(1, numbers[-1] + 1)]
 
 
 def renewals(flags: Flags, step: int) -> Flags:
     """Of the ticks that are set: every `step`th of all ticks, and the first of each stretch."""
     on_step = np.arange(len(flags)) % step == 0
-    return np.asarray(flags & (on_step | np.diff(flags, prepend=False)))
+    return np.asarray(flags & on_step | run_starts(flags))

@@ -9,7 +9,7 @@ from bpy.types import Depsgraph, Scene
 
 from ..animation import animated_paths
 from ..jobs import read_options
-from ..materials.tones import TRUE_COLOURS
+from ..materials.tones import film_exposure, view_tones
 from ..sampling.dependencies import Dependencies
 from ..sampling.source import Thing, object_of
 from ..sampling.stage import is_sampling
@@ -114,9 +114,8 @@ class Watcher:
             replace(read_options(scene), name=""),
             (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
             (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
-            (scene.render.engine, *(getattr(scene.view_settings, name) for name in TRUE_COLOURS)),
+            (scene.render.engine, film_exposure(scene), *view_tones(scene).values()),
             collection and (collection.session_uid, len(collection.all_objects)),
-            scene.cycles.film_exposure if scene.render.engine == "CYCLES" else 1,
             layer and layer.material_override and layer.material_override.session_uid,
             layer and tuple(self._switches(layer.layer_collection)),
             tuple(

@@ -15,7 +15,13 @@ TRUE_COLOURS = {
 """The view settings that change nothing."""
 
 
+def view_tones(scene: Any) -> dict[str, object]:
+    return {name: getattr(scene.view_settings, name) for name in TRUE_COLOURS}
+
+
+def film_exposure(scene: Any) -> float:
+    return float(scene.cycles.film_exposure) if scene.render.engine == "CYCLES" else 1
+
+
 def shows_true_colours(scene: Any) -> bool:
-    is_exposed = scene.render.engine == "CYCLES" and scene.cycles.film_exposure != 1
-    view = scene.view_settings
-    return not is_exposed and all(getattr(view, n) == value for n, value in TRUE_COLOURS.items())
+    return film_exposure(scene) == 1 and view_tones(scene) == TRUE_COLOURS

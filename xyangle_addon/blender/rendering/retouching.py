@@ -6,23 +6,22 @@ from typing import Any
 
 import bpy
 
+from ..temporary import set_for_now
+
 _OTHER_ENGINE = {"EEVEE": "CYCLES", "CYCLES": "EEVEE"}
 
 
 def remove_shine(afterwards: ExitStack) -> None:
     """It would turn pure red pink. Cycles lets it in even from a world that glossy rays miss."""
     for node in _nodes("BSDF_PRINCIPLED"):
-        shine = node.inputs["Specular IOR Level"]
-        afterwards.callback(setattr, shine, "default_value", shine.default_value)
-        shine.default_value = 0
+        set_for_now(node.inputs["Specular IOR Level"], "default_value", 0, afterwards)
 
 
 def use_eevees_outputs(afterwards: ExitStack) -> None:
     """For Cycles in the place of EEVEE, where a material has an output for only one of them."""
     for node in _nodes("OUTPUT_MATERIAL"):
         if node.target in _OTHER_ENGINE:
-            afterwards.callback(setattr, node, "target", node.target)
-            node.target = _OTHER_ENGINE[node.target]
+            set_for_now(node, "target", _OTHER_ENGINE[node.target], afterwards)
 
 
 def _nodes(kind: str) -> Iterator[Any]:

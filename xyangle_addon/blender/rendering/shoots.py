@@ -10,6 +10,7 @@ from ...geometry.arrays import Pixels
 from ..animation import animated_paths
 from ..materials.traits import Traits
 from ..sampling.dependencies import repeats_children
+from ..temporary import set_for_now
 from .studio import LIT_SAMPLES, UNLIT_SAMPLES, Light, Studio, View
 
 WHITE = (1.0, 1.0, 1.0)
@@ -77,9 +78,7 @@ class Shoot:
             studio.stage.go_to(frame)
         with ExitStack() as afterwards:
             for thing, flag, value in self._flags:
-                if getattr(thing, flag) != value:
-                    afterwards.callback(setattr, thing, flag, not value)
-                    setattr(thing, flag, value)
+                set_for_now(thing, flag, value, afterwards)
             studio.show(self._shown, self._light)
             return studio.shoot(view, frame)
 

@@ -18,7 +18,7 @@ import numpy as np
 from ...geometry.arrays import Floats, Pixels
 from ...messages import UserError
 from ...progress import TooSlow
-from ..materials.tones import TRUE_COLOURS
+from ..materials.tones import TRUE_COLOURS, film_exposure, view_tones
 from ..sampling.stage import Stage
 from .cache import Cache
 from .fingerprint import Fingerprint
@@ -213,13 +213,13 @@ class Studio:
             scene.cycles,
             samples=min(own.samples, light.samples) if is_theirs else light.samples,
             use_denoising=bool(own.use_denoising and denoises),
-            film_exposure=own.film_exposure if is_theirs and not light.own_colours else 1,
+            film_exposure=1 if light.own_colours else film_exposure(self.stage.scene),
             use_animated_seed=False,
             time_limit=0,
         )
 
     def _set_colours(self, light: Light) -> None:
-        theirs = {name: getattr(self.stage.scene.view_settings, name) for name in TRUE_COLOURS}
+        theirs = view_tones(self.stage.scene)
         _set(self.scene.view_settings, **(TRUE_COLOURS if light.own_colours else theirs))
 
     def _even_world(self, light: Light) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from ..animation import animated_paths
+from ..temporary import set_for_now
 
 Wish = tuple[Any, str, object]
 """A struct, one of its viewport settings, and the value that a render uses."""
@@ -16,20 +17,11 @@ _SIMPLIFY = ("simplify_subdivision", "simplify_child_particles")
 
 
 def use_render_detail(scene: Any, blocks: Iterable[Any], afterwards: ExitStack) -> None:
-    wishes = [(scene.render, name, getattr(scene.render, f"{name}_render")) for name in _SIMPLIFY]
-    wishes *= scene.render.use_simplify
-    for owner, name, value in (*wishes, *(wish for block in blocks for wish in _wishes(block))):
-        # Setting even the same value would empty a simulation's cache.
-        if (before := getattr(owner, name)) != value:
-            afterwards.callback(_set, owner, name, before)
-            _set(owner, name, value)
-
-
-def _set(owner: Any, name: str, value: object) -> None:
-    setattr(owner, name, value)
-    if isinstance(owner, bpy.types.NodeLink):  # It tells its tree nothing, but a node does.
-        node: Any = owner.from_node
-        node.mute = node.mute
+    if scene.render.use_simplify:
+        for name in _SIMPLIFY:
+            set_for_now(scene.render, name, getattr(scene.render, f"{name}_render"), afterwards)
+    for wish in [wish for block in blocks for wish in _wishes(block)]:
+        set_for_now(*wish, afterwards)
 
 
 def keyed_for_renders(thing: Any) -> list[Any]:

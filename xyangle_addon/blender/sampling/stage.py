@@ -9,6 +9,7 @@ import bpy
 
 from ...effect.model import MAX_TICKS
 from ..animation import UnkeyedEdits, animated_paths
+from ..temporary import set_for_now
 from .dependencies import Dependencies
 from .render_detail import use_render_detail
 
@@ -72,7 +73,7 @@ def staged(
         afterwards.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
 
         for bystander in dependencies.costly_bystanders():
-            _set_hidden(bystander, True, afterwards)
+            set_for_now(bystander, "hide_viewport", True, afterwards)
         _keep_evaluated(scene, layer, objects, afterwards)
         if as_rendered:
             use_render_detail(scene, dependencies.needed, afterwards)
@@ -95,8 +96,8 @@ def _keep_evaluated(
             afterwards.callback(bpy.data.objects.remove, child)
             child.parent = target
             guests.append(child)
-        elif target.hide_viewport:
-            _set_hidden(target, False, afterwards)
+        else:
+            set_for_now(target, "hide_viewport", False, afterwards)
     guests += [target for target in objects if not target.visible_get(view_layer=layer)]
     if guests:
         collection = bpy.data.collections.new("XYangle")
@@ -104,11 +105,6 @@ def _keep_evaluated(
         for guest in guests:
             collection.objects.link(guest)
         scene.collection.children.link(collection)
-
-
-def _set_hidden(target: bpy.types.Object, hidden: bool, afterwards: ExitStack) -> None:
-    afterwards.callback(setattr, target, "hide_viewport", target.hide_viewport)
-    target.hide_viewport = hidden
 
 
 def _select_again(layer: bpy.types.ViewLayer, selected: Sequence[bpy.types.Object]) -> None:
