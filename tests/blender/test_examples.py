@@ -4,8 +4,8 @@ import pytest
 
 from tools.inside import PLANE_EXAMPLES
 from xyangle_addon.blender.examples import EXAMPLES, add_example
-from xyangle_addon.blender.exporting import export_steps, finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import export_steps, finish, sample_steps
 
 each_example = pytest.mark.parametrize("name", PLANE_EXAMPLES)
 

@@ -17,7 +17,7 @@ from xyangle_addon.mugen.cns import read_cns
 from xyangle_addon.mugen.player.content import make_content
 from xyangle_addon.mugen.player.player import Player
 from xyangle_addon.preview.gallery import gather
-from xyangle_addon.preview.playback import Stand, play_effect
+from xyangle_addon.preview.playback import PlaybackSetup, play_effect
 
 from ..install.characters import art, effect, picture
 from .playing import player
@@ -122,7 +122,7 @@ def test_the_boxes_are_an_action_and_are_played_with_the_effect():
     made = replace(ball(), boxes=box_action(ticks, 320))
     air = "\n".join(build(made, FIREBALL).artwork.air_lines(defaultdict(lambda: (0, 0))))
     assert "Clsn1: 1\n  Clsn1[0] = -5, -60, 15, -40\nClsn2: 1\n  Clsn2[0] = 0, 0, 4, 4\n-1" in air
-    frames = play_effect(made, FIREBALL, Stand(facing=-1)).frames
+    frames = play_effect(made, FIREBALL, PlaybackSetup(facing=-1)).frames
     assert [len(frame.attack) for frame in frames] == [len(tick.attack) for tick in ticks]
     assert frames[4].attack[0] == pytest.approx((640 - 4 * 35, 612 - 240, 640 - 4 * 15, 612 - 160))
 

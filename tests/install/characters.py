@@ -3,7 +3,7 @@
 import numpy as np
 
 from xyangle_addon.effect.model import Art, Cel, Effect, Sprite
-from xyangle_addon.install.backups import BACKUP_FOLDER
+from xyangle_addon.install.disk.backups import BACKUP_FOLDER
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.text import read_text, sections
 

@@ -8,7 +8,7 @@ from xyangle_addon.cli import main
 from xyangle_addon.export.options import Format, Options, Steering
 from xyangle_addon.install.errors import EditedByHand
 from xyangle_addon.install.installer import install, installed_anims, installed_effects, remove
-from xyangle_addon.install.record import RECORD_NAME
+from xyangle_addon.install.ownership.record import RECORD_NAME
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.sff.editing import write_edited

@@ -10,7 +10,7 @@ from PIL import Image
 from xyangle_addon.export.options import Options
 from xyangle_addon.install.installer import install, installed_effects
 from xyangle_addon.install.loose import write_folder
-from xyangle_addon.install.trial import try_it
+from xyangle_addon.install.trial.launch import try_it
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.air import read_air
 from xyangle_addon.mugen.character import Character

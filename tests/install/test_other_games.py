@@ -6,7 +6,7 @@ import pytest
 
 from xyangle_addon.export.options import Options
 from xyangle_addon.install.installer import install, remove
-from xyangle_addon.install.trial_copy import DEF_NAME, make_trial_copy
+from xyangle_addon.install.trial.copy import DEF_NAME, make_trial_copy
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.definition import read_definition
 from xyangle_addon.mugen.engine import Engine

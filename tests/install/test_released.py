@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 from xyangle_addon.export.options import Options
 from xyangle_addon.install.errors import EditedByHand, NotRecognised, WouldReplace
 from xyangle_addon.install.installer import install, installed_effects, remove
-from xyangle_addon.install.record import Origin
+from xyangle_addon.install.ownership.record import Origin
 from xyangle_addon.mugen.character import Character
 
 from .. import small_character

@@ -9,7 +9,7 @@ import pytest
 
 from xyangle_addon import files
 from xyangle_addon.export.options import Format, Options
-from xyangle_addon.install import transaction
+from xyangle_addon.install.disk import transaction
 from xyangle_addon.install.installer import install, installed_effects, remove
 from xyangle_addon.messages import UserError
 

@@ -10,7 +10,7 @@ from xyangle_addon.export.options import Format, Options
 from xyangle_addon.install.errors import WouldReplace
 from xyangle_addon.install.installer import install
 from xyangle_addon.install.loose import write_folder
-from xyangle_addon.install.seals import write_export
+from xyangle_addon.install.ownership.seals import write_export
 
 from .characters import STATE, art, change, contents, effect
 

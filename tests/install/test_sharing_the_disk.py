@@ -49,11 +49,11 @@ def test_two_installs_at_once_both_succeed(tmp_path):
 
 def test_the_lock_holds_until_its_process_is_killed(hero, monkeypatch):
     script = (
-        "import sys, pathlib; from xyangle_addon.install.lock import locked\n"
+        "import sys, pathlib; from xyangle_addon.install.disk.lock import locked\n"
         "with locked(pathlib.Path(sys.argv[1])): print(flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    monkeypatch.setattr("xyangle_addon.install.lock._WAIT_SECONDS", 0.2)
+    monkeypatch.setattr("xyangle_addon.install.disk.lock._WAIT_SECONDS", 0.2)
     with subprocess.Popen([sys.executable, "-c", script, hero.parent], cwd=ROOT, **pipes) as holder:
         assert holder.stdout.readline()
         with pytest.raises(UserError, match="Another export"):

@@ -10,8 +10,8 @@ from xyangle_addon.effect.model import Clsn
 from xyangle_addon.export.options import Contact, Format, Options
 from xyangle_addon.install.errors import EditedByHand, NotRecognised
 from xyangle_addon.install.installer import install, remove
-from xyangle_addon.install.record import RECORD_NAME
-from xyangle_addon.install.trial_copy import DEF_NAME, make_trial_copy
+from xyangle_addon.install.ownership.record import RECORD_NAME
+from xyangle_addon.install.trial.copy import DEF_NAME, make_trial_copy
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.check import check_character

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from xyangle_addon.export.options import Options
-from xyangle_addon.install.trial import try_it
+from xyangle_addon.install.trial.launch import try_it
 from xyangle_addon.messages import UserError
 
 from .characters import art, effect

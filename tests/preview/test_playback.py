@@ -3,7 +3,7 @@ import pytest
 
 from xyangle_addon.effect.model import Art, Blend, Cel, Effect, Sprite
 from xyangle_addon.export.options import Options
-from xyangle_addon.preview.playback import Stand, play_effect
+from xyangle_addon.preview.playback import PlaybackSetup, play_effect
 from xyangle_addon.preview.raster import Rasteriser
 
 from .clips import solid
@@ -23,7 +23,9 @@ def colours(art, blend=Blend.NORMAL, opacity=1.0):
         visible=np.ones(TICKS, bool),
         blend=blend,
     )
-    clip = play_effect(Effect([sprite], np.arange(TICKS)), Options(), Stand(place=(0.5, 0.5)))
+    clip = play_effect(
+        Effect([sprite], np.arange(TICKS)), Options(), PlaybackSetup(place=(0.5, 0.5))
+    )
     middle = Rasteriser(clip, (640, 360, 641, 361), background=(100, 100, 100))
     return [tuple(middle.render(tick)[0, 0]) for tick in range(TICKS)]
 

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from xyangle_addon.blender.examples.nodes import Material
-from xyangle_addon.blender.planes import new_plane
+from xyangle_addon.blender.scene.planes import new_plane
 from xyangle_addon.geometry.arrays import Pixels
 
 from ..inside import start_scene

@@ -9,9 +9,9 @@ from typing import Any
 
 import bpy
 
-from xyangle_addon.blender.exporting import finish, install_steps, sample_steps
-from xyangle_addon.blender.jobs import read_job
-from xyangle_addon.blender.rendering.cache import cache_folder
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.render.cache import cache_folder
+from xyangle_addon.blender.export.run import finish, install_steps, sample_steps
 
 from ..demo.character import write_character
 from .interfaces import export_command, operator

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from xyangle_addon.blender.planes import new_plane
+from xyangle_addon.blender.scene.planes import new_plane
 from xyangle_addon.blender.settings.scene import PIXELS_PER_UNIT
 
 from ..inside import start_scene

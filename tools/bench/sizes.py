@@ -5,8 +5,8 @@ from statistics import geometric_mean
 import bpy
 import numpy as np
 
-from xyangle_addon.blender.exporting import finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import finish, sample_steps
 from xyangle_addon.effect.model import Blend, Sprite
 from xyangle_addon.export.build import build
 from xyangle_addon.geometry.euler import Angles, from_matrix

@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from xyangle_addon.blender.exporting import export_steps, finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import export_steps, finish, sample_steps
 from xyangle_addon.export.options import Format
 from xyangle_addon.geometry import euler
 from xyangle_addon.geometry.frames import points_to_screen, rotation_to_screen

@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 
 from xyangle_addon.blender.examples import EXAMPLES
-from xyangle_addon.blender.exporting import export_steps, finish, install_steps, sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import export_steps, finish, install_steps, sample_steps
 from xyangle_addon.blender.settings import scene_settings
 from xyangle_addon.preview.clip import Clip
 from xyangle_addon.preview.movie import save_movie

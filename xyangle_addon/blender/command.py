@@ -8,8 +8,8 @@ import bpy
 
 from ..messages import UserError, listed
 from . import settings
-from .jobs import ExportJob, read_job
-from .registry import Registry
+from .common.registry import Registry
+from .export.job import ExportJob, read_job
 from .settings import effect_list
 from .settings.effect import name_of
 

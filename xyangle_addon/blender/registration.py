@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 import bpy
 
-from . import operator, performer, settings, translation
+from . import settings
+from .common import operator, translation
+from .common.registry import Registry
 from .engine_view import inset, movies, refreshing
 from .engine_view import panel as engine_view_panel
 from .engine_view import settings as engine_view_settings
 from .importing import panel as importing_panel
 from .posing import angles, rings
 from .posing import panel as posing_panel
-from .registry import Registry
+from .scene import performer
 from .settings import effect_list
 from .ui import (
     actions,

@@ -15,7 +15,7 @@ from ..progress import finish
 from . import accept_negative_numbers, number_in
 
 if TYPE_CHECKING:
-    from ..blender.jobs import ExportJob
+    from ..blender.export.job import ExportJob
 
 _OF_ONE_EFFECT = ("name", "object", "bone", "collection", "state", "anim", "id")
 _STEERING = ("yaw", "pitch", "roll", "scale")
@@ -146,8 +146,10 @@ def _is_given(args: argparse.Namespace, flag: str) -> bool:
 
 
 def _export(args: argparse.Namespace, written: set[str]) -> None:
-    from ..blender import command, exporting
-    from ..blender.jobs import claim_file, file_name_for, resolve_path
+    from ..blender import command
+    from ..blender.export import run as exporting
+    from ..blender.export.job import file_name_for
+    from ..blender.settings.paths import claim_file, resolve_path
 
     job = command.named_job(args.object, args.bone, args.collection, installing=args.out is None)
     job = _with_options(_with_source(job, args), args)
@@ -190,7 +192,7 @@ def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
 
 def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
     from ..blender import command
-    from ..blender.exporting import format_of
+    from ..blender.export.run import format_of
     from ..export.options import Anchor, Contact, Ending, Format
 
     old = job.options

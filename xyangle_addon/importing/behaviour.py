@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from ..messages import Message
-from ..mugen.player.things import Thing
+from ..mugen.player.entity import Entity
 from .notes import anim_list
 from .sightings import Identity, Sighting, Sightings
 
@@ -27,7 +27,7 @@ def behaviour_of(
     """An effect has one of each setting, so most sprites decide it and the others are named."""
     notes = []
 
-    def freezes(key: str, move_time: Callable[[Thing], int], is_super: bool) -> bool:
+    def freezes(key: str, move_time: Callable[[Entity], int], is_super: bool) -> bool:
         if is_super in seen.pauses:  # The keys hold the pause already.
             return False
         times = {name: move_time(each.first) for name, each in sprites.items()}

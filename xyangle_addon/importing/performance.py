@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..export.options import Options
-from ..install.slots import is_ours
+from ..install.ownership.slots import is_ours
 from ..messages import UserError
 from ..mugen.character import Character
 from ..mugen.cns import read_state_files
@@ -18,7 +18,7 @@ from ..mugen.player.quads import Quad
 from ..mugen.player.setup import Setup
 from ..mugen.player.world import World
 from ..mugen.text import BLANKS, code_page_of, readable, split_lines
-from ..preview.playback import Stance
+from ..preview.playback import CharacterPose
 
 _LONGEST = 600
 """Ticks, for a move that never ends by itself."""
@@ -28,14 +28,14 @@ _JUMP_HEIGHT = 0.25
 
 @dataclass(frozen=True)
 class Performance:
-    stances: list[Stance]
+    character_poses: list[CharacterPose]
     """One for each tick on which the effect would move. The last is after the move, if it ends."""
     start: int | None
     """Which is the effect's first. None if the state is left before its start time."""
 
     @property
     def first(self) -> int:
-        return len(self.stances) - 1 if self.start is None else self.start
+        return len(self.character_poses) - 1 if self.start is None else self.start
 
 
 def perform(content: Content, options: Options) -> Performance:
@@ -52,7 +52,7 @@ def perform(content: Content, options: Options) -> Performance:
         root.y = -_JUMP_HEIGHT * width
         content.constants = {**content.constants, "movement.yaccel": 0.0}
     x, y = root.x, root.y
-    stances: list[Stance] = []
+    character_poses: list[CharacterPose] = []
     start = None
 
     def note(world: World) -> list[Quad]:
@@ -61,8 +61,10 @@ def perform(content: Content, options: Options) -> Performance:
             pose = quad.pose
             quad.pose = pose._replace(x=pose.x - world.width / 2 - x, y=pose.y + world.top - y)
         anim = root.action.number if root.action else None
-        stances.append(
-            Stance(root.x - x, root.y - y, root.facing, anim, root.anim_time, root.size, quad)
+        character_poses.append(
+            CharacterPose(
+                root.x - x, root.y - y, root.facing, anim, root.anim_time, root.size, quad
+            )
         )
         return []
 
@@ -72,12 +74,12 @@ def perform(content: Content, options: Options) -> Performance:
         player.tick(note)
         freezes = options.freeze_in_super_pause if world.super_pause else options.freeze_in_pause
         if start is None and was_due and (not world.paused or before != (root.time, root.state)):
-            start = len(stances) - 1
+            start = len(character_poses) - 1
         elif world.paused and freezes:
-            stances.pop()
+            character_poses.pop()
         if root.state not in content.states:
             break
-    return Performance(stances, start)
+    return Performance(character_poses, start)
 
 
 def move_names(character: Character) -> dict[int, str]:

@@ -12,10 +12,10 @@ from ..messages import UserError
 from ..mugen.air import Action
 from ..mugen.engine import FULL_ALPHA
 from ..mugen.player.drawing import all_quads, quad_of
+from ..mugen.player.entity import Entity
 from ..mugen.player.explod import Explod
 from ..mugen.player.player import Player
 from ..mugen.player.quads import Quad
-from ..mugen.player.things import Thing
 from ..mugen.player.world import World
 from ..mugen.sff.layout import Key
 from ..progress import Steps
@@ -42,7 +42,7 @@ class Identity(NamedTuple):
 
 @dataclass
 class Sighting:
-    first: Thing
+    first: Entity
     """A copy of the Explod or player as it was when it appeared."""
     rows: list[tuple[float, ...]] = field(default_factory=list)
     follows: bool = True
@@ -99,7 +99,7 @@ class Sightings:
 
     def _draw(self, world: World) -> list[Quad]:
         root = world.root
-        quads = [quad for quad in all_quads(world) if quad.thing is not root]
+        quads = [quad for quad in all_quads(world) if quad.entity is not root]
         self._pauses_so_far |= {world.super_pause} if world.paused else set()
         if quads:
             self.ticks = world.tick + 1
@@ -112,20 +112,20 @@ class Sightings:
     def _record(self, tick: int, quads: list[Quad]) -> None:
         twins: Counter[object] = Counter()
         for quad in sorted(quads, key=lambda quad: abs(quad.serial)):
-            key, thing = (quad.serial, quad.anim, quad.sprite), quad.thing
+            key, entity = (quad.serial, quad.anim, quad.sprite), quad.entity
             sighting = self._current.get(key)
             if sighting is None or (not quad.anim_time and self._restarts(quad, sighting, tick)):
                 alike = (quad.kind, quad.id, quad.anim, quad.sprite)
                 twins[alike] += 1
-                sighting = self._current[key] = Sighting(replace(thing))
+                sighting = self._current[key] = Sighting(replace(entity))
                 found = self.own if quad.kind == "player" else self.sprites
                 found[Identity(*alike, tick, twins[alike])] = sighting
-            sighting.follows &= _carrier(thing) is self.player.root
+            sighting.follows &= _carrier(entity) is self.player.root
             source, behind = quad.alpha if quad.blend else (FULL_ALPHA, 0)
             source = -source if quad.blend == "sub" else source
-            on_top = isinstance(thing, Explod) and thing.on_top != 0
+            on_top = isinstance(entity, Explod) and entity.on_top != 0
             style = tick, source, behind, quad.priority, on_top, quad.anim_time
-            sighting.rows.append((*quad.pose[:TICK], *style, thing.blending is not None))
+            sighting.rows.append((*quad.pose[:TICK], *style, entity.blending is not None))
 
     def _restarts(self, quad: Quad, sighting: Sighting, tick: int) -> bool:
         """Whether an action of several frames goes back to its start, with no tick between."""
@@ -134,8 +134,8 @@ class Sightings:
         return quad.kind != "player" and last[TICK] == tick - 1 and was_further
 
 
-def _carrier(thing: Thing) -> Thing:
+def _carrier(entity: Entity) -> Entity:
     """What it moves with in the end. Helpers are bound only to older ones."""
-    while thing.bind_time and thing.bound_to:
-        thing = thing.bound_to
-    return thing
+    while entity.bind_time and entity.bound_to:
+        entity = entity.bound_to
+    return entity

@@ -6,18 +6,18 @@ from pathlib import Path
 from ..effect.model import Effect
 from ..export.options import Format, Options
 from ..messages import Message, UserError
-from .actions import Actions
-from .chains import refuse_if_started, with_next_state
-from .consent import is_another_effect, refuse_to_replace, settled
-from .crowding import crowding_notes
-from .depth import as_stored
+from .ownership.consent import is_another_effect, refuse_to_replace, settled
+from .ownership.installed import effect_name, find_resident, resident_names
+from .ownership.record import Origin
+from .ownership.slots import part_from_copies
+from .ownership.survey import changing, surveyed
+from .placing.actions import Actions
+from .placing.chains import refuse_if_started, with_next_state
+from .placing.crowding import crowding_notes
+from .placing.depth import as_stored
+from .placing.starters import place_starters, take_out_starters
+from .placing.states import place_states, take_out_states, used_states
 from .plan import Installed, build_states, depth_notes, options_for, version_notes
-from .record import Origin
-from .residents import effect_name, find_resident, resident_names
-from .slots import part_from_copies
-from .starters import place_starters, take_out_starters
-from .states import place_states, take_out_states, used_states
-from .survey import changing, surveyed
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,18 @@ from ..files import writing
 from ..messages import Message
 from ..mugen.png import write_png
 from ..mugen.sff.writer import NewSprite
-from .actions import Actions
-from .artwork import free_group, free_keys, gather_artwork
-from .chains import with_next_state
-from .depth import as_stored
+from .disk.transaction import commit
+from .ownership.installed import effect_name, find_resident
+from .ownership.seals import export_changes
+from .ownership.slots import file_stem
+from .ownership.survey import surveyed
+from .ownership.workspace import real
+from .placing.actions import Actions
+from .placing.artwork import free_group, free_keys, gather_artwork
+from .placing.chains import with_next_state
+from .placing.depth import as_stored
+from .placing.states import used_states
 from .plan import Installed, build_states, depth_notes, options_for, version_notes
-from .residents import effect_name, find_resident
-from .seals import export_changes
-from .slots import file_stem
-from .states import used_states
-from .survey import surveyed
-from .transaction import commit
-from .workspace import real
 
 
 def write_folder(

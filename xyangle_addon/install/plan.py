@@ -10,7 +10,7 @@ from ..export.build import Export, build
 from ..export.options import Format, Options
 from ..messages import Message, UserError, listed
 from ..mugen.definition import Definition
-from .states import build_in_free_states
+from .placing.states import build_in_free_states
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ _ANY_STATE = 7000
 
 
 @dataclass(frozen=True)
-class Stand:
+class PlaybackSetup:
     """Which engine plays, and how the character stands in it."""
 
     engine: Engine = Engine.MUGEN
@@ -47,7 +47,7 @@ class Stand:
 
 
 @dataclass(frozen=True)
-class Stance:
+class CharacterPose:
     """The character on one tick of a move, in local pixels from where he began it facing right."""
 
     x: float
@@ -73,7 +73,7 @@ class Show:
         options: Options,
         gallery: Gallery,
         steerable: bool = False,
-        stances: Sequence[Stance] = (),
+        character_poses: Sequence[CharacterPose] = (),
     ) -> None:
         # The player reads CNS, and ZSS is another printing of the same controllers.
         options = replace(options, format=Format.CNS, engine=options.target)
@@ -90,7 +90,7 @@ class Show:
         self.gallery = gallery
         self.screen = options.screen
         self.ticks = len(effect.frames)
-        self._stances, self._boxes = stances, effect.boxes
+        self._stances, self._boxes = character_poses, effect.boxes
         self._delay = options.start_time
         self._content: Content = make_content(
             export.starter + export.text,
@@ -99,9 +99,9 @@ class Show:
             local_width=options.screen.local_width,
         )
 
-    def frames(self, stand: Stand, sliders: Sequence[float] = ()) -> Iterator[Frame]:
+    def frames(self, playback: PlaybackSetup, sliders: Sequence[float] = ()) -> Iterator[Frame]:
         fvars = dict(zip(_SLIDER_FVARS, sliders, strict=False))
-        player = Player(self._content, stand.setup(self.screen, fvars))
+        player = Player(self._content, playback.setup(self.screen, fvars))
         root = player.root
         player.world.opponent.x = root.x + root.facing * opponent_distance(self.screen)
         for _ in range(self._delay):
@@ -117,11 +117,13 @@ class Show:
         x, y, facing = root.x, root.y, root.facing
         for tick in range(self.ticks):
             if self._stances:
-                stance = self._stances[min(tick, len(self._stances) - 1)]
-                root.x, root.y = x + facing * stance.x, y + stance.y
-                root.facing, root.size = facing * stance.facing, stance.size
-                root.action = None if stance.anim is None else world.actions.get(stance.anim)
-                root.anim_time = stance.anim_time
+                character_pose = self._stances[min(tick, len(self._stances) - 1)]
+                root.x, root.y = x + facing * character_pose.x, y + character_pose.y
+                root.facing, root.size = facing * character_pose.facing, character_pose.size
+                root.action = (
+                    None if character_pose.anim is None else world.actions.get(character_pose.anim)
+                )
+                root.anim_time = character_pose.anim_time
             frame = _frame(player.step(), self.gallery)
             yield replace(frame, **self._collision_boxes(world))
 
@@ -139,15 +141,17 @@ class Show:
                     found[kind] = list(map(tuple, on_screen.tolist()))
         return found
 
-    def clip(self, frames: Sequence[Frame], stand: Stand) -> Clip:
+    def clip(self, frames: Sequence[Frame], playback: PlaybackSetup) -> Clip:
         images, unfiltered = self.gallery.images, self.gallery.unfiltered
-        return Clip(frames, images, self.screen, stand.axis(self.screen), unfiltered, stand.engine)
+        return Clip(
+            frames, images, self.screen, playback.axis(self.screen), unfiltered, playback.engine
+        )
 
 
-def play_effect(effect: Effect, options: Options, stand: Stand | None = None) -> Clip:
-    stand = stand or Stand(options.target)
+def play_effect(effect: Effect, options: Options, playback: PlaybackSetup | None = None) -> Clip:
+    playback = playback or PlaybackSetup(options.target)
     show = Show(effect, options, gather(effect, options.first_anim))
-    return show.clip(list(show.frames(stand)), stand)
+    return show.clip(list(show.frames(playback)), playback)
 
 
 def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:

@@ -7,8 +7,8 @@ import xyangle_addon
 from xyangle_addon.blender.engine_view import refreshing
 from xyangle_addon.blender.engine_view.inset import inset
 from xyangle_addon.blender.engine_view.session import current_session
-from xyangle_addon.blender.planes import new_plane
 from xyangle_addon.blender.posing import rings
+from xyangle_addon.blender.scene.planes import new_plane
 from xyangle_addon.progress import finish
 
 

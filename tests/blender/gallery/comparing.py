@@ -5,8 +5,8 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from xyangle_addon.blender.exporting import finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import finish, sample_steps
 from xyangle_addon.blender.settings import GUIDE
 from xyangle_addon.preview.playback import play_effect
 from xyangle_addon.preview.raster import Rasteriser

@@ -1,7 +1,7 @@
 import pytest
 
-from xyangle_addon.blender.rendering import cache
-from xyangle_addon.blender.rendering.studio import Studio
+from xyangle_addon.blender.export.render import cache
+from xyangle_addon.blender.export.render.studio import Studio
 
 
 @pytest.fixture(autouse=True)

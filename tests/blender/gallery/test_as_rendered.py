@@ -7,8 +7,8 @@ import bpy
 import pytest
 
 from xyangle_addon.blender.examples.nodes import Material
-from xyangle_addon.blender.exporting import finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import finish, sample_steps
 
 from .building import UPRIGHT, add, emitter, geometry_nodes, key, linked, soft_dot, start, sun
 from .comparing import BOUND, blender_render, export, worst_error

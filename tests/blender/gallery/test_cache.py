@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from xyangle_addon.blender.examples.nodes import Material
-from xyangle_addon.blender.rendering import cache
+from xyangle_addon.blender.export.render import cache
 
 from .building import UPRIGHT, add, image, key, start, sun
 from .comparing import export

@@ -8,8 +8,8 @@ import pytest
 from scipy.ndimage import binary_erosion, binary_fill_holes
 
 from xyangle_addon.blender.examples.nodes import Material
-from xyangle_addon.blender.exporting import finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import finish, sample_steps
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.export.options import Format
 from xyangle_addon.messages import UserError

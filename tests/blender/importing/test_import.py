@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from tools.inside import PLANE_EXAMPLES, open_example, start_empty_file
-from xyangle_addon.blender.exporting import export_steps
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import export_steps
 from xyangle_addon.blender.importing.scene import Builder
-from xyangle_addon.blender.jobs import read_job
 from xyangle_addon.blender.settings import GUIDE
 from xyangle_addon.export.options import Options
 from xyangle_addon.importing.recover import recover

@@ -7,9 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from xyangle_addon.blender.common.fcurves import curves_of
+from xyangle_addon.blender.export.read.present_pose import current_pose
 from xyangle_addon.blender.posing.angles import read
-from xyangle_addon.blender.posing.fcurves import curves_of
-from xyangle_addon.blender.sampling.present_pose import current_pose
 
 NAMES = {"XYZ": ("xangle", "yangle", "angle"), "YXY": ("y1", "x2", "y3")}
 TO_SCREEN = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])

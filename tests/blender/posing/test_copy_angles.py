@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
-from xyangle_addon.blender.exporting import export_steps, finish
-from xyangle_addon.blender.jobs import read_job, read_options
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import export_steps, finish
+from xyangle_addon.blender.settings.options import read_options
 from xyangle_addon.blender.ui import copy_angles
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.messages import Message

@@ -6,10 +6,10 @@ import bpy
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from xyangle_addon.blender.animation import keyed_curves
-from xyangle_addon.blender.exporting import finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
-from xyangle_addon.blender.planes import new_plane
+from xyangle_addon.blender.common.animation import keyed_curves
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import finish, sample_steps
+from xyangle_addon.blender.scene.planes import new_plane
 from xyangle_addon.geometry.euler import Angles
 from xyangle_addon.geometry.tracks import track_angles
 

@@ -8,9 +8,9 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tools.inside import PLANE_EXAMPLES, open_example
-from xyangle_addon.blender.exporting import finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
-from xyangle_addon.blender.planes import new_image, new_material
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import finish, sample_steps
+from xyangle_addon.blender.scene.planes import new_image, new_material
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.export.build import build
 from xyangle_addon.mugen.air import Action, Frame

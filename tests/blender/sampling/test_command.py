@@ -6,8 +6,8 @@ from dataclasses import fields
 import bpy
 import pytest
 
-from xyangle_addon.blender.jobs import read_options
 from xyangle_addon.blender.settings.effect_list import add_effect
+from xyangle_addon.blender.settings.options import read_options
 from xyangle_addon.cli import main
 from xyangle_addon.export.options import Anchor, Contact, Ending, Format, Options, OwnCode, Steering
 from xyangle_addon.mugen.character import Character
@@ -106,7 +106,7 @@ def test_every_option_has_a_flag(card, second_effect, monkeypatch, tmp_path):
         asked.append(options)
         raise SystemExit(7)
 
-    monkeypatch.setattr("xyangle_addon.blender.exporting.build", refuse)
+    monkeypatch.setattr("xyangle_addon.blender.export.run.build", refuse)
     flags = """--name Fire --engine ikemen --size 640 480 --localcoord 640 --focal-length 900
         --rotation-only --offset 0.1 -80 --anim 11 --id 12 --start-time 13 --loop --keyframes
         --decimals 4 --tolerance 0.1 --yxy-fvar 3 --state 900 --no-follow --ending never

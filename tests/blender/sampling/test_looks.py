@@ -6,9 +6,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
-from xyangle_addon.blender import exporting
-from xyangle_addon.blender.jobs import read_job
-from xyangle_addon.blender.planes import new_image
+from xyangle_addon.blender.export import run as exporting
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.scene.planes import new_image
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.sff.writer import NewSprite, new_sff

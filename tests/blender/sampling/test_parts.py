@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from xyangle_addon.blender.planes import new_image, new_material
+from xyangle_addon.blender.scene.planes import new_image, new_material
 from xyangle_addon.export.options import Format
 from xyangle_addon.messages import UserError
 

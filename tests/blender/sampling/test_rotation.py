@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
-from xyangle_addon.blender.planes import new_image
-from xyangle_addon.blender.sampling.present_pose import current_pose
+from xyangle_addon.blender.export.read.present_pose import current_pose
+from xyangle_addon.blender.scene.planes import new_image
 
 from .scenes import (
     armature,

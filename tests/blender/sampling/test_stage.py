@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from xyangle_addon.blender import exporting
-from xyangle_addon.blender.jobs import read_job
-from xyangle_addon.blender.sampling.dependencies import Dependencies
-from xyangle_addon.blender.sampling.stage import is_sampling
+from xyangle_addon.blender.common.temporary import is_sampling
+from xyangle_addon.blender.export import run as exporting
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.read.dependencies import Dependencies
 from xyangle_addon.messages import UserError
 
 from .scenes import (

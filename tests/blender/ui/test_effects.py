@@ -5,8 +5,8 @@ import random
 import bpy
 import pytest
 
-from xyangle_addon.blender import properties
-from xyangle_addon.blender.registry import Registry
+from xyangle_addon.blender.common import properties
+from xyangle_addon.blender.common.registry import Registry
 from xyangle_addon.blender.settings.effect import EffectSettings, _other_effects
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main

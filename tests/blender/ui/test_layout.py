@@ -2,7 +2,7 @@ import blf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xyangle_addon.blender.layout import wrap
+from xyangle_addon.blender.common.layout import wrap
 
 
 @given(st.text("Wi /\n角度。", max_size=120), st.integers(30, 300))

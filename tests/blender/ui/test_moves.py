@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from xyangle_addon.blender import guides, performer
 from xyangle_addon.blender.engine_view.session import current_session
-from xyangle_addon.blender.exporting import finish, sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import finish, sample_steps
+from xyangle_addon.blender.scene import guides, performer
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main
 from xyangle_addon.effect.boxes import SLACK

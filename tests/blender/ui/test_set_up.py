@@ -4,7 +4,7 @@ import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
-from xyangle_addon.blender import guides
+from xyangle_addon.blender.scene import guides
 
 from ...small_character import write_character
 

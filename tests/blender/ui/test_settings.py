@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import bpy
 
 from tools.host import ROOT
-from xyangle_addon.blender.layout import Panel
+from xyangle_addon.blender.common.layout import Panel
 from xyangle_addon.cli import main
 from xyangle_addon.messages import FLAGS
 

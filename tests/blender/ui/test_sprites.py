@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from xyangle_addon.blender.examples import EXAMPLES
-from xyangle_addon.blender.exporting import sample_steps
-from xyangle_addon.blender.jobs import read_job
+from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.run import sample_steps
 from xyangle_addon.blender.ui.thumbnails import Thumbnails, fit
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.progress import finish

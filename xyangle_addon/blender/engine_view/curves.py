@@ -8,7 +8,7 @@ from ...geometry.arrays import Floats
 from ...geometry.euler import Angles
 from ...geometry.tracks import track_angles
 from ...preview.clip import Box
-from .. import canvas
+from ..common import canvas
 from ..posing.turning import active_thing
 
 _MOST_POINTS = 600

@@ -6,10 +6,10 @@ import numpy as np
 from ...geometry.euler import Angles
 from ...messages import Message
 from ...preview.clip import Box, widen
-from .. import canvas
+from ..common import canvas
+from ..common.registry import Registry
+from ..common.translation import translated
 from ..posing.rings import ring_settings
-from ..registry import Registry
-from ..translation import translated
 from .curves import CurveGraph
 from .screen import GpuScreen
 from .session import Session, current_session, set_session

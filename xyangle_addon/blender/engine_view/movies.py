@@ -8,11 +8,19 @@ from bpy.types import Context, Event
 from ...messages import Message, UserError
 from ...preview.movie import Movie, write_movie
 from ...progress import Steps, part
-from ..exporting import sample_steps
-from ..jobs import read_job, read_options, resolve_path
-from ..operator import BrowsingOperator, Result
-from ..properties import RELATIVE_PATH, BoolProperty, EnumProperty, IntProperty, StringProperty
-from ..registry import Registry
+from ..common.operator import BrowsingOperator, Result
+from ..common.properties import (
+    RELATIVE_PATH,
+    BoolProperty,
+    EnumProperty,
+    IntProperty,
+    StringProperty,
+)
+from ..common.registry import Registry
+from ..export.job import read_job
+from ..export.run import sample_steps
+from ..settings.options import read_options
+from ..settings.paths import resolve_path
 from .session import Session
 from .settings import view_settings
 from .video import write_video

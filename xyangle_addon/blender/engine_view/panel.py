@@ -4,11 +4,11 @@ from bpy.types import Context
 
 from ...preview.playback import SLIDERS
 from ...progress import Steps
-from ..jobs import read_job
-from ..layout import ClosedPanel, Panel, paragraph
-from ..operator import LongOperator, Operator, redraw
+from ..common.layout import ClosedPanel, Panel, paragraph
+from ..common.operator import LongOperator, Operator, redraw
+from ..common.registry import Registry
+from ..export.job import read_job
 from ..posing.rings import ring_settings
-from ..registry import Registry
 from .inset import inset
 from .movies import XYANGLE_OT_save_movie
 from .refreshing import refresh

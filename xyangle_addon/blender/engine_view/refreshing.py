@@ -8,11 +8,11 @@ import bpy
 
 from ...messages import UserError
 from ...progress import Steps, TooSlow, part
-from ..exporting import sample_steps
-from ..jobs import ExportJob, read_job
-from ..operator import redraw
-from ..registry import Registry
-from ..sampling.stage import is_sampling
+from ..common.operator import redraw
+from ..common.registry import Registry
+from ..common.temporary import is_sampling
+from ..export.job import ExportJob, read_job
+from ..export.run import sample_steps
 from ..settings import scene_settings
 from .inset import inset
 from .session import Session, current_session

@@ -12,7 +12,7 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...preview.atlas import pack, triangles
 from ...preview.clip import Box, Clip, Colour
-from ..canvas import draw_arrays
+from ..common.canvas import draw_arrays
 
 _PROJECT = """
 void main() {

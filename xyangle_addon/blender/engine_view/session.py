@@ -15,10 +15,10 @@ from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...preview.clip import BLANK, Box, Clip
 from ...preview.gallery import gather
-from ...preview.playback import Show, Stance, Stand
-from ..jobs import ExportJob
-from ..operator import redraw
-from ..performer import performance_of
+from ...preview.playback import CharacterPose, PlaybackSetup, Show
+from ..common.operator import redraw
+from ..export.job import ExportJob
+from ..scene.performer import performance_of
 from .watching import Watcher
 
 _SLICE_SECONDS = 0.03
@@ -26,7 +26,7 @@ _SLICE_SECONDS = 0.03
 
 @dataclass(frozen=True)
 class Controls:
-    stand: Stand
+    playback: PlaybackSetup
     sliders: tuple[float, ...]
     """Empty while the effect's own steering is used."""
 
@@ -36,11 +36,15 @@ class Session:
         self.effect, self.options = effect, job.options
         path = job.source.character
         character = Character(path) if path and path.is_file() else None
-        self._stances: list[Stance] = []
+        self._stances: list[CharacterPose] = []
         if character and self.options.move is not None:
             performance = performance_of(character, self.options)
-            self._stances = performance.stances[performance.first :]
-        own = {stance.anim for stance in self._stances if stance.anim is not None}
+            self._stances = performance.character_poses[performance.first :]
+        own = {
+            character_pose.anim
+            for character_pose in self._stances
+            if character_pose.anim is not None
+        }
         self._gallery = gather(effect, self.options.first_anim, character, own)
         self._shows: dict[bool, Show] = {}
         self._frames = [BLANK] * len(effect.frames)
@@ -63,8 +67,8 @@ class Session:
                 self.effect, self.options, self._gallery, steerable, self._stances
             )
         show = self._shows[steerable]
-        self.clip = show.clip(self._frames, controls.stand)
-        for tick, frame in enumerate(show.frames(controls.stand, controls.sliders)):
+        self.clip = show.clip(self._frames, controls.playback)
+        for tick, frame in enumerate(show.frames(controls.playback, controls.sliders)):
             self._frames[tick] = frame
             yield tick / show.ticks
         self.bounds = self.clip.bounds()

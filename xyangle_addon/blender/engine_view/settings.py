@@ -8,10 +8,10 @@ from bpy.types import Context
 
 from ...mugen.engine import Engine
 from ...preview.clip import BACKGROUND, Colour
-from ...preview.playback import SLIDERS, Stand
-from ..operator import redraw_on_change
-from ..properties import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
-from ..registry import Registry
+from ...preview.playback import SLIDERS, PlaybackSetup
+from ..common.operator import redraw_on_change
+from ..common.properties import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
+from ..common.registry import Registry
 from .session import Controls, current_session
 
 
@@ -78,7 +78,7 @@ class ViewSettings(bpy.types.PropertyGroup):
         name="Screen X",
         description="Where the character stands, from the left edge (0) to the right edge (1)",
         subtype="FACTOR",
-        default=Stand().place[0],
+        default=PlaybackSetup().place[0],
         min=0,
         max=1,
         precision=2,
@@ -88,7 +88,7 @@ class ViewSettings(bpy.types.PropertyGroup):
         name="Screen Y",
         description="Where the character's axis is, from the top edge (0) to the bottom edge (1)",
         subtype="FACTOR",
-        default=Stand().place[1],
+        default=PlaybackSetup().place[1],
         min=0,
         max=1,
         precision=2,
@@ -133,8 +133,8 @@ class ViewSettings(bpy.types.PropertyGroup):
 
     def controls(self) -> Controls:
         facing = 1 if self.facing == "RIGHT" else -1
-        stand = Stand(Engine[self.engine], facing, (self.place_x, self.place_y))
-        return Controls(stand, tuple(getattr(self, name) for name in SLIDERS if self.steer))
+        playback = PlaybackSetup(Engine[self.engine], facing, (self.place_x, self.place_y))
+        return Controls(playback, tuple(getattr(self, name) for name in SLIDERS if self.steer))
 
 
 def view_settings(context: Context) -> ViewSettings:

@@ -7,13 +7,13 @@ from typing import Any
 import bpy
 from bpy.types import Depsgraph, Scene
 
-from ..animation import animated_paths
-from ..jobs import read_options
-from ..materials.tones import film_exposure, view_tones
-from ..sampling.dependencies import Dependencies
-from ..sampling.source import Thing, object_of
-from ..sampling.stage import is_sampling
+from ..common.animation import animated_paths
+from ..common.temporary import is_sampling
+from ..export.read.dependencies import Dependencies
+from ..export.read.materials.tones import film_exposure, view_tones
+from ..export.read.source import ObjectOrBone, object_of
 from ..settings import scene_settings
+from ..settings.options import read_options
 
 _DRAWN_DATA = {"ACTION", "IMAGE", "LIGHT", "MATERIAL", "NODETREE", "WORLD"}
 _OBJECT_FLAGS = {"hide_render", "is_holdout", "visible_camera"}
@@ -22,7 +22,7 @@ _OBJECT_FLAGS = {"hide_render", "is_holdout", "visible_camera"}
 class Watcher:
     """Its handler runs on edits. Playing the timeline does not call it."""
 
-    def __init__(self, context: bpy.types.Context, things: Sequence[Thing]) -> None:
+    def __init__(self, context: bpy.types.Context, things: Sequence[ObjectOrBone]) -> None:
         scene: Any = context.scene
         self.scene_id = scene.session_uid
         self.is_stale = False
@@ -44,7 +44,7 @@ class Watcher:
         self._settings = self._fingerprint(scene)
         self._played_from: int | None = None
 
-    def things(self, scene: Any) -> list[Thing]:
+    def things(self, scene: Any) -> list[ObjectOrBone]:
         """Those that were sampled, and are still there."""
         objects = {thing.session_uid: thing for thing in scene.objects}
         there = ((objects[uid], bone) for uid, bone in self._things if uid in objects)

@@ -7,9 +7,9 @@ import bpy
 
 from ...messages import Message
 from ...mugen.engine import TICKS_PER_SECOND
-from ..guides import has_animation
-from ..jobs import frames_per_second
+from ..scene.guides import has_animation
 from ..settings import scene_settings
+from ..settings.options import frames_per_second
 from . import burst, crystal, cube, drill, fireball, rings, slash
 from .workshop import Workshop
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...geometry.arrays import Pixels
-from ..planes import new_image, new_material
+from ..scene.planes import new_image, new_material
 from .paint import WHITE, Colour, Picture
 from .workshop import Workshop
 

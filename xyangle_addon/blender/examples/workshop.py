@@ -10,8 +10,8 @@ import numpy as np
 from ...effect.model import Blend
 from ...geometry.arrays import Floats, Integers, Pixels
 from ...mugen.engine import Screen
-from ..planes import new_plane
-from ..posing.fcurves import curves_of
+from ..common.fcurves import curves_of
+from ..scene.planes import new_plane
 from ..settings import scene_settings
 
 DETAIL = 3

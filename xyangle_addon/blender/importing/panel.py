@@ -12,14 +12,15 @@ from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.player.content import Content, make_content
 from ...progress import Steps, part
-from ..jobs import character_path, read_options
-from ..layout import ClosedPanel, paragraph
-from ..operator import LongOperator, Operator, Result
-from ..properties import BoolProperty, EnumProperty, IntProperty, StringProperty
-from ..registry import Registry
+from ..common.layout import ClosedPanel, paragraph
+from ..common.operator import LongOperator, Operator, Result
+from ..common.properties import BoolProperty, EnumProperty, IntProperty, StringProperty
+from ..common.registry import Registry
+from ..common.translation import translated
 from ..settings import scene_settings
 from ..settings.effect import NO_MOVE
-from ..translation import translated
+from ..settings.options import read_options
+from ..settings.paths import character_path
 from .scene import Builder
 
 _state_items: list[tuple[str, str, str]] = []

@@ -23,14 +23,14 @@ from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.player.content import Content
 from ...preview.placeholder import placeholder
-from ..action_planes import action_plane
-from ..guides import has_animation
-from ..jobs import frames_per_second
-from ..performer import keep_in_step
-from ..planes import OPACITY, new_plane
-from ..posing.fcurves import key_track
+from ..common.fcurves import key_track
+from ..scene.action_planes import action_plane
+from ..scene.guides import has_animation
+from ..scene.performer import keep_in_step
+from ..scene.planes import OPACITY, new_plane
 from ..settings import GUIDE, scene_settings, sprite_settings
 from ..settings.effect import NO_MOVE
+from ..settings.options import frames_per_second
 
 _TOLERANCE = 0.015
 """Local pixels at a corner, for each channel."""

@@ -12,10 +12,10 @@ from ...geometry.euler import Angles, from_matrix, solve, to_matrix
 from ...geometry.frames import BLENDER_TO_SCREEN
 from ...geometry.nearest import is_same_pose, nearest_angles
 from ...messages import UserError
-from ..properties import FloatProperty
-from ..registry import Registry
-from ..sampling.present_pose import current_pose
-from ..sampling.source import Thing, can_deform
+from ..common.properties import FloatProperty
+from ..common.registry import Registry
+from ..export.read.present_pose import current_pose
+from ..export.read.source import ObjectOrBone, can_deform
 from . import drivers, turning
 
 _TO_SCREEN = Matrix(BLENDER_TO_SCREEN.tolist())
@@ -44,7 +44,7 @@ _measured: dict[int, tuple[Matrix, Floats]] = {}
 """The last thing whose mesh and UVs were looked at, with its inverse axes and rotation then."""
 
 
-def read(thing: Thing, quick: bool = False) -> Reading:
+def read(thing: ObjectOrBone, quick: bool = False) -> Reading:
     """`quick` is for when only time or the view has moved, and not the mesh or its UVs."""
     if quick and not can_deform(thing) and (known := _latest.get(_fingerprint(thing))):
         return known
@@ -71,7 +71,7 @@ def read(thing: Thing, quick: bool = False) -> Reading:
     return reading
 
 
-def _rotation_on_screen(thing: Thing, quick: bool) -> Floats:
+def _rotation_on_screen(thing: ObjectOrBone, quick: bool) -> Floats:
     """With `quick`, turns the last measurement by as much as the thing, and reads no mesh."""
     axes = _TO_SCREEN @ turning.world_matrix(thing).to_3x3()
     if quick and not can_deform(thing) and (known := _measured.get(thing.as_pointer())):
@@ -84,7 +84,7 @@ def _rotation_on_screen(thing: Thing, quick: bool) -> Floats:
     return rotation
 
 
-def turn(thing: Thing, system: Angles, angles: Floats) -> None:
+def turn(thing: ObjectOrBone, system: Angles, angles: Floats) -> None:
     rotation = to_matrix(angles, system)
     if driver := drivers.driving_system(thing):
         near = angles if driver is system else drivers.stored_angles(thing, driver)
@@ -101,12 +101,12 @@ def turn(thing: Thing, system: Angles, angles: Floats) -> None:
     bpy.context.view_layer.update()
 
 
-def _fingerprint(thing: Thing) -> object:
+def _fingerprint(thing: ObjectOrBone) -> object:
     stored = (thing.get(name) for system in Angles for name in drivers.stored_names(system))
     return thing.as_pointer(), turning.world_matrix(thing).copy().freeze(), tuple(stored)
 
 
-def _shown(thing: Thing | None, system: Angles) -> Floats | None:
+def _shown(thing: ObjectOrBone | None, system: Angles) -> Floats | None:
     """Blender asks each field several times in a redraw, just after the panel has read the pose."""
     try:
         return (

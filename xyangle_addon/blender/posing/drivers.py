@@ -12,9 +12,9 @@ import numpy as np
 from ...geometry import quaternions
 from ...geometry.arrays import Floats
 from ...geometry.euler import Angles
-from ..sampling.source import Thing, object_of
-from .fcurves import full_path
-from .turning import ROTATION_PATHS, Mount
+from ..common.fcurves import full_path
+from ..export.read.source import ObjectOrBone, object_of
+from .turning import ROTATION_PATHS, SpriteAlignment
 
 _DRIVEN = "rotation_quaternion"
 _FORMER_MODE = "xyangle_rotation_mode"
@@ -28,23 +28,23 @@ def stored_paths(system: Angles) -> list[str]:
     return [f'["{name}"]' for name in stored_names(system)]
 
 
-def stored_angles(thing: Thing, system: Angles) -> Floats:
+def stored_angles(thing: ObjectOrBone, system: Angles) -> Floats:
     return np.array([thing[name] for name in stored_names(system)], float)
 
 
-def store_angles(thing: Thing, system: Angles, angles: Floats) -> None:
+def store_angles(thing: ObjectOrBone, system: Angles, angles: Floats) -> None:
     for name, angle in zip(stored_names(system), angles.tolist(), strict=True):
         thing[name] = angle
     object_of(thing).update_tag()
 
 
-def rotation_drivers(thing: Thing) -> list[Any]:
+def rotation_drivers(thing: ObjectOrBone) -> list[Any]:
     animation = object_of(thing).animation_data
     paths = {full_path(thing, path) for path in ROTATION_PATHS}
     return [curve for curve in animation.drivers if curve.data_path in paths] if animation else []
 
 
-def driving_system(thing: Thing) -> Angles | None:
+def driving_system(thing: ObjectOrBone) -> Angles | None:
     """The angles that turn this thing, if any do."""
     for system in Angles:
         if all(thing.get(name) is not None for name in stored_names(system)):
@@ -55,14 +55,16 @@ def driving_system(thing: Thing) -> Angles | None:
     return None
 
 
-def add_drivers(thing: Thing, system: Angles, mount: Mount, angles: Floats) -> None:
+def add_drivers(
+    thing: ObjectOrBone, system: Angles, alignment: SpriteAlignment, angles: Floats
+) -> None:
     store_angles(thing, system, angles)
     for name in stored_names(system):
         thing.id_properties_ui(name).update(step=100, precision=1, default=0.0)
         thing.property_overridable_library_set(f'["{name}"]', True)
     thing[_FORMER_MODE] = thing.rotation_mode
     thing.rotation_mode = "QUATERNION"
-    for index, expression in enumerate(_expressions(system, mount)):
+    for index, expression in enumerate(_expressions(system, alignment)):
         curve: Any = thing.driver_add(_DRIVEN, index)
         curve.keyframe_points.clear()
         for letter, path in zip("abc", stored_paths(system), strict=True):
@@ -73,19 +75,19 @@ def add_drivers(thing: Thing, system: Angles, mount: Mount, angles: Floats) -> N
         curve.driver.expression = expression
 
 
-def remove_drivers(thing: Thing, system: Angles) -> None:
+def remove_drivers(thing: ObjectOrBone, system: Angles) -> None:
     thing.driver_remove(_DRIVEN)
     for name in stored_names(system):
         del thing[name]
     thing.rotation_mode = thing.pop(_FORMER_MODE, "QUATERNION")
 
 
-def _expressions(system: Angles, mount: Mount) -> list[str]:
+def _expressions(system: Angles, alignment: SpriteAlignment) -> list[str]:
     """Each part of the quaternion is a mix of the four phasor parts (see geometry.euler).
 
     Written as two shifted cosines it fits in a driver's 256 characters.
     """
-    before, after = quaternions.from_matrix(np.array([mount.before, mount.after]))
+    before, after = quaternions.from_matrix(np.array([alignment.before, alignment.after]))
     mixes = quaternions.product(quaternions.product(before, system.phasor_basis.T), after)
     sign, offset = system.middle_map
     tilt = f"radians({sign}*(b{-offset:+}))/2"

@@ -12,10 +12,10 @@ from ...geometry.nearest import nearest_angles
 from ...geometry.tracks import track_angles
 from ...messages import Message, UserError
 from ...mugen.engine import TICKS_PER_SECOND
-from ..animation import curves_in
-from ..sampling.source import Thing, object_of
+from ..common.animation import curves_in
+from ..common.fcurves import curves_of, full_path, key_track, work_on_copy
+from ..export.read.source import ObjectOrBone, object_of
 from . import drivers, turning
-from .fcurves import curves_of, full_path, key_track, work_on_copy
 
 _TOLERANCE = 0.02
 """Degrees in each channel."""
@@ -23,30 +23,32 @@ _DECIMALS = 3
 """Unrounded, a field shows the noise of single precision, such as 0.000002."""
 
 
-def keys_to_convert(thing: Thing, target: Angles | None) -> list[bpy.types.FCurve]:
+def keys_to_convert(thing: ObjectOrBone, target: Angles | None) -> list[bpy.types.FCurve]:
     """The curves that turn it now, and would stop doing so under the `target` angles."""
     system = drivers.driving_system(thing)
     curves = [] if system is target else curves_of(thing, *_paths(thing, system))
     return [curve for curve in curves if curve.keyframe_points or curve.modifiers]
 
 
-def change_system(thing: Thing, target: Angles | None, angles: Floats | None) -> Message | None:
+def change_system(
+    thing: ObjectOrBone, target: Angles | None, angles: Floats | None
+) -> Message | None:
     """Turns it by `target` from now on, starting at `angles`. None is Blender's own rotation.
 
     Keys are converted in a copy of the action, and the message says so.
     """
     system = drivers.driving_system(thing)
     _refuse_what_cannot_move(thing, system)
-    mount = turning.mount_of(thing)
+    alignment = turning.mount_of(thing)
     local = turning.local_rotation(thing.rotation_mode, turning.rotation_values(thing))
     curves = keys_to_convert(thing, target)
     if system:
         # Its angles are from the parent as that stood when the drivers were made.
         posed = to_matrix(drivers.stored_angles(thing, system), system)
-        mount = turning.Mount(local @ mount.after.T @ posed.T, mount.after)
+        alignment = turning.SpriteAlignment(local @ alignment.after.T @ posed.T, alignment.after)
     if curves:
         frames = _frames(curves)
-        motion = _motion(thing, system, mount, curves, frames)
+        motion = _motion(thing, system, alignment, curves, frames)
 
     paths = _paths(thing, system)
     if target:
@@ -60,11 +62,11 @@ def change_system(thing: Thing, target: Angles | None, angles: Floats | None) ->
         drivers.remove_drivers(thing, system)
     turning.set_local_rotation(thing, local)
     if target and angles is not None:
-        drivers.add_drivers(thing, target, mount, angles)
+        drivers.add_drivers(thing, target, alignment, angles)
     if curves and target:
         _key_angles(thing, target, frames, motion)
     elif curves:
-        _key_rotation(thing, frames, mount.to_local(motion))
+        _key_rotation(thing, frames, alignment.to_local(motion))
     if original is None:
         return None
     return Message(
@@ -72,11 +74,11 @@ def change_system(thing: Thing, target: Angles | None, angles: Floats | None) ->
     )
 
 
-def _paths(thing: Thing, system: Angles | None) -> list[str]:
+def _paths(thing: ObjectOrBone, system: Angles | None) -> list[str]:
     return drivers.stored_paths(system) if system else [turning.rotation_path(thing.rotation_mode)]
 
 
-def _refuse_what_cannot_move(thing: Thing, system: Angles | None) -> None:
+def _refuse_what_cannot_move(thing: ObjectOrBone, system: Angles | None) -> None:
     if system is None and drivers.rotation_drivers(thing):
         raise UserError(
             'The rotation of "{name}" has drivers of its own. Remove them first.', name=thing.name
@@ -109,9 +111,9 @@ def _frames(curves: list[bpy.types.FCurve]) -> Floats:
 
 
 def _motion(
-    thing: Thing,
+    thing: ObjectOrBone,
     system: Angles | None,
-    mount: turning.Mount,
+    alignment: turning.SpriteAlignment,
     curves: list[bpy.types.FCurve],
     frames: Floats,
 ) -> Floats:
@@ -125,12 +127,12 @@ def _motion(
             values[:, column] = [curve.evaluate(frame) for frame in frames.tolist()]
     if system:
         return to_matrix(values, system)
-    return mount.to_screen(
+    return alignment.to_screen(
         np.array([turning.local_rotation(thing.rotation_mode, row) for row in values])
     )
 
 
-def _key_angles(thing: Thing, system: Angles, frames: Floats, motion: Floats) -> None:
+def _key_angles(thing: ObjectOrBone, system: Angles, frames: Floats, motion: Floats) -> None:
     """Keeps the present pose, as the triple of angles that is nearest to the keys round it."""
     track = track_angles(motion, system).round(_DECIMALS)
     nearest = np.abs(frames - bpy.context.scene.frame_current_final).argmin()
@@ -142,7 +144,7 @@ def _key_angles(thing: Thing, system: Angles, frames: Floats, motion: Floats) ->
     drivers.store_angles(thing, system, now.round(_DECIMALS))
 
 
-def _key_rotation(thing: Thing, frames: Floats, motion: Floats) -> None:
+def _key_rotation(thing: ObjectOrBone, frames: Floats, motion: Floats) -> None:
     if thing.rotation_mode == "AXIS_ANGLE":
         thing.rotation_mode = "QUATERNION"  # An axis jumps about whenever its angle passes 0.
     track = [turning.rotation_values(thing)]

@@ -6,12 +6,12 @@ from bpy.types import Context, Event, UILayout
 
 from ...geometry.euler import Angles
 from ...messages import Message, UserError
-from ..layout import Panel, paragraph
-from ..operator import Operator, Result
-from ..properties import EnumProperty
-from ..registry import Registry
-from ..sampling.source import Thing
-from ..translation import translated
+from ..common.layout import Panel, paragraph
+from ..common.operator import Operator, Result
+from ..common.properties import EnumProperty
+from ..common.registry import Registry
+from ..common.translation import translated
+from ..export.read.source import ObjectOrBone
 from . import angles, drivers, keying
 from .rings import SYSTEMS, ring_settings
 from .turning import active_thing, is_editable
@@ -121,7 +121,7 @@ class XYANGLE_PT_angles(Panel):
 
 
 def _draw_fields(
-    column: UILayout, context: Context, thing: Thing, system: Angles, driving: bool
+    column: UILayout, context: Context, thing: ObjectOrBone, system: Angles, driving: bool
 ) -> None:
     scene: Any = context.scene
     header = column.row(align=True)

@@ -11,12 +11,12 @@ from ...geometry.euler import Angles
 from ...geometry.frames import BLENDER_TO_SCREEN
 from ...geometry.rings import Ring, is_near_lock, rings
 from ...messages import Message, UserError
-from .. import canvas
-from ..operator import redraw_on_change
-from ..properties import BoolProperty, EnumProperty
-from ..registry import Registry
-from ..sampling.source import object_of
-from ..translation import translated
+from ..common import canvas
+from ..common.operator import redraw_on_change
+from ..common.properties import BoolProperty, EnumProperty
+from ..common.registry import Registry
+from ..common.translation import translated
+from ..export.read.source import object_of
 from . import angles
 from .turning import active_thing, world_matrix
 

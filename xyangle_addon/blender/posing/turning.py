@@ -9,15 +9,15 @@ from mathutils import Euler, Matrix, Quaternion
 
 from ...geometry.arrays import Floats
 from ...geometry.frames import BLENDER_TO_SCREEN
-from ..sampling.present_pose import current_pose
-from ..sampling.source import Thing, object_of
-from ..sampling.transforms import Transforms
+from ..export.read.present_pose import current_pose
+from ..export.read.source import ObjectOrBone, object_of
+from ..export.read.transforms import Transforms
 
 ROTATION_PATHS = ("rotation_euler", "rotation_quaternion", "rotation_axis_angle")
 
 
 @dataclass(frozen=True, eq=False)
-class Mount:
+class SpriteAlignment:
     """A thing's own rotation is `before` @ its sprite's rotation on screen @ `after`.
 
     `before` holds its parents as they stand now, and `after` the way that the sprite lies in it.
@@ -33,22 +33,22 @@ class Mount:
         return self.before.T @ local @ self.after.T
 
 
-def active_thing(context: bpy.types.Context) -> Thing | None:
+def active_thing(context: bpy.types.Context) -> ObjectOrBone | None:
     active = context.view_layer.objects.active
     return context.active_pose_bone if active and active.mode == "POSE" else active
 
 
-def is_editable(thing: Thing) -> bool:
+def is_editable(thing: ObjectOrBone) -> bool:
     return not thing.is_property_readonly("rotation_quaternion")
 
 
-def world_matrix(thing: Thing) -> Matrix:
+def world_matrix(thing: ObjectOrBone) -> Matrix:
     if isinstance(thing, bpy.types.PoseBone):
         return object_of(thing).matrix_world @ thing.matrix
     return thing.matrix_world
 
 
-def mount_of(thing: Thing) -> Mount:
+def mount_of(thing: ObjectOrBone) -> SpriteAlignment:
     # An earlier edit may not have reached the world matrix yet.
     bpy.context.view_layer.update()
     pose = current_pose(thing)
@@ -57,7 +57,7 @@ def mount_of(thing: Thing) -> Mount:
     signs = Transforms([thing]).signs(thing)[:, 0] * np.where(own < 0, -1.0, 1.0)
     signs *= signs.prod()
     local = local_rotation(thing.rotation_mode, rotation_values(thing))
-    return Mount(
+    return SpriteAlignment(
         before=(local * signs) @ pose.world_rotation.T @ BLENDER_TO_SCREEN.T,
         after=BLENDER_TO_SCREEN @ pose.world_rotation_for(np.eye(3)) * signs,
     )
@@ -67,7 +67,7 @@ def rotation_path(mode: str) -> str:
     return ROTATION_PATHS[{"QUATERNION": 1, "AXIS_ANGLE": 2}.get(mode, 0)]
 
 
-def rotation_values(thing: Thing) -> list[float]:
+def rotation_values(thing: ObjectOrBone) -> list[float]:
     return list(getattr(thing, rotation_path(thing.rotation_mode)))
 
 
@@ -91,6 +91,6 @@ def values_for(mode: str, local: Floats, near: list[float]) -> list[float]:
     return list(turn[:]) if mode == "QUATERNION" else [turn.angle, *turn.axis[:]]
 
 
-def set_local_rotation(thing: Thing, local: Floats) -> None:
+def set_local_rotation(thing: ObjectOrBone, local: Floats) -> None:
     mode = thing.rotation_mode
     setattr(thing, rotation_path(mode), values_for(mode, local, rotation_values(thing)))

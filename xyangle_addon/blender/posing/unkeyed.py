@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..animation import UnkeyedEdits
+from ..common.animation import UnkeyedEdits
 
 
 def keep_unkeyed_edits(context: Any) -> None:

@@ -4,7 +4,7 @@ from typing import Any, cast, get_args
 
 import bpy
 
-from ..registry import Registry
+from ..common.registry import Registry
 from .scene import SceneSettings
 from .sprite import SpriteSettings
 

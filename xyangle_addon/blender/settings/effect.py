@@ -8,7 +8,7 @@ import bpy
 
 from ...export import ranges
 from ...export.options import Options
-from ..properties import (
+from ..common.properties import (
     NOT_KEYED,
     RELATIVE_PATH,
     BoolProperty,

@@ -14,7 +14,7 @@ from bpy.types import Scene
 
 from ...messages import UserError
 from ...mugen.engine import MAX_NUMBER
-from ..properties import (
+from ..common.properties import (
     NOT_KEYED,
     CollectionProperty,
     IntProperty,
@@ -22,7 +22,7 @@ from ..properties import (
     read_values,
     write_values,
 )
-from ..registry import Registry
+from ..common.registry import Registry
 from . import scene_settings
 from .effect import EffectSettings, name_of
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...export import ranges
 from ...export.options import Options
 from ...mugen.engine import IKEMEN_FOCAL_LENGTH
-from ..properties import (
+from ..common.properties import (
     NOT_KEYED,
     RELATIVE_PATH,
     BoolProperty,

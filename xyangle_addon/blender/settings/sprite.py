@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import bpy
 
 from ...effect.model import Blend
-from ..properties import (
+from ..common.properties import (
     NOT_KEYED,
     BoolProperty,
     EnumProperty,
@@ -13,7 +13,7 @@ from ..properties import (
     IntVectorProperty,
     StringProperty,
 )
-from ..shading import show_blend
+from ..common.shading import show_blend
 
 NO_ANIM = -1
 

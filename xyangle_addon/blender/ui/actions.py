@@ -7,13 +7,13 @@ from bpy.types import Context, Event, UILayout
 
 from ...messages import Message, UserError
 from ...mugen.character import Character
-from ..action_planes import action_plane
-from ..jobs import character_path
-from ..operator import Result
-from ..properties import CollectionProperty, IntProperty, StringProperty
-from ..registry import Registry
+from ..common.operator import Result
+from ..common.properties import CollectionProperty, IntProperty, StringProperty
+from ..common.registry import Registry
+from ..common.translation import translated
+from ..scene.action_planes import action_plane
 from ..settings import scene_settings
-from ..translation import translated
+from ..settings.paths import character_path
 from .sprites import AddOperator, effect_collection, place
 from .thumbnails import Thumbnails
 

@@ -9,20 +9,22 @@ from bpy.types import Context, Event
 from ...install.installer import installed_effects, remove
 from ...install.loose import write_folder
 from ...install.plan import Installed
-from ...install.trial import Trial, try_it
+from ...install.trial.launch import Trial, try_it
 from ...messages import Message, UserError
 from ...progress import Steps
-from ..exporting import character_steps, install_steps, sample_steps
-from ..jobs import character_path, read_job, read_options, resolve_path
-from ..layout import paragraph
-from ..operator import Result
-from ..properties import BoolProperty, StringProperty, browsed_path
-from ..registry import Registry
+from ..common.layout import paragraph
+from ..common.operator import Result
+from ..common.properties import BoolProperty, StringProperty, browsed_path
+from ..common.registry import Registry
+from ..export.job import read_job
+from ..export.run import character_steps, install_steps, sample_steps
 from ..settings import scene_settings
+from ..settings.options import read_options
+from ..settings.paths import character_path, resolve_path
 from .consent import AskingOperator
 from .preferences import preferences
 from .questions import REPLACE, Question, ask
-from .results import CONVERT, ExportOperator, Outcome
+from .results import CONVERT, ExportOperator, ExportResult
 
 INSTALLED_AS = "xyangle_installed_as"
 """A custom property of the scene: the names of its installed effects, one on each line."""
@@ -31,7 +33,7 @@ _POLL_SECONDS = 1.0
 _trials: list[Trial] = []
 
 
-def install_outcome(installed: Installed) -> Outcome:
+def install_outcome(installed: Installed) -> ExportResult:
     export = installed.export
     lines = [installed.report, *export.forms, export.report]
     if installed.backup:
@@ -39,7 +41,7 @@ def install_outcome(installed: Installed) -> Outcome:
             Message('The old files are in "{folder}".', folder=installed.backup.parent.name)
         )
     starter = export.starter if installed.move is None else ""
-    return Outcome(lines, installed.notes, starter, wants_sff2=installed.wants_sff2)
+    return ExportResult(lines, installed.notes, starter, wants_sff2=installed.wants_sff2)
 
 
 def _installed_names(context: Context) -> list[str]:
@@ -158,7 +160,7 @@ class XYANGLE_OT_remove_from_character(CharacterOperator):
     def steps(self, context: Context) -> Steps[None]:
         path = character_path(context.scene)
         removed = remove(path, self._effect(context), overwrite_edits=self.overwrite_edits)
-        self.conclude(context, Outcome([removed.report], removed.notes))
+        self.conclude(context, ExportResult([removed.report], removed.notes))
         yield 1
 
 
@@ -219,7 +221,7 @@ class XYANGLE_OT_try_it(ExportOperator):
         if self.filepath:
             preferences(context).engine_path = str(program.absolute())
             context.preferences.is_dirty = True
-        self.conclude(context, Outcome([trial.report], trial.notes))
+        self.conclude(context, ExportResult([trial.report], trial.notes))
 
 
 def poll_trials() -> float | None:

@@ -4,8 +4,8 @@ import bpy
 
 from ...install.errors import EditedByHand, NeedsConsent, NotRecognised, WouldReplace
 from ...messages import Message, UserError
-from ..operator import Result
-from ..properties import BoolProperty
+from ..common.operator import Result
+from ..common.properties import BoolProperty
 from .questions import REPLACE, Question, ask
 from .results import ExportOperator
 

@@ -7,13 +7,13 @@ from ...export.options import Format
 from ...geometry.euler import Angles
 from ...messages import UserError
 from ...progress import Steps
-from ..exporting import sample_steps
-from ..jobs import read_job
-from ..operator import LongOperator
+from ..common.operator import LongOperator
+from ..common.properties import BoolProperty
+from ..common.registry import Registry
+from ..export.job import read_job
+from ..export.run import sample_steps
 from ..posing import angles
 from ..posing.turning import active_thing
-from ..properties import BoolProperty
-from ..registry import Registry
 from .texts import to_clipboard
 
 

@@ -9,11 +9,12 @@ from bpy.types import Context, UILayout
 from ...export.options import Options
 from ...messages import Message, UserError, listed
 from ...progress import Steps, part
-from ..exporting import export_steps
-from ..jobs import claim_file, file_name_for, read_job, resolve_path
-from ..operator import Operator
-from ..properties import EnumProperty
-from ..registry import Registry
+from ..common.operator import Operator
+from ..common.properties import EnumProperty
+from ..common.registry import Registry
+from ..common.translation import translated_report
+from ..export.job import file_name_for, read_job
+from ..export.run import export_steps
 from ..settings import scene_settings
 from ..settings.effect import name_of
 from ..settings.effect_list import (
@@ -26,10 +27,10 @@ from ..settings.effect_list import (
     show_active_effect,
     started_first,
 )
-from ..translation import translated_report
+from ..settings.paths import claim_file, resolve_path
 from .character import install_active_effect, install_outcome, name_is_taken
 from .export_text import can_export_again, text_outcome
-from .results import ExportOperator, Outcome, keep_outcome
+from .results import ExportOperator, ExportResult, keep_result
 
 
 class XYANGLE_OT_add_effect(Operator):
@@ -59,7 +60,7 @@ class XYANGLE_OT_remove_effect(Operator):
         remove_effect(context.scene)
 
 
-def _into_character(context: Context) -> Steps[Outcome]:
+def _into_character(context: Context) -> Steps[ExportResult]:
     if name_is_taken(context):
         raise UserError(
             'The character has an effect named "{name}" already. Give this one another name, or '
@@ -69,7 +70,7 @@ def _into_character(context: Context) -> Steps[Outcome]:
     return install_outcome((yield from install_active_effect(context)))
 
 
-def _to_own_file(context: Context, written: set[str]) -> Steps[Outcome]:
+def _to_own_file(context: Context, written: set[str]) -> Steps[ExportResult]:
     job, settings = read_job(context), scene_settings(context.scene)
     chosen = settings.path if can_export_again(context.scene) else f"//{file_name_for(job)}"
     path = resolve_path(chosen)
@@ -104,11 +105,11 @@ class XYANGLE_OT_export_all(ExportOperator):
             with active_effect(scene, index):
                 try:
                     shares = done / len(names), (done + 1) / len(names)
-                    outcome = yield from part(export(context), *shares)
-                    self.conclude(context, outcome)
+                    result = yield from part(export(context), *shares)
+                    self.conclude(context, result)
                 except UserError as error:
                     errors[name] = error.message
-                    keep_outcome(context, Outcome(error=error.message))
+                    keep_result(context, ExportResult(error=error.message))
         if errors:
             failure = Message(
                 "Not exported: {names}. {cause}",

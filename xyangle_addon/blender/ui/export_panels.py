@@ -3,15 +3,15 @@
 from bpy.types import Context
 
 from ...messages import Message
-from ..layout import ClosedPanel, Panel, labelled, pair, paragraph
-from ..registry import Registry
+from ..common.layout import ClosedPanel, Panel, labelled, pair, paragraph
+from ..common.registry import Registry
+from ..common.translation import translated
 from ..settings import scene_settings
-from ..translation import translated
 from .effects import draw_effects, draw_export_all
 from .export_text import can_export_again
 from .paths import file_name
 from .presets import XYANGLE_PT_presets
-from .results import draw_outcome, latest
+from .results import draw_result, latest
 
 
 class XYANGLE_PT_export(Panel):
@@ -19,8 +19,8 @@ class XYANGLE_PT_export(Panel):
     bl_order = 30
 
     def draw_header_preset(self, context: Context) -> None:
-        outcome = latest(context.scene)
-        if outcome and (count := len(outcome.notes) + bool(outcome.error)):
+        result = latest(context.scene)
+        if result and (count := len(result.notes) + bool(result.error)):
             # In a small window the Result panel is below the edge.
             self.layout.popover("XYANGLE_PT_result", text=str(count), icon="ERROR")
         XYANGLE_PT_presets.draw_panel_header(self.layout)
@@ -66,8 +66,8 @@ class XYANGLE_PT_result(Panel):
         return latest(context.scene) is not None
 
     def draw(self, context: Context) -> None:
-        if outcome := latest(context.scene):
-            draw_outcome(self.layout, context, outcome)
+        if result := latest(context.scene):
+            draw_result(self.layout, context, result)
 
 
 class SettingsPanel(ClosedPanel):

@@ -11,17 +11,19 @@ from ...export.options import Format
 from ...install.errors import WouldReplace
 from ...messages import Message, UserError
 from ...progress import Steps
-from ..exporting import export_steps, format_of
-from ..jobs import ExportJob, read_job, read_options, resolve_path
-from ..layout import paragraph
-from ..operator import Result
-from ..properties import BoolProperty, IntProperty, StringProperty, browsed_path
-from ..registry import Registry
+from ..common.layout import paragraph
+from ..common.operator import Result
+from ..common.properties import BoolProperty, IntProperty, StringProperty, browsed_path
+from ..common.registry import Registry
+from ..export.job import ExportJob, read_job
+from ..export.run import export_steps, format_of
 from ..settings import scene_settings
+from ..settings.options import read_options
+from ..settings.paths import resolve_path
 from .consent import AskingOperator
 from .paths import to_remember
 from .questions import Question, ask
-from .results import ExportOperator, Outcome
+from .results import ExportOperator, ExportResult
 from .texts import to_clipboard, to_text_block
 
 PLAIN_ENDINGS = (".st", ".txt")
@@ -33,8 +35,8 @@ def can_export_again(scene: bpy.types.Scene) -> bool:
     return bool(settings.path) and format_of(Path(settings.path)) in (None, Format[settings.format])
 
 
-def text_outcome(where: Message, export: Export) -> Outcome:
-    return Outcome([where, export.report], export.notes, export.starter)
+def text_outcome(where: Message, export: Export) -> ExportResult:
+    return ExportResult([where, export.report], export.notes, export.starter)
 
 
 class FileExportOperator(AskingOperator):

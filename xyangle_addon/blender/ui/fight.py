@@ -3,9 +3,9 @@
 from bpy.types import Context
 
 from ...messages import Message, UserError
-from ..layout import ClosedPanel, labelled, paragraph
-from ..operator import Operator
-from ..registry import Registry
+from ..common.layout import ClosedPanel, labelled, paragraph
+from ..common.operator import Operator
+from ..common.registry import Registry
 from ..settings import GUIDE, scene_settings, sprite_settings
 from .own_code import add_hitdef, attacks, effect_objects
 

@@ -7,11 +7,11 @@ from bpy.types import Context, FileHandler, Menu
 
 from ...install.installer import installed_effects
 from ...messages import UserError
-from .. import guides
-from ..jobs import character_path
-from ..layout import Panel
-from ..registry import Registry
-from ..translation import translated
+from ..common.layout import Panel
+from ..common.registry import Registry
+from ..common.translation import translated
+from ..scene import guides
+from ..settings.paths import character_path
 
 
 class XYANGLE_MT_add(Menu):

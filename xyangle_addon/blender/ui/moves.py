@@ -5,14 +5,14 @@ from bpy.types import Context, Event, Scene, UILayout
 from ...importing.performance import move_names
 from ...messages import Message, UserError
 from ...mugen.character import Character
-from ..jobs import character_path
-from ..operator import Operator, Result
-from ..performer import choose_move
-from ..properties import EnumProperty, IntProperty
-from ..registry import Registry
+from ..common.operator import Operator, Result
+from ..common.properties import EnumProperty, IntProperty
+from ..common.registry import Registry
+from ..common.translation import translated
+from ..scene.performer import choose_move
 from ..settings import scene_settings
 from ..settings.effect import NO_MOVE
-from ..translation import translated
+from ..settings.paths import character_path
 
 _items: list[tuple[str, str, str]] = []
 """Blender needs the strings of a dynamic enum kept alive."""
@@ -22,7 +22,7 @@ def _choose(operator: Operator, context: Context, state: int) -> None:
     if state != NO_MOVE:
         character_path(context.scene)  # It raises if there is none.
     if performance := choose_move(context.scene, state):
-        ticks = len(performance.stances) - 1
+        ticks = len(performance.character_poses) - 1
         operator.tell(Message("State {move} takes {ticks} ticks.", move=state, ticks=ticks))
 
 

@@ -12,12 +12,13 @@ from ...export.own_code import has_controller
 from ...messages import Message, UserError
 from ...mugen.definition import read_definition
 from ...mugen.snd import sound_numbers
-from ..jobs import character_path, read_options
-from ..operator import Operator, Result
-from ..properties import EnumProperty, IntVectorProperty
-from ..registry import Registry
+from ..common.operator import Operator, Result
+from ..common.properties import EnumProperty, IntVectorProperty
+from ..common.registry import Registry
+from ..common.translation import translated
 from ..settings import scene_settings, sprite_settings
-from ..translation import translated
+from ..settings.options import read_options
+from ..settings.paths import character_path
 
 _GUIDE = Message(
     "; Every export checks these controllers and adds them to the effect's helper.\n"

@@ -5,8 +5,8 @@ from typing import cast
 import bpy
 from bpy.types import Context
 
-from ..properties import StringProperty
-from ..registry import Registry
+from ..common.properties import StringProperty
+from ..common.registry import Registry
 
 _PACKAGE = __name__.rsplit(".", 3)[0]
 ADDON = _PACKAGE.rpartition(".")[0] or _PACKAGE

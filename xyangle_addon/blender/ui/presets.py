@@ -8,9 +8,9 @@ from bl_ui.utils import PresetPanel
 from bpy.types import Context
 
 from ...messages import UserError
-from ..operator import Operator
-from ..properties import EnumProperty, browsed_path, preset_names, read_values, write_values
-from ..registry import Registry
+from ..common.operator import Operator
+from ..common.properties import EnumProperty, browsed_path, preset_names, read_values, write_values
+from ..common.registry import Registry
 from ..settings import scene_settings
 from ..settings.scene import SceneSettings
 

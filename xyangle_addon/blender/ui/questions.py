@@ -7,10 +7,10 @@ import bpy
 from bpy.types import Context, Event
 
 from ...messages import Message
-from ..layout import paragraph
-from ..operator import Operator, Result
-from ..registry import Registry
-from ..translation import translated
+from ..common.layout import paragraph
+from ..common.operator import Operator, Result
+from ..common.registry import Registry
+from ..common.translation import translated
 
 WIDTH = 380
 PADDING = 16

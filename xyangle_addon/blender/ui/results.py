@@ -7,13 +7,13 @@ import bpy
 from bpy.types import Context, Scene, UILayout
 
 from ...messages import Message, UserError
-from ..layout import paragraph
-from ..operator import BrowsingOperator, Operator, Result, redraw
-from ..registry import Registry
+from ..common.layout import paragraph
+from ..common.operator import BrowsingOperator, Operator, Result, redraw
+from ..common.registry import Registry
+from ..common.translation import translated
 from ..settings import scene_settings
 from ..settings.effect import name_of
 from ..settings.effect_list import effect_list
-from ..translation import translated
 from .texts import to_clipboard
 
 NOTES_SHOWN = 5
@@ -21,7 +21,7 @@ CONVERT = Message("Convert to SFF 2")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ExportResult:
     lines: Sequence[Message] = ()
     notes: Sequence[Message] = ()
     starter: str = ""
@@ -29,7 +29,7 @@ class Outcome:
     wants_sff2: bool = False
 
 
-_latest: dict[tuple[int, str], Outcome] = {}
+_latest: dict[tuple[int, str], ExportResult] = {}
 
 
 def _key(scene: Scene) -> tuple[int, str]:
@@ -37,39 +37,39 @@ def _key(scene: Scene) -> tuple[int, str]:
     return scene.session_uid, name_of(scene_settings(scene)) if effect_list(scene).stored else ""
 
 
-def latest(scene: Scene) -> Outcome | None:
+def latest(scene: Scene) -> ExportResult | None:
     return _latest.get(_key(scene))
 
 
-def keep_outcome(context: Context, outcome: Outcome) -> None:
+def keep_result(context: Context, result: ExportResult) -> None:
     """For the active effect."""
-    _latest[_key(context.scene)] = outcome
+    _latest[_key(context.scene)] = result
     redraw(context)
 
 
 class ExportOperator(BrowsingOperator):
-    """The Result panel shows its outcome."""
+    """The Result panel shows its result."""
 
-    def conclude(self, context: Context, outcome: Outcome) -> None:
-        keep_outcome(context, outcome)
-        for line in reversed(outcome.lines):  # The status bar shows the last report.
+    def conclude(self, context: Context, result: ExportResult) -> None:
+        keep_result(context, result)
+        for line in reversed(result.lines):  # The status bar shows the last report.
             self.tell(line)
-        for note in outcome.notes:
+        for note in result.notes:
             self.warn(note)
 
     def refuse(self, error: UserError) -> Result:
-        keep_outcome(bpy.context, Outcome(error=error.message))
+        keep_result(bpy.context, ExportResult(error=error.message))
         return super().refuse(error)
 
 
-def draw_outcome(layout: UILayout, context: Context, outcome: Outcome) -> None:
-    if outcome.error:
+def draw_result(layout: UILayout, context: Context, result: ExportResult) -> None:
+    if result.error:
         alert = layout.column()
         alert.alert = True
-        paragraph(alert, context, outcome.error, "CANCEL")
-    for note in outcome.notes[:NOTES_SHOWN]:
+        paragraph(alert, context, result.error, "CANCEL")
+    for note in result.notes[:NOTES_SHOWN]:
         paragraph(layout, context, note, "ERROR")
-    if outcome.wants_sff2:
+    if result.wants_sff2:
         button = layout.operator(
             "xyangle.export_to_character",
             text=translated(CONVERT),
@@ -77,15 +77,15 @@ def draw_outcome(layout: UILayout, context: Context, outcome: Outcome) -> None:
             icon="FILE_REFRESH",
         )
         button.convert_sff = True
-    if (more := len(outcome.notes) - NOTES_SHOWN) > 0:
+    if (more := len(result.notes) - NOTES_SHOWN) > 0:
         paragraph(layout, context, Message("{count} more in the Info editor.", count=more))
-    for index, line in enumerate(outcome.lines):
+    for index, line in enumerate(result.lines):
         paragraph(layout, context, line, "NONE" if index else "CHECKMARK")
-    if outcome.starter:
+    if result.starter:
         box = layout.box()
         paragraph(box, context, Message("To play it, paste this into the state of your move:"))
         box.operator("xyangle.copy_starter", icon="COPYDOWN")
-        code = [line for line in outcome.starter.splitlines() if line.strip()[:1] not in ";#"]
+        code = [line for line in result.starter.splitlines() if line.strip()[:1] not in ";#"]
         paragraph(box, context, Message("{code}", code="\n".join(code)))
 
 
@@ -96,10 +96,10 @@ class XYANGLE_OT_copy_starter(Operator):
     bl_options = set()
 
     def run(self, context: Context) -> None:
-        outcome = latest(context.scene)
-        if outcome is None or not outcome.starter:
+        result = latest(context.scene)
+        if result is None or not result.starter:
             raise UserError("There is no Helper to copy. Export to a character first.")
-        self.tell(to_clipboard(context, outcome.starter))
+        self.tell(to_clipboard(context, result.starter))
 
 
 def register(registry: Registry) -> None:

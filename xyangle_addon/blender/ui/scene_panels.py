@@ -3,10 +3,10 @@
 from bpy.types import Context
 
 from ...messages import Message
-from .. import guides
-from ..layout import ClosedPanel, Panel, labelled, pair, paragraph
-from ..planes import OPACITY
-from ..registry import Registry
+from ..common.layout import ClosedPanel, Panel, labelled, pair, paragraph
+from ..common.registry import Registry
+from ..scene import guides
+from ..scene.planes import OPACITY
 from ..settings import GUIDE, scene_settings, sprite_settings
 from ..settings.sprite import NO_ANIM
 from .moves import draw_move

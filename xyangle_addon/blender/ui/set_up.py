@@ -8,13 +8,13 @@ from bpy.types import Context, Event, Scene
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
-from .. import guides, performer
-from ..jobs import resolve_path
-from ..operator import Operator, Result
-from ..properties import StringProperty, browsed_path
-from ..registry import Registry
+from ..common.operator import Operator, Result
+from ..common.properties import StringProperty, browsed_path
+from ..common.registry import Registry
+from ..scene import guides, performer
 from ..settings import scene_settings
 from ..settings.effect import screen_listeners
+from ..settings.paths import resolve_path
 from .paths import to_remember
 
 FACTORY_RANGE = (1, 250)

@@ -11,16 +11,10 @@ from ...export.snippet import Use, snippet
 from ...geometry.euler import Angles
 from ...messages import Message
 from ...mugen.engine import FVAR_COUNT
-from ..layout import ClosedPanel, labelled, paragraph
-from ..operator import Operator
-from ..properties import (
-    NOT_KEYED,
-    BoolProperty,
-    EnumProperty,
-    IntProperty,
-    StringProperty,
-)
-from ..registry import Registry
+from ..common.layout import ClosedPanel, labelled, paragraph
+from ..common.operator import Operator
+from ..common.properties import NOT_KEYED, BoolProperty, EnumProperty, IntProperty, StringProperty
+from ..common.registry import Registry
 from .texts import to_clipboard, to_text_block
 
 DIRECTIONS = {"YXY_TO_XYZ": (Angles.YXY, Angles.XYZ), "XYZ_TO_YXY": (Angles.XYZ, Angles.YXY)}

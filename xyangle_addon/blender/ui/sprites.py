@@ -11,17 +11,17 @@ import numpy as np
 from bpy.types import Collection, Context, Event, Image, Object
 
 from ...messages import Message, UserError
+from ..common.fcurves import curves_of, key_track
+from ..common.operator import Operator, Result
+from ..common.properties import BoolProperty, CollectionProperty, EnumProperty, browsed_path
+from ..common.registry import Registry
+from ..common.translation import translated
 from ..examples import EXAMPLES, add_example
-from ..guides import has_animation
-from ..jobs import resolve_path
-from ..operator import Operator, Result
-from ..planes import image_size, new_plane
-from ..posing.fcurves import curves_of, key_track
-from ..properties import BoolProperty, CollectionProperty, EnumProperty, browsed_path
-from ..registry import Registry
+from ..scene.guides import has_animation
+from ..scene.planes import image_size, new_plane
 from ..settings import scene_settings
 from ..settings.effect_list import add_effect, show_active_effect
-from ..translation import translated
+from ..settings.paths import resolve_path
 
 _MOST_FRAMES = 10_000
 AXES = {"CENTRE": (0.5, 0.5), "BOTTOM": (0.5, 1), "LEFT": (0, 0.5), "TOP_LEFT": (0, 0)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..engine import FVAR_COUNT, VAR_COUNT
 from ..expression.arithmetic import Value, single
-from .things import Thing
+from .entity import Entity
 
 _SYSTEM_VARIABLES = 5
 _LANDING_STATE = 52
@@ -14,7 +14,7 @@ _SLOWEST_SLIDE = 1 / 320
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Actor(Thing):
+class Actor(Entity):
     """`serial` is what the trigger ID gives, and `id` the ID of a Helper controller."""
 
     parent: "Actor | None" = None

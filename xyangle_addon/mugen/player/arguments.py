@@ -15,7 +15,7 @@ from ..expression.tables import Evaluate
 from ..expression.tree import Call, Expression
 from ..parameters import keyword
 from .actor import Actor
-from .things import OPAQUE, Blending
+from .entity import OPAQUE, Blending
 from .triggers import LineTriggers
 from .world import World
 
@@ -98,9 +98,9 @@ class Arguments:
             ]
         return [(name, convert(evaluate(actor))) for name, evaluate, convert in plan]
 
-    def apply(self, actor: Actor, fields: Fields, thing: object) -> None:
+    def apply(self, actor: Actor, fields: Fields, entity: object) -> None:
         for name, value in self.values(actor, fields):
-            setattr(thing, name, value)
+            setattr(entity, name, value)
 
     def blending(self, actor: Actor) -> Blending | None:
         """What `trans` and `alpha` ask for. None if the AIR frames decide."""

@@ -10,9 +10,9 @@ from ...messages import Message
 from ..air import Action, Frame
 from ..engine import FULL_ALPHA, IKEMEN_FOCAL_LENGTH, MUGEN_FOCAL_PIXELS
 from .actor import Actor
+from .entity import Entity
 from .explod import Explod
 from .quads import Quad, ScreenPose
-from .things import Thing
 from .world import World
 
 _PLAIN = Frame(0, 0)
@@ -31,7 +31,7 @@ def all_quads(world: World) -> list[Quad]:
         if not actor.invisible:
             things.append(((False, actor.priority, 1, -actor.serial), actor))
     things.sort(key=itemgetter(0))
-    return [quad for _, thing in things if (quad := quad_of(thing, world))]
+    return [quad for _, entity in things if (quad := quad_of(entity, world))]
 
 
 def shown_quads(world: World) -> list[Quad]:
@@ -44,31 +44,31 @@ def is_shown(quad: Quad, ikemen: bool) -> bool:
     return bool(quad.pose.scale_x and quad.pose.scale_y and not clear)
 
 
-def quad_of(thing: Actor | Explod, world: World) -> Quad | None:
-    action = thing.action
+def quad_of(entity: Actor | Explod, world: World) -> Quad | None:
+    action = entity.action
     if action is None or not action.frames:
         return None
-    frame = action.frames[0] if len(action.frames) == 1 else _frame(action, thing.anim_time)
+    frame = action.frames[0] if len(action.frames) == 1 else _frame(action, entity.anim_time)
     sprite = world.content.sprites.get(key := frame.key)
     if sprite is None:
-        if min(key) >= 0 and thing.origin[1]:  # -1 is how an action shows nothing.
+        if min(key) >= 0 and entity.origin[1]:  # -1 is how an action shows nothing.
             message = Message("There is no sprite {group},{number}.", group=key[0], number=key[1])
-            world.note(thing.origin, message)
+            world.note(entity.origin, message)
         return None
-    blend, alpha = thing.blending or (frame.blend, frame.alpha)
-    if isinstance(thing, Explod):
-        kind, black, facing = "explod", thing.black, thing.facing * thing.relative_facing
-        pose = _explod_pose(thing, frame, facing, world)
+    blend, alpha = entity.blending or (frame.blend, frame.alpha)
+    if isinstance(entity, Explod):
+        kind, black, facing = "explod", entity.black, entity.facing * entity.relative_facing
+        pose = _explod_pose(entity, frame, facing, world)
     else:
-        kind, black, facing = "helper" if thing.parent else "player", False, thing.facing
-        pose = _actor_pose(thing, frame, world)
+        kind, black, facing = "helper" if entity.parent else "player", False, entity.facing
+        pose = _actor_pose(entity, frame, world)
     if not math.isfinite(sum(pose[:7])):
         return None
-    identity = thing.id, kind, thing.serial, action.number, key
-    style = thing.priority, blend, alpha, black, facing
+    identity = entity.id, kind, entity.serial, action.number, key
+    style = entity.priority, blend, alpha, black, facing
     box = (*sprite.size, *sprite.axis)
-    darkened = world.is_darkened(thing.owner if isinstance(thing, Explod) else thing)
-    return Quad(*identity, *style, pose, box, thing.anim_time, thing, darkened)
+    darkened = world.is_darkened(entity.owner if isinstance(entity, Explod) else entity)
+    return Quad(*identity, *style, pose, box, entity.anim_time, entity, darkened)
 
 
 def _frame(action: Action, time: int) -> Frame:
@@ -125,11 +125,11 @@ def _actor_pose(actor: Actor, frame: Frame, world: World) -> ScreenPose:
 
 
 def _placed(
-    thing: Thing, frame: Frame, scale: tuple[float, float], on_screen: bool, world: World
+    entity: Entity, frame: Frame, scale: tuple[float, float], on_screen: bool, world: World
 ) -> tuple[float, float, float, float]:
     """Its axis and scale on screen. An AIR offset is scaled and mirrored, but never rotated."""
-    x = thing.x + thing.offset_x + frame.offset[0] * scale[0]
-    y = thing.y + thing.offset_y + frame.offset[1] * scale[1]
+    x = entity.x + entity.offset_x + frame.offset[0] * scale[0]
+    y = entity.y + entity.offset_y + frame.offset[1] * scale[1]
     pixels = world.screen.pixels_per_local if on_screen else world.stage_scale
     if not on_screen:
         x, y = x + world.width / 2, y - world.top

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from .actor import Actor
+from .entity import Entity
 from .interpolation import Interpolation
-from .things import Thing
 
 UNTIL_ANIM_ENDS = -2
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Explod(Thing):
+class Explod(Entity):
     owner: "Actor"
     slot: int
     """The engines give a new Explod the lowest free slot. At equal priority, lower is on top."""

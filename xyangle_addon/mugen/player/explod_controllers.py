@@ -5,9 +5,9 @@ from ..engine import FULL_ALPHA
 from ..parameters import TURN_BLACK
 from .actor import Actor
 from .arguments import Arguments, Fields
+from .entity import OPAQUE
 from .explod import Explod
-from .interpolation import Interpolation, Look
-from .things import OPAQUE
+from .interpolation import Appearance, Interpolation
 
 _LOOK: Fields = (
     ("scale", float, ("scale_x", "scale_y")),
@@ -117,8 +117,8 @@ def _interpolate(explod: Explod, arguments: Arguments) -> None:
     )
     explod.interpolation = Interpolation(
         ticks,
-        Look(*(value for values in starts.values() for value in values)),
-        Look._make([*shape, *(max(0, min(alpha, FULL_ALPHA)) for alpha in (source, behind))]),
+        Appearance(*(value for values in starts.values() for value in values)),
+        Appearance._make([*shape, *(max(0, min(alpha, FULL_ALPHA)) for alpha in (source, behind))]),
         arguments.pair(actor, "interpolation.offset"),
     )
     explod.scale_x = explod.scale_y = 1.0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     scale_x: float = 1.0
     scale_y: float = 1.0
     angle: float = 0.0
@@ -18,14 +18,16 @@ class Look(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Interpolation:
     ticks: int
-    start: Look
-    goal: Look
+    start: Appearance
+    goal: Appearance
     offset: tuple[float, float]
     """How far it travels. This is not mirrored when the Explod faces left."""
 
-    def look(self, age: int) -> Look:
+    def look(self, age: int) -> Appearance:
         share = min(age / self.ticks, 1)
-        return Look(*(a + (b - a) * share for a, b in zip(self.start, self.goal, strict=True)))
+        return Appearance(
+            *(a + (b - a) * share for a, b in zip(self.start, self.goal, strict=True))
+        )
 
     def travelled(self, age: int) -> tuple[float, float]:
         """Ikemen places an Explod before it interpolates, so the offset is one tick late."""

@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...geometry.euler import Angles, to_matrix
 from ...geometry.projection import project, shrink
-from .things import Thing
+from .entity import Entity
 
 _NEAREST_PIXELS = 1
 _IKEMEN_MAX_FOCAL_PIXELS = 2**17
@@ -51,7 +51,7 @@ class Quad:
     box: tuple[int, int, int, int]
     """The sprite's size and axis."""
     anim_time: int
-    thing: Thing
+    entity: Entity
     """The Explod or player, which goes on changing as the game does."""
     darkened: bool = False
     """Whether Ikemen draws it at half its brightness, in a SuperPause."""

@@ -1,0 +1,1 @@
+"""What the other folders share: operators, properties, layout and version differences."""

@@ -1,0 +1,1 @@
+"""The export of a scene. `run.py` shows its stages in order."""

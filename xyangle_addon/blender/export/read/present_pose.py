@@ -1,0 +1,52 @@
+"""The pose of one object or bone as it stands, without touching the timeline."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ....geometry.arrays import Floats
+from ....geometry.decompose import length
+from ....geometry.frames import rotation_to_blender
+from ...common.animation import Watches
+from ...settings.scene import PIXELS_PER_UNIT
+from ..mode import Mode
+from .materials.looks import MaterialReader
+from .placing import place
+from .recording import deformed, motion_of
+from .shapes import Shapes
+from .source import ObjectOrBone, can_deform, object_of
+from .transforms import Transforms
+
+
+@dataclass(frozen=True)
+class PresentPose:
+    rotation: Floats
+    """In the screen frame, as it would be exported."""
+    scale: Floats
+    world_rotation: Floats
+    """Of the object or bone in Blender, whatever its scale."""
+
+    def world_rotation_for(self, rotation: Floats) -> Floats:
+        """The `world_rotation` at which the sprite would have this `rotation`."""
+        return rotation_to_blender(rotation @ self.rotation.T) @ self.world_rotation
+
+
+def current_pose(thing: ObjectOrBone) -> PresentPose:
+    """Writes nothing, so a panel may call it while drawing."""
+    scene: Any = bpy.context.scene
+    shape = Shapes(MaterialReader(Watches(1), Mode.ANGLES, scene), PIXELS_PER_UNIT).of_whole(thing)
+    if can_deform(thing) and not shape.layout.is_marker:
+        layer: Any = bpy.context.view_layer
+        if layer.depsgraph is not None and object_of(thing).mode != "EDIT":
+            shape = deformed(shape, object_of(thing).evaluated_get(layer.depsgraph))
+    ((patch, _),) = shape.layout.patches.values()
+    motion = motion_of(thing, Transforms([thing]), np.array([scene.frame_current_final]))
+    placement = place(patch, shape.points[None], motion)
+    sizes = np.maximum(length(placement.local[1:, :, 0].T), 1e-12)
+    return PresentPose(
+        rotation=placement.axes[..., 0].T,
+        scale=placement.sides[:, 0] / sizes,
+        world_rotation=motion.rotation()[..., 0].T,
+    )

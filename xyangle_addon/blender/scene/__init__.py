@@ -1,0 +1,1 @@
+"""What XYangle adds to the scene: guides, the performing character and sprite planes."""

@@ -1,0 +1,1 @@
+"""Locks, backups and transactions, which keep a folder whole whatever fails."""

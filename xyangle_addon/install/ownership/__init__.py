@@ -1,0 +1,1 @@
+"""Finds which lines and files of a character are ours."""

@@ -1,0 +1,1 @@
+"""Finds free numbers and places in a character for the parts of an effect."""

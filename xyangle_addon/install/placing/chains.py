@@ -1,0 +1,42 @@
+"""Effects that start another effect on contact."""
+
+import re
+from dataclasses import replace
+
+from ...export.options import Contact, Options
+from ...messages import UserError
+from ..ownership.installed import InstalledEffect, effect_name, find_resident, resident_names
+from ..ownership.workspace import Workspace
+
+
+def with_next_state(workspace: Workspace, options: Options) -> Options:
+    if options.on_contact is not Contact.NEXT or not options.next_effect.strip():
+        return options
+    name = effect_name(options.next_effect)
+    if name == effect_name(options.name):
+        raise UserError('"{name}" would start itself on contact. Choose another effect.', name=name)
+    state = find_resident(workspace, name).state
+    if state is None:
+        raise UserError(
+            'On contact it starts "{name}", which the character does not have. Export that first.',
+            name=name,
+        )
+    return replace(options, next_state=state)
+
+
+def refuse_if_started(workspace: Workspace, resident: InstalledEffect) -> None:
+    """Before it leaves its state. A helper sent to a missing state is a double of the player."""
+    starts = re.compile(rf"\bstateno[ \t]*[=:][ \t]*{resident.state}\b", re.IGNORECASE)
+    for name in resident_names(workspace):
+        states = find_resident(workspace, name).states if name != resident.name else None
+        # One that has since taken its number only names itself.
+        if not states or resident.state in states.numbers:
+            continue
+        if starts.search(states.body(workspace.text(states.path))):
+            raise UserError(
+                '"{other}" starts "{name}" as state {state}. First remove "{other}", or export it '
+                "without that.",
+                other=name,
+                name=resident.name,
+                state=resident.state,
+            )
