@@ -89,6 +89,9 @@ class Options:
     """In local pixels. None is MUGEN's."""
 
     rotation_only: bool = False
+    for_own_explod: bool = False
+    """With `rotation_only`: the angles are for an Explod that the author places, so boxes, twist
+    and the object's origin play no part. Only the buttons of the Angles panel set it."""
     offset: tuple[float, float] = (0, 0)
     """The `pos` of a rotation-only Explod."""
     first_anim: int = 7000

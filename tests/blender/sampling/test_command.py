@@ -82,7 +82,7 @@ def second_effect(scene):
 
 def test_every_option_has_a_setting(scene, second_effect):
     same = [f.name for f in fields(Options) if getattr(CHANGED, f.name) == f.default]
-    assert same == ["ikemen_orthographic"]
+    assert same == ["ikemen_orthographic", "for_own_explod"]
     settings = scene.xyangle
     for field in fields(Options):
         value = getattr(CHANGED, field.name)

@@ -43,7 +43,7 @@ def read_job(
     picked = tuple(things)
     if not picked and collection is None:
         if settings.source == "SELECTED":
-            picked = _selection(context)
+            picked = selection(context)
         elif (collection := settings.collection) is None:
             raise UserError("No collection is chosen. Choose one, or export the selection.")
     members = sorted(collection.all_objects, key=_name) if collection else []
@@ -76,7 +76,7 @@ def file_name_for(job: ExportJob) -> str:
     return f"{bpy.path.clean_name(job.options.name)}.{job.options.format.value}"
 
 
-def _selection(context: bpy.types.Context) -> tuple[ObjectOrBone, ...]:
+def selection(context: bpy.types.Context) -> tuple[ObjectOrBone, ...]:
     assert context.view_layer is not None
     bones = context.selected_pose_bones if context.mode == "POSE" else None
     return tuple(sorted(bones or context.view_layer.objects.selected, key=_name))

@@ -40,7 +40,7 @@ def sample_steps(
 ) -> Steps[Effect]:
     """With its boxes, and measured from its anchor."""
     source, options, scene = job.source, job.options, context.scene
-    if options.format is Format.CSV:
+    if options.format is Format.CSV or options.for_own_explod:
         return (yield from sample(context, source, options, with_pictures))
     assert scene is not None
     performer.before_export(scene)
