@@ -10,16 +10,17 @@ from ..messages import UserError, listed
 from . import settings
 from .common.registry import Registry
 from .export.job import ExportJob, read_job
-from .settings import effect_list
+from .settings import effect_list, migration
 from .settings.effect import name_of
 
 
 def open_blend(path: Path | None) -> None:
     """With the bpy package the add-on is not enabled, so its settings are registered here."""
     if not hasattr(bpy.types.Scene, "xyangle"):
-        for module in (settings, effect_list):
+        for module in (settings, effect_list, migration):
             module.register(Registry())
     if path is None:
+        migration.migrate_file()
         return
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False)

@@ -1,6 +1,7 @@
 """What all our operators share: errors as reports, and long work that Esc cancels."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -19,6 +20,9 @@ QUIET_SECONDS = 0.4
 SLICE_SECONDS = 0.25
 """Between slices Blender redraws the viewport, which should not take most of the time."""
 
+before_operators: list[Callable[[], None]] = []
+"""Each is called before an operator does its work."""
+
 
 class Operator(bpy.types.Operator):
     """Subclasses write `run`, and raise UserError for bad input."""
@@ -29,6 +33,8 @@ class Operator(bpy.types.Operator):
         raise NotImplementedError
 
     def execute(self, context: Context) -> Result:
+        for prepare in before_operators:
+            prepare()
         try:
             self.run(context)
         except UserError as error:

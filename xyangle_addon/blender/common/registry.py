@@ -1,6 +1,6 @@
 """Adding things to Blender so that each is taken out again, in the reverse order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import Any
 
@@ -33,7 +33,19 @@ class Registry(ExitStack):
         listeners.append(function)
         self.callback(listeners.remove, function)
 
+    def on(self, events: Iterable[str], function: Callable[[], None]) -> None:
+        """Calls it on each of these events of `bpy.app.handlers` that this Blender has."""
+        for event in events:
+            if (handlers := getattr(bpy.app.handlers, event, None)) is not None:
+                self.append_to(handlers, bpy.app.handlers.persistent(lambda *_: function()))
+
+    def soon(self, function: Callable[[], None]) -> None:
+        """Calls it from a timer, unless the add-on is disabled first."""
+        timers = bpy.app.timers
+        timers.register(function, persistent=True)
+        self.callback(lambda: timers.unregister(function) if timers.is_registered(function) else 0)
+
     def close_with_file(self, close: Callable[[], None]) -> None:
         """Calls it before another file is opened, and when the add-on is disabled."""
-        self.append_to(bpy.app.handlers.load_pre, bpy.app.handlers.persistent(lambda *_: close()))
+        self.on(["load_pre"], close)
         self.callback(close)

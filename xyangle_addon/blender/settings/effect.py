@@ -42,13 +42,9 @@ def _other_effects(settings: Any, _context: object, _typed: str) -> list[str]:
     return [name_of(each) for i, each in enumerate(effects.stored) if i != effects.index]
 
 
-def _get_anchor(settings: "EffectSettings") -> int:
-    return 0 if settings.follow else settings.other_anchor
-
-
-def _set_anchor(settings: "EffectSettings", number: int) -> None:
-    """The first release had only `follow`, which its files and scripts still set."""
-    settings.follow, settings.other_anchor = number == 0, max(number, 1)
+def _set_follow(settings: "EffectSettings", follows: bool) -> None:
+    if follows != settings.follow:
+        settings.anchor = "PLAYER" if follows else "STAGE"
 
 
 class EffectSettings(bpy.types.PropertyGroup):
@@ -241,8 +237,11 @@ class EffectSettings(bpy.types.PropertyGroup):
         max=ranges.NUMBER["max"],
         options=NotInPresets(),
     )
-    follow: bool = BoolProperty(default=True, options={"HIDDEN"})
-    other_anchor: int = IntProperty(default=1, min=1, max=3, options={"HIDDEN"})
+    follow: bool = BoolProperty(
+        get=lambda settings: settings.anchor == "PLAYER",
+        set=_set_follow,
+        options=NotInPresets({"HIDDEN"}),
+    )
     anchor: str = EnumProperty(
         name="Anchor",
         description="What the effect moves with in the game",
@@ -252,8 +251,6 @@ class EffectSettings(bpy.types.PropertyGroup):
             ("OPPONENT", "Opponent", "It sits on the opponent", 2),
             ("SCREEN", "Screen", "It is fixed to the screen, and never mirrored", 3),
         ],
-        get=_get_anchor,
-        set=_set_anchor,
         options=NOT_KEYED,
     )
     speed: float = FloatProperty(

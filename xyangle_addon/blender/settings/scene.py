@@ -24,6 +24,8 @@ _DEFAULT = Options()
 
 
 class SceneSettings(EffectSettings):
+    version: int = IntProperty(options={"HIDDEN"})
+    """Of the stored settings, for `migration.py`."""
     character: str = StringProperty(
         name="Character",
         description="The DEF file of the character that the effect is for",

@@ -1,5 +1,7 @@
 """Sets of settings: ours for the usual jobs, and those that the author saves."""
 
+import ast
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -12,6 +14,7 @@ from ..common.operator import Operator
 from ..common.properties import EnumProperty, browsed_path, preset_names, read_values, write_values
 from ..common.registry import Registry
 from ..settings import scene_settings
+from ..settings.migration import VERSION, migrate, migrate_file, stored_values
 from ..settings.scene import SceneSettings
 
 FOLDER = "xyangle"
@@ -47,6 +50,20 @@ class XYANGLE_OT_use_preset(Operator):
         write_values(scene_settings(context.scene), STOCK[self.preset])
 
 
+def _read_preset(path: Path) -> dict[str, Any]:
+    """Returns the values that the script sets. It is not run, as it may name retired settings."""
+    values = {}
+    for statement in ast.parse(path.read_bytes()).body:
+        match statement:
+            case ast.Assign([ast.Attribute(ast.Attribute(_, "xyangle"), name)], value):
+                values[name] = ast.literal_eval(value)
+            case ast.Import():
+                pass
+            case _:
+                raise ValueError(ast.unparse(statement))
+    return values
+
+
 class XYANGLE_OT_load_preset(Operator):
     """Blender's own operator for this cannot be undone."""
 
@@ -61,8 +78,15 @@ class XYANGLE_OT_load_preset(Operator):
         settings = scene_settings(context.scene)
         before = read_values(settings)
         try:
-            bpy.utils.execfile(self.filepath)
-        except Exception as error:  # A preset is a script, so it can fail in any way.
+            values = _read_preset(Path(self.filepath))
+            version = values.pop("version", 0)
+            for name, value in values.items():
+                if name in before:
+                    setattr(settings, name, value)
+                else:
+                    stored_values(settings)[name] = value
+            migrate(settings, version)
+        except (OSError, SyntaxError, TypeError, ValueError) as error:
             write_values(settings, before)
             raise UserError(
                 'The preset "{path}" is damaged: {cause}. Remove it and save it again.',
@@ -80,6 +104,11 @@ class XYANGLE_OT_save_preset(AddPresetBase, bpy.types.Operator):
     preset_subdir = FOLDER
     # No `preset_defines`: Blender 4.3 loses their names on Python 3.13.
     preset_values = [f"bpy.context.scene.xyangle.{name}" for name in preset_names(SceneSettings)]
+
+    def pre_cb(self, context: Context, _filepath: str = "") -> None:
+        """Blender calls this before it writes the preset, which then has its version."""
+        migrate_file()
+        scene_settings(context.scene).version = VERSION
 
 
 class XYANGLE_PT_presets(PresetPanel, bpy.types.Panel):

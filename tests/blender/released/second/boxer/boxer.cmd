@@ -1,0 +1,5 @@
+[Statedef -1]
+[State -1, Punch]
+type = ChangeState
+trigger1 = 0
+value = 200
