@@ -6,11 +6,11 @@ from pathlib import Path
 from ..effect.model import Effect
 from ..export.options import Format, Options
 from ..messages import Message, UserError
-from .ownership.consent import is_another_effect, refuse_to_replace, settled
-from .ownership.installed import effect_name, find_resident, resident_names
+from .ownership.consent import check_ownership, is_another_effect, refuse_to_replace
+from .ownership.installed import effect_name, find_installed, installed_names
+from .ownership.opening import open_character, open_for_change
 from .ownership.record import Origin
-from .ownership.slots import part_from_copies
-from .ownership.survey import changing, surveyed
+from .ownership.slots import split_shared_state_file
 from .placing.actions import Actions
 from .placing.chains import refuse_if_started, with_next_state
 from .placing.crowding import crowding_notes
@@ -44,13 +44,13 @@ def install(
 
     An SFF 1 takes 8-bit sprites, unless `convert_sff` makes an SFF 2 of it.
     """
-    with changing(def_path) as workspace:
+    with open_for_change(def_path) as workspace:
         options, name = options_for(options, workspace.definition), effect_name(options.name)
-        part_from_copies(workspace)
-        found = find_resident(workspace, name)
-        resident, notes, refusal = settled(workspace, found)
+        split_shared_state_file(workspace)
+        found = find_installed(workspace, name)
+        installed, notes, refusal = check_ownership(workspace, found)
         options = with_next_state(workspace, options)
-        actions = Actions(workspace, resident)
+        actions = Actions(workspace, installed)
         artwork = actions.gather(effect, options.first_anim)
         is_replacing = is_another_effect(workspace, found, origin)
         if is_replacing and not overwrite:
@@ -60,29 +60,29 @@ def install(
         is_sff1 = bool(artwork.pictures) and workspace.sff.version == 1 and not convert_sff
         stored = as_stored(effect, artwork, eight_bit=options.eight_bit or is_sff1)
         effect, artwork = stored.effect, stored.artwork
-        used = used_states(workspace, resident)
-        state, export = build_states(effect, options, artwork, used, resident.state)
+        used = used_states(workspace, installed)
+        state, export = build_states(effect, options, artwork, used, installed.state)
 
         held_back_by = workspace.sff.path if is_sff1 and not options.eight_bit else None
         notes += depth_notes(stored.suffering, held_back_by)
         notes += version_notes(workspace.definition, options, export)
-        notes += crowding_notes(workspace, resident, export, options)
-        if resident.state not in (None, state):
-            refuse_if_started(workspace, resident)
-        if resident.state not in (None, state) and options.move is None:
+        notes += crowding_notes(workspace, installed, export, options)
+        if installed.state not in (None, state):
+            refuse_if_started(workspace, installed)
+        if installed.state not in (None, state) and options.move is None:
             notes.append(
                 Message(
                     "The effect moved from state {former} to {state}. Update its Helper to match.",
-                    former=resident.state,
+                    former=installed.state,
                     state=state,
                 )
             )
         # Each file refers only to those before it: sprites, actions, states, the DEF, the move.
         notes += actions.place(artwork, options.first_anim, convert=convert_sff)
         zss = options.format is Format.ZSS
-        path, about_states = place_states(workspace, resident, export, state, origin, zss=zss)
+        path, about_states = place_states(workspace, installed, export, state, origin, zss=zss)
         notes += about_states
-        notes += place_starters(workspace, resident, effect, replace(options, state=state), path)
+        notes += place_starters(workspace, installed, effect, replace(options, state=state), path)
         changed, backup = workspace.commit(sprites_first=True, back_up=back_up)
     values = {"name": name, "character": workspace.definition.path.name, "state": state}
     if is_replacing or (overwrite and found.is_there and changed):
@@ -104,41 +104,41 @@ def install(
 
 
 def installed_effects(def_path: Path) -> list[str]:
-    return resident_names(surveyed(def_path))
+    return installed_names(open_character(def_path))
 
 
 def installed_anims(def_path: Path, name: str) -> set[int]:
     """The actions that installing this effect again would replace."""
-    block = find_resident(surveyed(def_path), effect_name(name)).actions
+    block = find_installed(open_character(def_path), effect_name(name)).actions
     return set(block.numbers) if block else set()
 
 
 def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Removed:
-    with changing(def_path) as workspace:
-        part_from_copies(workspace)
-        found = find_resident(workspace, effect_name(name))
+    with open_for_change(def_path) as workspace:
+        split_shared_state_file(workspace)
+        found = find_installed(workspace, effect_name(name))
         character = workspace.definition.path.name
         if not found.is_there:
             raise UserError(
                 '{character} has no effect named "{name}". It has: {names}',
                 character=character,
                 name=found.name,
-                names=", ".join(resident_names(workspace)) or Message("none"),
+                names=", ".join(installed_names(workspace)) or Message("none"),
             )
-        resident, notes, refusal = settled(workspace, found)
+        installed, notes, refusal = check_ownership(workspace, found)
         if refusal and not overwrite_edits:
             raise refusal
-        refuse_if_started(workspace, resident)
-        actions = Actions(workspace, resident)
-        take_out_starters(workspace, resident)
-        notes += take_out_states(workspace, resident)
+        refuse_if_started(workspace, installed)
+        actions = Actions(workspace, installed)
+        take_out_starters(workspace, installed)
+        notes += take_out_states(workspace, installed)
         notes += actions.take_out()
         changed, backup = workspace.commit(sprites_first=False)
-    if resident.states and resident.states.pieces and not resident.starters:
+    if installed.states and installed.states.pieces and not installed.starters:
         notes.append(
             Message(
-                "Delete any Helper of your own that starts state {state}.", state=resident.state
+                "Delete any Helper of your own that starts state {state}.", state=installed.state
             )
         )
-    report = Message('Removed "{name}" from {character}.', name=resident.name, character=character)
+    report = Message('Removed "{name}" from {character}.', name=installed.name, character=character)
     return Removed(changed, backup, report, notes)

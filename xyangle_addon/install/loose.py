@@ -11,10 +11,10 @@ from ..messages import Message
 from ..mugen.png import write_png
 from ..mugen.sff.writer import NewSprite
 from .disk.transaction import commit
-from .ownership.installed import effect_name, find_resident
-from .ownership.seals import export_changes
+from .exported_files import export_changes
+from .ownership.installed import effect_name, find_installed
+from .ownership.opening import open_character
 from .ownership.slots import file_stem
-from .ownership.survey import surveyed
 from .ownership.workspace import real
 from .placing.actions import Actions
 from .placing.artwork import free_group, free_keys, gather_artwork
@@ -34,14 +34,14 @@ def write_folder(
 ) -> Installed:
     """PNGs, AIR text, states and a sprmake2 list. With a DEF, their numbers are free in it."""
     name, first = effect_name(options.name), options.first_anim
-    workspace = surveyed(def_path) if def_path else None
+    workspace = open_character(def_path) if def_path else None
     definition = workspace.definition if workspace else None
     options = options_for(options, definition)
     if workspace:
-        resident = find_resident(workspace, name)
-        actions = Actions(workspace, resident)
+        installed = find_installed(workspace, name)
+        actions = Actions(workspace, installed)
         artwork, group = actions.gather(effect, first), actions.new_group(first)
-        used = used_states(workspace, resident)
+        used = used_states(workspace, installed)
         options = with_next_state(workspace, options)
     else:
         given = {art.anim for art in effect.arts if art.anim is not None}

@@ -15,8 +15,8 @@ from ...effect.model import Effect
 from ...export.anchors import anchor_path, measured_from
 from ...export.build import Export, build
 from ...export.options import Format
+from ...install.exported_files import write_export
 from ...install.installer import install, installed_anims
-from ...install.ownership.seals import write_export
 from ...install.plan import Installed
 from ...messages import Message, UserError
 from ...progress import Steps, part

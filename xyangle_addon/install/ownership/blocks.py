@@ -11,7 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from ...mugen.sff.layout import Key
-from .marks import Fence, Identity
+from .marks import Identity, MarkPair
 from .pieces import Comment, Outline, Piece
 from .record import Entry
 from .splicing import SPACE, Span, replaced
@@ -64,39 +64,39 @@ class Block:
 
 
 def find_blocks(
-    outline: Outline, path: Path, file: str, fences: Sequence[Fence], entries: Sequence[Entry]
+    outline: Outline, path: Path, file: str, pairs: Sequence[MarkPair], entries: Sequence[Entry]
 ) -> list[Block]:
     """`entries` are those of this file. No piece is in two blocks."""
     recorded = {entry.identity: entry for entry in entries}
-    intact = [fence for fence in fences if fence.is_intact(outline.text)]
-    known: list[tuple[Entry, Fence | None]] = [
-        (entry_of(outline, file, fence, recorded.get(fence.identity)), fence) for fence in intact
+    intact = [pair for pair in pairs if pair.is_intact(outline.text)]
+    known: list[tuple[Entry, MarkPair | None]] = [
+        (entry_of(outline, file, pair, recorded.get(pair.identity)), pair) for pair in intact
     ]
     known += [
-        (recorded.get(fence.identity) or Entry(outline.kind.name, *fence.identity, file), fence)
-        for fence in fences
-        if fence not in intact
+        (recorded.get(pair.identity) or Entry(outline.kind.name, *pair.identity, file), pair)
+        for pair in pairs
+        if pair not in intact
     ]
-    fenced = {fence.identity for fence in fences}
-    known += [(entry, None) for entry in entries if entry.identity not in fenced]
+    marked = {pair.identity for pair in pairs}
+    known += [(entry, None) for entry in entries if entry.identity not in marked]
     free: dict[int, list[Piece]] = {}
     for piece in outline.pieces:
         free.setdefault(piece.number, []).append(piece)
-    blocks = [_claim(outline, path, entry, fence, free) for entry, fence in known]
+    blocks = [_claim(outline, path, entry, pair, free) for entry, pair in known]
     blocks = [replace(b, lost=[p for p in b.lost if p in free[p.number]]) for b in blocks]
     return sorted(blocks, key=lambda block: block.spans[:1])
 
 
-def entry_of(outline: Outline, file: str, fence: Fence, recorded: Entry | None = None) -> Entry:
+def entry_of(outline: Outline, file: str, pair: MarkPair, recorded: Entry | None = None) -> Entry:
     """Of a block that is as it was written."""
-    start, end = fence.inside
-    old = recorded or Entry(outline.kind.name, *fence.identity, file)
+    start, end = pair.inside
+    old = recorded or Entry(outline.kind.name, *pair.identity, file)
     pieces = [p._replace(end=min(p.end, end)) for p in outline.pieces if start <= p.start < end]
-    comments = (c for c in outline.comments(fence.inside) if not _DIGEST.fullmatch(c.text))
+    comments = (c for c in outline.comments(pair.inside) if not _DIGEST.fullmatch(c.text))
     return replace(
         old,
-        check=fence.check,
-        numbers=fence.numbers,
+        check=pair.check,
+        numbers=pair.numbers,
         pieces={piece.number: outline.fingerprint(piece) for piece in pieces},
         comments=sorted({comment.fingerprint for comment in comments}),
         sprites=list(dict.fromkeys(listed_sprites(outline.text[start:end]) + old.sprites)),
@@ -126,9 +126,9 @@ def joined(text: str, spans: Iterable[Span]) -> list[Span]:
 
 
 def _claim(
-    outline: Outline, path: Path, entry: Entry, fence: Fence | None, free: dict[int, list[Piece]]
+    outline: Outline, path: Path, entry: Entry, pair: MarkPair | None, free: dict[int, list[Piece]]
 ) -> Block:
-    first, last = fence.inside if fence else (0, 0)
+    first, last = pair.inside if pair else (0, 0)
     sprites, comments = set(entry.sprites), set(entry.comments)
     pieces, edited, lost = [], [], []
     for number, fingerprint in entry.pieces.items():
@@ -147,7 +147,7 @@ def _claim(
         pieces.append(piece)
         if changed or _has_authors_remark(outline, piece, comments):
             edited.append(piece)
-    marks = [mark for mark in (fence.begin, fence.end) if mark] if fence else []
+    marks = [mark for mark in (pair.begin, pair.end) if mark] if pair else []
     spans = joined(outline.text, [*marks, *our_spans(outline, pieces, comments)])
     pieces.sort(key=lambda piece: piece.start)
     return Block(path, entry, pieces, spans, sorted(marks), edited, lost)

@@ -10,7 +10,7 @@ from ...mugen.printing import plain_text
 from ...mugen.text import code_lines
 from ..errors import EditedByHand, NeedsConsent, NotRecognised, WouldReplace
 from .blocks import Block
-from .installed import InstalledEffect, find_resident
+from .installed import InstalledEffect, find_installed
 from .pieces import ACTIONS, STATES, Kind, Outline, comment_sign
 from .record import Origin
 from .slots import is_listed
@@ -20,9 +20,9 @@ from .workspace import Workspace, real
 
 
 def is_another_effect(
-    workspace: Workspace, resident: InstalledEffect, origin: Origin | None
+    workspace: Workspace, installed: InstalledEffect, origin: Origin | None
 ) -> bool:
-    states = resident.states
+    states = installed.states
     if not origin or not states or not is_listed(workspace.definition, states.path):
         return False
     if states.entry.origin:
@@ -33,53 +33,53 @@ def is_another_effect(
     return not any(f"{label}{end}" in body for label in labels for end in "]: /")
 
 
-def refuse_to_replace(resident: InstalledEffect) -> None:
+def refuse_to_replace(installed: InstalledEffect) -> None:
     raise WouldReplace(
         'The character\'s effect "{name}" was made from other objects, and this one would take its '
         "place. To keep both, give this one another name.",
-        name=resident.name,
+        name=installed.name,
     )
 
 
-class Settled(NamedTuple):
-    resident: InstalledEffect
+class Ownership(NamedTuple):
+    installed: InstalledEffect
     """Without what cannot be told from the author's work."""
     notes: list[Message]
     refusal: NeedsConsent | None
     """To raise unless the author has agreed to go on."""
 
 
-def settled(workspace: Workspace, resident: InstalledEffect) -> Settled:
-    lost_states = [*_lost(resident.states, STATES), *_unrecorded_states(workspace, resident)]
-    lost_actions = [*_lost(resident.actions, ACTIONS), *_unrecorded_actions(workspace, resident)]
-    lost_starters = [*_unrecognised_starters(workspace, resident)]
-    edits = _edits(workspace, resident)
+def check_ownership(workspace: Workspace, installed: InstalledEffect) -> Ownership:
+    lost_states = [*_lost(installed.states, STATES), *_unrecorded_states(workspace, installed)]
+    lost_actions = [*_lost(installed.actions, ACTIONS), *_unrecorded_actions(workspace, installed)]
+    lost_starters = [*_unrecognised_starters(workspace, installed)]
+    edits = _edits(workspace, installed)
     if not (lost_states or lost_actions or lost_starters):
-        return Settled(resident, [], EditedByHand("{cause}", cause=edits) if edits else None)
+        return Ownership(installed, [], EditedByHand("{cause}", cause=edits) if edits else None)
     parts = _listing(lost_states + lost_actions + lost_starters)
     doubt = Message(
         'Without the marks of "{name}", XYangle cannot tell whether it wrote {parts}. Going on '
         "leaves that in the character, as your own.",
-        name=resident.name,
+        name=installed.name,
         parts=parts,
     )
     refusal: NeedsConsent = NotRecognised("{cause}", cause=doubt)
     if edits:
         refusal = EditedByHand("{first} {second}", first=edits, second=doubt)
-    if lost_states and resident.actions:
-        _let_go(workspace, resident.actions)  # The states that stay show them.
+    if lost_states and installed.actions:
+        _let_go(workspace, installed.actions)  # The states that stay show them.
     note = Message("Left in the character, as your own: {parts}.", parts=parts)
-    return Settled(find_resident(workspace, resident.name), [note], refusal)
+    return Ownership(find_installed(workspace, installed.name), [note], refusal)
 
 
-def _edits(workspace: Workspace, resident: InstalledEffect) -> Message | None:
-    block = next((block for block in resident.blocks if block.edited), None)
+def _edits(workspace: Workspace, installed: InstalledEffect) -> Message | None:
+    block = next((block for block in installed.blocks if block.edited), None)
     if block is None:
         return None
     return Message(
         '"{name}" was edited by hand in "{path}", below line {line}. Going on discards '
         "those edits; a backup keeps them.",
-        name=resident.name,
+        name=installed.name,
         path=block.path,
         line=line_number(workspace.text(block.path), block.edited[0].start),
     )
@@ -89,9 +89,9 @@ def _lost(block: Block | None, kind: Kind) -> list[Message]:
     return [_part(kind, piece.number, block.path) for piece in block.lost] if block else []
 
 
-def _unrecognised_starters(workspace: Workspace, resident: InstalledEffect) -> Iterator[Message]:
+def _unrecognised_starters(workspace: Workspace, installed: InstalledEffect) -> Iterator[Message]:
     """Code between the marks whose heading is no longer ours."""
-    for block in resident.starters:
+    for block in installed.starters:
         text, marks = workspace.text(block.path), block.marks
         inside = text[marks[0][1] : marks[-1][0]] if marks else ""
         if block.lost or (not block.pieces and code_lines(inside)):
@@ -100,12 +100,12 @@ def _unrecognised_starters(workspace: Workspace, resident: InstalledEffect) -> I
             yield Message('the Helper at line {line} of "{file}"', line=line, file=block.path.name)
 
 
-def _unrecorded_states(workspace: Workspace, resident: InstalledEffect) -> Iterator[Message]:
+def _unrecorded_states(workspace: Workspace, installed: InstalledEffect) -> Iterator[Message]:
     """With its own states not to be found, those that show the effect's actions."""
-    states = resident.states
-    if (states and (states.pieces or states.lost)) or not resident.actions:
+    states = installed.states
+    if (states and (states.pieces or states.lost)) or not installed.actions:
         return
-    anims = set(resident.actions.numbers)
+    anims = set(installed.actions.numbers)
     for path in map(real, workspace.definition.state_files):
         outline = Outline(workspace.outside_blocks(path), STATES, comment_sign(path))
         for piece in outline.pieces:
@@ -113,9 +113,9 @@ def _unrecorded_states(workspace: Workspace, resident: InstalledEffect) -> Itera
                 yield _part(STATES, piece.number, path)
 
 
-def _unrecorded_actions(workspace: Workspace, resident: InstalledEffect) -> Iterator[Message]:
+def _unrecorded_actions(workspace: Workspace, installed: InstalledEffect) -> Iterator[Message]:
     """With no word of its actions, those that its states show and that look like ours."""
-    states, actions = resident.states, resident.actions
+    states, actions = installed.states, installed.actions
     if not states or (actions and not actions.entry.is_guess):
         return
     theirs = parse_air(workspace.outside_blocks(workspace.air_path))

@@ -10,7 +10,7 @@ from ...mugen.cns import read_cns
 from ...mugen.parameters import constant
 from ...mugen.problem import Problem
 from ...mugen.text import read_text
-from .marks import find_fences
+from .marks import find_mark_pairs
 from .pieces import ACTIONS, STATES
 from .splicing import line_number
 
@@ -24,9 +24,9 @@ def check_installed(character: Character) -> Iterator[Problem]:
 def _check_file(path: Path, character: Character) -> Iterator[Problem]:
     text = read_text(path)
     for kind, check in ((ACTIONS, _lost_sprites), (STATES, _lost_actions)):
-        for fence in find_fences(text, kind.name, path):
-            if message := check(fence.identity[0], text[slice(*fence.inside)], character):
-                yield Problem(str(path), line_number(text, fence.inside[0]), message)
+        for pair in find_mark_pairs(text, kind.name, path):
+            if message := check(pair.identity[0], text[slice(*pair.inside)], character):
+                yield Problem(str(path), line_number(text, pair.inside[0]), message)
 
 
 def _lost_sprites(name: str, code: str, character: Character) -> Message | None:

@@ -51,14 +51,14 @@ def effect_name(name: str) -> str:
     return name
 
 
-def resident_names(workspace: Workspace) -> list[str]:
+def installed_names(workspace: Workspace) -> list[str]:
     """States in a file that the DEF does not list are left over from an install that was undone."""
     states = [b for b in _state_blocks(workspace) if is_listed(workspace.definition, b.path)]
     actions = [block for block in _unshared_actions(workspace) if block.is_there]
     return list(dict.fromkeys(block.name for block in states + actions))
 
 
-def find_resident(workspace: Workspace, name: str) -> InstalledEffect:
+def find_installed(workspace: Workspace, name: str) -> InstalledEffect:
     named = [block for block in _state_blocks(workspace) if block.name == name]
     listed = [block for block in named if is_listed(workspace.definition, block.path)]
     states = _only(workspace, listed or named[:1])

@@ -1,4 +1,4 @@
-"""The comments that fence our blocks in a character's text files.
+"""The comments that enclose our blocks in a character's text files.
 
 They are ASCII, so they suit any code page. Installed effects outlive this code: a change to what
 they mean needs a new FORMAT, and the old one must still be read.
@@ -27,7 +27,7 @@ _UNSEEN = bytes(range(33)) + bytes(range(127, 256))
 
 
 @dataclass(frozen=True)
-class Fence:
+class MarkPair:
     """The marks of one block. An editor may have dropped either, or moved them anywhere."""
 
     fields: Mapping[str, str]
@@ -60,7 +60,7 @@ class Fence:
         return bool(body) and body.isascii() and self.check == checksum(body)
 
 
-def fenced(
+def with_marks(
     kind: str, body: Sequence[str], sign: str, identity: Identity, **numbers: int
 ) -> list[str]:
     who = f"name={quote(identity[0], safe='')} owner={identity[1]}"
@@ -70,19 +70,19 @@ def fenced(
     return [begin, *body, f"{sign} XYangle end {kind} {who}"]
 
 
-def find_fences(text: str, kind: str, path: Path) -> list[Fence]:
+def find_mark_pairs(text: str, kind: str, path: Path) -> list[MarkPair]:
     begins, ends = [], []
     for mark in _MARK.finditer(text):
         start = line_start(text, mark.start())
         if start is None:
             continue
-        pairs = re.findall(r"(?<!\w)(\w+)[ \t]*=[ \t]*(\S*)", mark[3][:4000])
-        fields = {key.lower(): unquote(value) for key, value in pairs}
+        found = re.findall(r"(?<!\w)(\w+)[ \t]*=[ \t]*(\S*)", mark[3][:4000])
+        fields = {key.lower(): unquote(value) for key, value in found}
         refuse_newer(leading_integer(fields.get("format", "")), path)
         if mark[2].lower() == kind and mark[1].lower() == "end":
-            ends.append(Fence(fields, None, (start, mark.end())))
+            ends.append(MarkPair(fields, None, (start, mark.end())))
         elif mark[2].lower() == kind and fields.get("name"):
-            begins.append(Fence(fields, (start, mark.end()), None))
+            begins.append(MarkPair(fields, (start, mark.end()), None))
     return _paired(begins, ends)
 
 
@@ -102,17 +102,17 @@ def short_hash(data: bytes, length: int) -> str:
     return hashlib.sha256(data).hexdigest()[:length]
 
 
-def _paired(begins: list[Fence], ends: list[Fence]) -> list[Fence]:
+def _paired(begins: list[MarkPair], ends: list[MarkPair]) -> list[MarkPair]:
     """An end mark need not say whose it is. Then it goes with the nearest begin mark above."""
-    waiting: dict[Identity, list[Fence]] = {}
+    waiting: dict[Identity, list[MarkPair]] = {}
     for end in ends:
         waiting.setdefault(end.identity, []).append(end)
-    fences = []
+    pairs = []
     for begin in reversed(begins):
         fitting = waiting.get(begin.identity) or waiting.get(("", ""), [])
         below = [end for end in fitting if (end.end or ()) > (begin.begin or ())]
         if partner := next(iter(below or fitting), None):
             fitting.remove(partner)
-        fences.append(replace(begin, end=partner.end if partner else None))
+        pairs.append(replace(begin, end=partner.end if partner else None))
     named = [end for identity, left in waiting.items() if identity[0] for end in left]
-    return fences[::-1] + named
+    return pairs[::-1] + named

@@ -51,7 +51,7 @@ def own_file(workspace: Workspace, suffix: str) -> Path:
     return _new_file(workspace, suffix)
 
 
-def part_from_copies(workspace: Workspace) -> None:
+def split_shared_state_file(workspace: Workspace) -> None:
     """A copy of the DEF with an AIR of its own keeps the states that go with that AIR.
 
     This DEF, and those that share its AIR, go on with a copy of our state file.

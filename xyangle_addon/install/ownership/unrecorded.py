@@ -8,11 +8,22 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from .blocks import joined, listed_sprites, our_spans
-from .first_release import OUR_COMMENT
-from .marks import Fence, checksum
+from .marks import MarkPair, checksum
 from .pieces import ACTIONS, STARTERS, Outline, Piece
 from .record import Entry
 
+_OUR_COMMENT = re.compile(
+    r"""[;#][ ](
+        XYangle[ ]effect[ ].*[ ]ticks(,[ ]looping)?\.
+      | For[ ].*[ ]with[ ]a[ ]localcoord[ ]width[ ]of[ ][0-9.e+]+\.
+      | y1,[ ]x2,[ ]y3[ ]go[ ]in[ ].*\)\. | y1[ ]=[ ]\S+[ ]x2[ ]=[ ]\S+[ ]y3[ ]=[ ]\S+
+      | Paste[ ]it[ ]into[ ]a[ ]state\. | Start[ ]it[ ]with: | ---[ ].*[ ]axis[ ]at[ ]\S+
+      | \[State[ ]0,[ ].*\] | type[ ]=[ ]Helper | (trigger1[ ]=|if)[ ]Time[ ]=[ ]0([ ]\{)?
+      | [ ]*(helper\{.* | \} | (stateno|id|postype|pos|ownpal|\w+movetime)([ ]=|:)[ ].*)
+    )""",
+    re.VERBOSE,
+)
+"""The comments that we write among states, which go when the effect goes."""
 _ANIM = re.compile(r"\banim[ \t]*[=:][ \t]*([0-9]{1,10})[ \t]*(?![^\r\n;}])", re.IGNORECASE)
 
 
@@ -21,24 +32,24 @@ def shown_anims(code: str) -> set[int]:
 
 
 def guessed_entry(
-    outline: Outline, file: str, fence: Fence, anims: Collection[int] | None
+    outline: Outline, file: str, pair: MarkPair, anims: Collection[int] | None
 ) -> Entry:
     """For marks whose check fails. `anims` are those that the effect's states show, if known."""
     if outline.kind is STARTERS:
-        own = [piece for piece in outline.pieces if piece.number == fence.numbers.get("state")]
-        return _entry(outline, file, fence, own)
+        own = [piece for piece in outline.pieces if piece.number == pair.numbers.get("state")]
+        return _entry(outline, file, pair, own)
     if outline.kind is not ACTIONS:
-        return _entry(outline, file, fence, list(_states(outline, fence)))
+        return _entry(outline, file, pair, list(_states(outline, pair)))
     # Our frames name their sprite's digest. So does the author's copy, but we do not show that.
-    text, (first, last) = outline.text, fence.inside
+    text, (first, last) = outline.text, pair.inside
     shown = (piece for piece in outline.pieces if anims is None or piece.number in anims)
     anywhere = [piece for piece in shown if listed_sprites(text[piece.start : piece.end])]
-    entry = _entry(outline, file, fence, anywhere)
+    entry = _entry(outline, file, pair, anywhere)
     inside = [piece for piece in anywhere if first <= piece.start < last]
-    return _entry(outline, file, fence, inside) if entry.is_guess else entry
+    return _entry(outline, file, pair, inside) if entry.is_guess else entry
 
 
-def _entry(outline: Outline, file: str, fence: Fence, pieces: list[Piece]) -> Entry:
+def _entry(outline: Outline, file: str, pair: MarkPair, pieces: list[Piece]) -> Entry:
     """It is no guess if these pieces alone give the mark's check."""
     text = outline.text
     if outline.kind is ACTIONS:
@@ -46,11 +57,11 @@ def _entry(outline: Outline, file: str, fence: Fence, pieces: list[Piece]) -> En
         comments = [c for c in labels if c.text.isascii() and "XYangle" not in c.text]
     else:
         near = (c for p in pieces for c in outline.comments((p.above, p.below)))
-        comments = [comment for comment in near if OUR_COMMENT.fullmatch(comment.text)]
+        comments = [comment for comment in near if _OUR_COMMENT.fullmatch(comment.text)]
     fingerprints = sorted({comment.fingerprint for comment in comments})
     body = "".join(text[a:b] for a, b in joined(text, our_spans(outline, pieces, fingerprints)))
-    entry = Entry(outline.kind.name, *fence.identity, file, fence.check, fence.numbers)
-    is_whole = checksum(body) == fence.check
+    entry = Entry(outline.kind.name, *pair.identity, file, pair.check, pair.numbers)
+    is_whole = checksum(body) == pair.check
     return replace(
         entry,
         pieces={p.number: outline.fingerprint(p) if is_whole else "" for p in pieces},
@@ -60,9 +71,9 @@ def _entry(outline: Outline, file: str, fence: Fence, pieces: list[Piece]) -> En
     )
 
 
-def _states(outline: Outline, fence: Fence) -> Iterator[Piece]:
+def _states(outline: Outline, pair: MarkPair) -> Iterator[Piece]:
     """The one that the mark names, and those that each hands on to."""
-    number = fence.numbers.get("state")
+    number = pair.numbers.get("state")
     for piece in outline.pieces:
         if piece.number == number:
             yield piece

@@ -17,7 +17,7 @@ from ...mugen.text import MAX_TEXT_BYTES, encode, read_text
 from ..disk import transaction
 from ..disk.transaction import Change, Stamp, stamp
 from .blocks import Block, entry_of, find_blocks
-from .marks import Identity, find_fences
+from .marks import Identity, find_mark_pairs
 from .pieces import ACTIONS, STARTERS, STATES, Kind, Outline, comment_sign
 from .record import RECORD_NAME, Entry, Record
 
@@ -95,9 +95,9 @@ class Workspace:
         text, file = self.text(path), self.file_name(path)
         entries = [entry for entry in self.record.entries(kind.name) if entry.file == file]
         if self._found.get((path, kind), ())[:2] != (text, entries):
-            fences, found = find_fences(text, kind.name, path), []
-            if fences or entries:
-                found = find_blocks(self.outline(path, kind), real(path), file, fences, entries)
+            pairs, found = find_mark_pairs(text, kind.name, path), []
+            if pairs or entries:
+                found = find_blocks(self.outline(path, kind), real(path), file, pairs, entries)
             self._found[path, kind] = text, entries, found
         return self._found[path, kind][2]
 
@@ -134,8 +134,8 @@ class Workspace:
             rest = self.without(path, kind, entry.identity)
             self.edit(path, add(rest, lines) if lines else rest)
         text = "\n".join(lines)
-        for fence in find_fences(text, kind.name, path):
-            entry = entry_of(Outline(text, kind, comment_sign(path)), entry.file, fence, entry)
+        for pair in find_mark_pairs(text, kind.name, path):
+            entry = entry_of(Outline(text, kind, comment_sign(path)), entry.file, pair, entry)
         self.record.put(entry)
 
     def take_out(self, path: Path, kind: Kind, identity: Identity) -> None:

@@ -17,7 +17,7 @@ from ...mugen.sff.version1 import Sff1
 from ...mugen.sff.writer import NewSprite
 from ...mugen.text import sections
 from ..ownership.installed import InstalledEffect
-from ..ownership.marks import fenced
+from ..ownership.marks import with_marks
 from ..ownership.pieces import ACTIONS
 from ..ownership.record import Entry
 from ..ownership.splicing import appended, inserted, line_spans
@@ -29,13 +29,13 @@ from .conversion import prepare_conversion
 class Actions:
     """One effect's share of a character's AIR and SFF."""
 
-    def __init__(self, workspace: Workspace, resident: InstalledEffect) -> None:
-        self._workspace, self._resident = workspace, resident
-        self._old = resident.actions
+    def __init__(self, workspace: Workspace, installed: InstalledEffect) -> None:
+        self._workspace, self._installed = workspace, installed
+        self._old = installed.actions
         air = workspace.air_path
-        self._rest = workspace.without(air, ACTIONS, resident.identity)
+        self._rest = workspace.without(air, ACTIONS, installed.identity)
         self._others = [
-            b for b in workspace.blocks(air, ACTIONS) if b.identity != resident.identity
+            b for b in workspace.blocks(air, ACTIONS) if b.identity != installed.identity
         ]
         self._digests: dict[Key, str | None] = {}
 
@@ -68,8 +68,8 @@ class Actions:
             group = self.new_group(first_anim)
             free = free_keys(group, self._used_keys - drop)
             new = {digest: next(free) for digest in artwork.pictures if digest not in keys}
-            body, identity = artwork.air_lines(keys | new), self._resident.identity
-            lines = fenced(ACTIONS.name, body, ";", identity, first=first_anim, group=group)
+            body, identity = artwork.air_lines(keys | new), self._installed.identity
+            lines = with_marks(ACTIONS.name, body, ";", identity, first=first_anim, group=group)
         add = [artwork.pictures[digest].as_sprite(key) for digest, key in new.items()]
         workspace, air = self._workspace, self._workspace.air_path
         if convert and isinstance(sff := workspace.sff, Sff1):
@@ -80,14 +80,14 @@ class Actions:
             self._edit_sff(drop, add)
         cropped = {d: c for d, b in artwork.pictures.items() if (c := _cropped_digest(b)) != d}
         file = workspace.file_name(air)
-        entry = Entry(ACTIONS.name, *self._resident.identity, file, cropped=cropped)
+        entry = Entry(ACTIONS.name, *self._installed.identity, file, cropped=cropped)
         workspace.put_block(air, ACTIONS, entry, lines, _added)
         return notes
 
     def take_out(self) -> list[Message]:
         drop, notes = self._unneeded(())
         self._edit_sff(drop, [])
-        self._workspace.take_out(self._workspace.air_path, ACTIONS, self._resident.identity)
+        self._workspace.take_out(self._workspace.air_path, ACTIONS, self._installed.identity)
         return notes
 
     @cached_property

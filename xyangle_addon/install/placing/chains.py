@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...export.options import Contact, Options
 from ...messages import UserError
-from ..ownership.installed import InstalledEffect, effect_name, find_resident, resident_names
+from ..ownership.installed import InstalledEffect, effect_name, find_installed, installed_names
 from ..ownership.workspace import Workspace
 
 
@@ -15,7 +15,7 @@ def with_next_state(workspace: Workspace, options: Options) -> Options:
     name = effect_name(options.next_effect)
     if name == effect_name(options.name):
         raise UserError('"{name}" would start itself on contact. Choose another effect.', name=name)
-    state = find_resident(workspace, name).state
+    state = find_installed(workspace, name).state
     if state is None:
         raise UserError(
             'On contact it starts "{name}", which the character does not have. Export that first.',
@@ -24,19 +24,19 @@ def with_next_state(workspace: Workspace, options: Options) -> Options:
     return replace(options, next_state=state)
 
 
-def refuse_if_started(workspace: Workspace, resident: InstalledEffect) -> None:
+def refuse_if_started(workspace: Workspace, installed: InstalledEffect) -> None:
     """Before it leaves its state. A helper sent to a missing state is a double of the player."""
-    starts = re.compile(rf"\bstateno[ \t]*[=:][ \t]*{resident.state}\b", re.IGNORECASE)
-    for name in resident_names(workspace):
-        states = find_resident(workspace, name).states if name != resident.name else None
+    starts = re.compile(rf"\bstateno[ \t]*[=:][ \t]*{installed.state}\b", re.IGNORECASE)
+    for name in installed_names(workspace):
+        states = find_installed(workspace, name).states if name != installed.name else None
         # One that has since taken its number only names itself.
-        if not states or resident.state in states.numbers:
+        if not states or installed.state in states.numbers:
             continue
         if starts.search(states.body(workspace.text(states.path))):
             raise UserError(
                 '"{other}" starts "{name}" as state {state}. First remove "{other}", or export it '
                 "without that.",
                 other=name,
-                name=resident.name,
-                state=resident.state,
+                name=installed.name,
+                state=installed.state,
             )

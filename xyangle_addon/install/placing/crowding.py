@@ -11,7 +11,7 @@ from ..ownership.workspace import Workspace
 
 
 def crowding_notes(
-    workspace: Workspace, resident: InstalledEffect, export: Export, options: Options
+    workspace: Workspace, installed: InstalledEffect, export: Export, options: Options
 ) -> list[Message]:
     if options.target is Engine.IKEMEN or workspace.definition.needs_ikemen:
         return []
@@ -20,7 +20,7 @@ def crowding_notes(
         for path in state_paths(workspace)
         if is_listed(workspace.definition, path)
         for block in workspace.blocks(path, STATES)
-        if block.identity != resident.identity
+        if block.identity != installed.identity
     ]
     explods, other = max(others, default=(0, ""))
     if not explods or explods + export.explods <= MAX_EXPLODS:
@@ -29,7 +29,7 @@ def crowding_notes(
         Message(
             '"{name}" and "{other}" together take up to {count} Explods, and MUGEN draws {limit}. '
             "If they play at the same time, some sprites will be missing. Use fewer in one.",
-            name=resident.name,
+            name=installed.name,
             other=other,
             count=explods + export.explods,
             limit=MAX_EXPLODS,

@@ -18,7 +18,7 @@ from ...mugen.parameters import constant
 from ...mugen.printing import print_cns
 from ...mugen.text import split_lines
 from ..ownership.installed import InstalledEffect, every_state_file
-from ..ownership.marks import fenced
+from ..ownership.marks import with_marks
 from ..ownership.pieces import STARTERS, STATES, Outline, Piece
 from ..ownership.record import Entry
 from ..ownership.slots import is_listed
@@ -29,33 +29,33 @@ _HEADING = re.compile(r"[\r\n][ \t]*\[")
 
 
 def place_starters(
-    workspace: Workspace, resident: InstalledEffect, effect: Effect, options: Options, states: Path
+    workspace: Workspace, installed: InstalledEffect, effect: Effect, options: Options, states: Path
 ) -> list[Message]:
     """Without a move, an old starter only goes. `states` is the file with the effect's own."""
     move, state = options.move, options.state
     assert state is not None
     variants = workspace.definition.variants if move is not None else ()
     homes = dict.fromkeys(_home(workspace, each, move) for each in variants if each.files)
-    for old in resident.starters:
+    for old in installed.starters:
         its_move = _statedef(workspace, old.path, move) if old.path in homes else None
         if not (its_move and any(its_move.start < p.start < its_move.below for p in old.pieces)):
-            workspace.take_out(old.path, STARTERS, resident.identity)
+            workspace.take_out(old.path, STARTERS, installed.identity)
     # The author's file may be CNS where the effect is ZSS.
     helper = replace(starter(effect, options), label=f"XYangle {options.name}")
     heading, *body = split_lines(print_cns([State(None, [helper])]).strip())
     body.insert(0, heading.replace("[State 0,", f"[State {state},"))
-    lines = fenced(STARTERS.name, body, ";", resident.identity, state=state)
+    lines = with_marks(STARTERS.name, body, ";", installed.identity, state=state)
     notes: list[Message] = []
     for path in homes:
-        entry = Entry(STARTERS.name, *resident.identity, workspace.file_name(path))
+        entry = Entry(STARTERS.name, *installed.identity, workspace.file_name(path))
         workspace.put_block(path, STARTERS, entry, lines, partial(_first_in_state, move))
         notes += _notes(workspace, path, options, states)
     return notes
 
 
-def take_out_starters(workspace: Workspace, resident: InstalledEffect) -> None:
-    for block in resident.starters:
-        workspace.take_out(block.path, STARTERS, resident.identity)
+def take_out_starters(workspace: Workspace, installed: InstalledEffect) -> None:
+    for block in installed.starters:
+        workspace.take_out(block.path, STARTERS, installed.identity)
 
 
 def _statedef(workspace: Workspace, path: Path, number: int | None) -> Piece | None:

@@ -10,7 +10,7 @@ from ...mugen.definition import MUGEN_STATE_KEYS
 from ...mugen.text import BLANKS, split_lines
 from ..ownership import slots
 from ..ownership.installed import InstalledEffect
-from ..ownership.marks import fenced
+from ..ownership.marks import with_marks
 from ..ownership.pieces import STATES, comment_sign
 from ..ownership.record import Entry, Origin
 from ..ownership.splicing import SPACE, appended, line_start
@@ -28,7 +28,7 @@ _COMMON_STATES = (
 """The engine supplies or enters these, whether or not their file is at hand."""
 
 
-def used_states(workspace: Workspace, resident: InstalledEffect) -> dict[int, str]:
+def used_states(workspace: Workspace, installed: InstalledEffect) -> dict[int, str]:
     """The name of the file that defines each, leaving out this effect's own."""
     definition = workspace.definition
     for key in (*MUGEN_STATE_KEYS, "cmd"):
@@ -38,7 +38,7 @@ def used_states(workspace: Workspace, resident: InstalledEffect) -> dict[int, st
     listed = [path for path in slots.state_paths(workspace) if slots.is_listed(definition, path)]
     localized = (real(path) for other in definition.localized for path in other.state_files)
     for path in dict.fromkeys([*listed, *localized]):
-        text = workspace.without(path, STATES, resident.identity)
+        text = workspace.without(path, STATES, installed.identity)
         for heading in STATES.heading.finditer(text):
             if line_start(text, heading.start()) is not None:
                 used[int(heading[1])] = path.name
@@ -76,7 +76,7 @@ def _free_run(used: Mapping[int, str], length: int) -> int:
 
 def place_states(
     workspace: Workspace,
-    resident: InstalledEffect,
+    installed: InstalledEffect,
     export: Export,
     first: int,
     origin: Origin | None,
@@ -84,10 +84,10 @@ def place_states(
     zss: bool,
 ) -> tuple[Path, list[Message]]:
     """Returns their file, and what the author should know about it."""
-    old = resident.states
+    old = installed.states
     origin = origin or (old.entry.origin if old else None)
     if old and (is_zss(old.path) != zss or not slots.is_listed(workspace.definition, old.path)):
-        take_out_states(workspace, resident)
+        take_out_states(workspace, installed)
         old = None
     path = old.path if old else slots.own_file(workspace, ".zss" if zss else ".cns")
     notes, slot = [], None
@@ -102,15 +102,15 @@ def place_states(
                 )
             )
     body = split_lines(export.text.rstrip())
-    lines = fenced(
+    lines = with_marks(
         STATES.name,
         body,
         comment_sign(path),
-        resident.identity,
+        installed.identity,
         state=first,
         explods=export.explods,
     )
-    entry = Entry(STATES.name, *resident.identity, workspace.file_name(path), origin=origin)
+    entry = Entry(STATES.name, *installed.identity, workspace.file_name(path), origin=origin)
     workspace.put_block(path, STATES, entry, lines, appended)
     if slot:
         slots.add_line(workspace, workspace.definition, slot, path)
@@ -118,16 +118,16 @@ def place_states(
     return path, notes + _sharing_notes(workspace, path)
 
 
-def take_out_states(workspace: Workspace, resident: InstalledEffect) -> list[Message]:
+def take_out_states(workspace: Workspace, installed: InstalledEffect) -> list[Message]:
     """Whatever its name, a file leaves the DEF with its last state, and the disk with its last
     line."""
-    if not resident.states:
+    if not installed.states:
         return []
-    path = resident.states.path
-    rest = workspace.without(path, STATES, resident.identity)
+    path = installed.states.path
+    rest = workspace.without(path, STATES, installed.identity)
     if not any(line.lstrip(BLANKS)[:1] == "[" for line in split_lines(rest)):
         slots.remove_lines(workspace, path)
-    workspace.take_out(path, STATES, resident.identity)
+    workspace.take_out(path, STATES, installed.identity)
     if not rest.strip(SPACE):
         workspace.delete(path)
     return _sharing_notes(workspace, path)

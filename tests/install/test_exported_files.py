@@ -8,9 +8,9 @@ import pytest
 from xyangle_addon.export.build import build
 from xyangle_addon.export.options import Format, Options
 from xyangle_addon.install.errors import WouldReplace
+from xyangle_addon.install.exported_files import write_export
 from xyangle_addon.install.installer import install
 from xyangle_addon.install.loose import write_folder
-from xyangle_addon.install.ownership.seals import write_export
 
 from .characters import STATE, art, change, contents, effect
 
@@ -27,8 +27,6 @@ ADDITIONS = {
     ],
     ".zss": ["[StateDef 7001; physics: N;]\n", "playSnd{value: 5, 0}\n", "# mine\n"],
     ".csv": ["total,,,=SUM(D2:D5)\n"],
-    ".air": ["[Begin Action 5]\n0,0, 0,0, 1\n"],
-    ".def": ["0,0, stand.png, 0,0\n"],
 }
 
 
@@ -59,8 +57,8 @@ def test_a_characters_state_files_are_guarded(hero, name):
 
 
 @pytest.mark.parametrize("name", TEXTS)
-def test_exports_of_the_first_release(tmp_path, name):
-    assert_only_additions_are_guarded(Path(shutil.copy(RELEASED / name, tmp_path)))
+def test_exports_without_a_checksum_are_asked_about(tmp_path, name):
+    assert_guarded(Path(shutil.copy(RELEASED / name, tmp_path)))
 
 
 @pytest.mark.parametrize("kind", Format)
@@ -69,7 +67,7 @@ def test_exports_of_today(tmp_path, kind):
     for ticks in (4, 5):
         data = build(effect(art(1), ticks=ticks), Options(format=kind, state=7000)).data
         assert write_export(path, data) is None
-    assert list(tmp_path.iterdir()) == [path]
+    assert list(tmp_path.glob("[!.]*")) == [path]
     assert_only_additions_are_guarded(path)
 
 
@@ -79,9 +77,17 @@ def test_one_changed_number_shows(tmp_path):
     assert_guarded(path)
 
 
+def test_one_changed_number_shows_in_a_table(tmp_path):
+    table = build(effect(art(1)), Options(format=Format.CSV)).data
+    write_export(path := tmp_path / "a.csv", table)
+    assert path.read_bytes() == table
+    change(path, b"plane 0,1,", b"plane 0,11,")
+    assert_guarded(path)
+
+
 def test_loose_files_are_guarded_together(tmp_path):
     folder = shutil.copytree(RELEASED, tmp_path / "loose")
-    write_folder(effect(art(2)), Options(name="ring"), folder)
+    write_folder(effect(art(2)), Options(name="ring"), folder, overwrite=True)
     change(folder / "xyangle_ring.air", b"0,0, -1", b"0,0, 9")
     before = contents(folder)
     with pytest.raises(WouldReplace, match=r"xyangle_ring\.air"):

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from ..disk.lock import locked
 from .blocks import Block
-from .marks import Identity, find_fences
+from .marks import Identity, find_mark_pairs
 from .pieces import ACTIONS, STARTERS, STATES, Kind
 from .slots import state_paths
 from .unrecorded import guessed_entry, shown_anims
 from .workspace import Workspace
 
 
-def surveyed(def_path: Path) -> Workspace:
+def open_character(def_path: Path) -> Workspace:
     workspace = Workspace(Path(def_path))
     paths, air = state_paths(workspace), workspace.air_path
     for path in paths:
@@ -41,10 +41,10 @@ def surveyed(def_path: Path) -> Workspace:
 
 
 @contextmanager
-def changing(def_path: Path) -> Iterator[Workspace]:
+def open_for_change(def_path: Path) -> Iterator[Workspace]:
     """The lock comes before the reading, so that a second change builds on the first."""
     with locked(Workspace(Path(def_path)).folder):
-        yield surveyed(def_path)
+        yield open_character(def_path)
 
 
 def _follow_copies(
@@ -72,11 +72,11 @@ def _record_changed_blocks(
     """Those whose marks are not of the version that the record has."""
     text, file = workspace.text(path), workspace.file_name(path)
     checks = {e.identity: e.check for e in workspace.record.entries(kind.name) if e.file == file}
-    for fence in find_fences(text, kind.name, path):
-        if fence.begin and checks.get(fence.identity) != fence.check and not fence.is_intact(text):
-            user = states.get(fence.identity)
+    for pair in find_mark_pairs(text, kind.name, path):
+        if pair.begin and checks.get(pair.identity) != pair.check and not pair.is_intact(text):
+            user = states.get(pair.identity)
             anims = shown_anims(user.body(workspace.text(user.path))) if user else None
-            workspace.record.put(guessed_entry(workspace.outline(path, kind), file, fence, anims))
+            workspace.record.put(guessed_entry(workspace.outline(path, kind), file, pair, anims))
 
 
 def _starts_with_comment(workspace: Workspace, block: Block) -> bool:
