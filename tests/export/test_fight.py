@@ -251,7 +251,7 @@ def test_held_cels_show_what_the_action_does_and_wait_out_a_hit_pause(last):
         seen = []
         for tick in range(20 + pause):
             seen.append(
-                [gallery.images[gallery.sprites[q.sprite].image].sum() for q in game.step()]
+                [gallery.images[gallery.image_indices[q.sprite]].sum() for q in game.step()]
             )
             game.root.hit_pause += pause * (tick == 2)
         return seen

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from xyangle_addon.effect.model import Blend
 from xyangle_addon.export.options import Anchor, Options
-from xyangle_addon.importing import sightings
+from xyangle_addon.importing import recording
 from xyangle_addon.importing.recover import recover
 from xyangle_addon.importing.sources import pasted_content
 from xyangle_addon.messages import UserError
@@ -218,4 +218,4 @@ def test_an_exports_comment_gives_the_size_of_a_missing_sprite():
 
 def test_a_flood_of_explods_is_refused():
     with pytest.raises(UserError, match="too much"):
-        recovered(explod("1", removetime=1) * 100, sightings.MAX_SPRITES)
+        recovered(explod("1", removetime=1) * 100, recording.MAX_SPRITES)

@@ -73,7 +73,7 @@ def print_problems(problems: list[Problem], stream: TextIO) -> None:
 
 
 def _check_file(path: Path, args: argparse.Namespace) -> tuple[list[Problem], list[Message]]:
-    """What is wrong, and what was not checked."""
+    """Returns the file's problems, and notes on what was not checked."""
     from ..install.ownership.damage import check_installed
     from ..mugen.character import Character
     from ..mugen.check import check_character, check_text

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _triple(line: str, number: int) -> list[float]:
-    """Three numbers, or none on a blank line. Full-width digits count, as a Japanese IME types."""
+    """Reads three numbers, or none from a blank line. A Japanese IME's wide digits count."""
     text = unicodedata.normalize("NFKC", line).replace("−", "-")
     words = text.replace(",", " ").split()
     try:

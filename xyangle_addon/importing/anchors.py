@@ -1,4 +1,4 @@
-"""What the imported sprites are placed by. An effect has one anchor, so most of them decide."""
+"""Choosing the Anchor of an imported effect: the one that most of its sprites are placed by."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -11,15 +11,15 @@ from ..export.options import AXIS_ON_SCREEN, Anchor
 from ..messages import Message
 from ..mugen.player.world import World
 from .notes import anim_list
-from .sightings import Identity, Sighting
+from .recording import History, SpriteId
 from .tracks import Track
 
 
 def anchored(
-    tracks: Mapping[Identity, Track], sightings: Mapping[Identity, Sighting], world: World
-) -> tuple[Anchor, dict[Identity, Track], list[Message]]:
-    """With the tracks moved to where the scene has that anchor."""
-    own = {name: _anchor_of(sightings[name], world) for name in tracks}
+    tracks: Mapping[SpriteId, Track], histories: Mapping[SpriteId, History], world: World
+) -> tuple[Anchor, dict[SpriteId, Track], list[Message]]:
+    """Returns the anchor, the tracks moved to where the scene has it, and notes on the rest."""
+    own = {name: _anchor_of(histories[name], world) for name in tracks}
     anchor = next((most for most, _ in Counter(own.values()).most_common(1)), Anchor.PLAYER)
     screen, start = world.screen, np.array(world.setup.start)
     shift = np.zeros(3)
@@ -45,9 +45,9 @@ def anchored(
     return anchor, moved, [note] if others else []
 
 
-def _anchor_of(sighting: Sighting, world: World) -> Anchor:
-    if getattr(sighting.first, "on_screen", False):
+def _anchor_of(history: History, world: World) -> Anchor:
+    if getattr(history.first, "on_screen", False):
         return Anchor.SCREEN
-    if sighting.first.bound_to is world.opponent:
+    if history.first.bound_to is world.opponent:
         return Anchor.OPPONENT
-    return Anchor.PLAYER if sighting.follows else Anchor.STAGE
+    return Anchor.PLAYER if history.follows else Anchor.STAGE

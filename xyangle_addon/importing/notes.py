@@ -6,30 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
-from ..geometry.arrays import Floats
 from ..messages import Message
 from ..mugen.air import Action
-from ..mugen.controllers import Controller
-from ..mugen.expression.tokens import walk
-from ..mugen.expression.tree import Call
 from ..mugen.player.player import Player
 from ..mugen.problem import Problem, grouped
-from .sightings import ANIM_TIME, FOCAL, ON_TOP, TICK, XANGLE, YANGLE, Identity
+from .recording import Poses, SpriteId
 from .tracks import Track
 
 _MOST_ANIMS = 6
 _MAKERS = ("explod", "helper")
-_HIT_TRIGGERS = ("hitcount", "movecontact", "movehit", "numtarget", "uniqhitcount")
+_HIT_TRIGGERS = {"hitcount", "movecontact", "movehit", "numtarget", "uniqhitcount"}
 
 
-def anim_list(names: Iterable[Identity]) -> str:
+def anim_list(names: Iterable[SpriteId]) -> str:
     anims = [str(anim) for anim in sorted({name.anim for name in names})]
     return ", ".join(anims[:_MOST_ANIMS] + ["..."] * (len(anims) > _MOST_ANIMS))
 
 
 def sprite_notes(
-    tracks: Mapping[Identity, Track],
-    tables: Mapping[Identity, Floats],
+    tracks: Mapping[SpriteId, Track],
+    tables: Mapping[SpriteId, Poses],
     actions: Mapping[int, Action],
 ) -> Iterator[Message]:
     if names := [name for name in tracks if _out_of_step(tables[name], actions[name.anim])]:
@@ -49,7 +45,7 @@ def sprite_notes(
             "The nearest is used.",
             anims=anim_list(names),
         )
-    if names := [name for name in tracks if tables[name][:, ON_TOP].any()]:
+    if names := [name for name in tracks if tables[name]["on_top"].any()]:
         yield Message(
             'The "ontop" of anim {anims} became a high priority. '
             "It still covers the players, but not the life bars or the stage's foreground.",
@@ -58,25 +54,25 @@ def sprite_notes(
 
 
 def projection_notes(
-    tracks: Mapping[Identity, Track], tables: Mapping[Identity, Floats], focal_pixels: float
+    tracks: Mapping[SpriteId, Track], tables: Mapping[SpriteId, Poses], focal_pixels: float
 ) -> Iterator[Message]:
     if any(
-        not np.allclose(tables[name][:, FOCAL], focal_pixels, rtol=1e-3)
-        and (tables[name][:, XANGLE : YANGLE + 1].any() or track.position[:, 2].any())
+        not np.allclose(tables[name]["focal_length"], focal_pixels, rtol=1e-3)
+        and (tables[name]["angles"][:, :2].any() or track.position[:, 2].any())
         for name, track in tracks.items()
     ):
         yield Message("The code has another projection than this scene. Set the scene's to match.")
 
 
 def unfired_notes(player: Player) -> Iterator[Message]:
-    """The Explods and Helpers whose triggers were never true."""
+    """Names the Explods and Helpers whose triggers were never true."""
     waiting: list[Problem] = []
     others: list[Problem] = []
     for state, controller in player.unfired:
         if controller.kind.lower() not in _MAKERS:
             continue
         name = controller.kind.capitalize()
-        if _waits_for_hit(controller) and not player.world.setup.hits:
+        if controller.trigger_names & _HIT_TRIGGERS and not player.world.setup.hits:
             message = Message("This {name} waits for a hit. Turn on As If It Hit.", name=name)
             waiting.append(Problem(state.file, controller.line, message))
         else:
@@ -86,7 +82,7 @@ def unfired_notes(player: Player) -> Iterator[Message]:
 
 
 def player_notes(player: Player) -> Iterator[Message]:
-    """Those about an Explod or Helper come first, as they say why a sprite is missing."""
+    """Lists the player's notes, first those on Explods and Helpers, as they explain gaps."""
     makers = {
         (state.file, controller.line)
         for state in player.world.content.states.values()
@@ -100,17 +96,12 @@ def _located(problems: Iterable[Problem]) -> Iterator[Message]:
     return (replace(each, file=Path(each.file).name).located for each in grouped(problems))
 
 
-def _waits_for_hit(controller: Controller) -> bool:
-    parts = (part for line in controller.trigger_lines for part in walk(line))
-    return any(isinstance(part, Call) and part.name.lower() in _HIT_TRIGGERS for part in parts)
-
-
-def _out_of_step(table: Floats, action: Action) -> bool:
-    """An exported Explod starts its action each time that it appears, and never stops it."""
-    ticks = table[:, TICK]
+def _out_of_step(table: Poses, action: Action) -> bool:
+    """Whether it shows other frames than an export will, which plays the action straight on."""
+    ticks = table["tick"]
     appears = np.diff(ticks, prepend=-2) > 1
     ages = ticks - np.maximum.accumulate(np.where(appears, ticks, 0))
-    pairs = np.column_stack([ages, table[:, ANIM_TIME]])[ages != table[:, ANIM_TIME]]
+    pairs = np.column_stack([ages, table["anim_time"]])[ages != table["anim_time"]]
     return any(
         action.frames[action.frame_index(age)] != action.frames[action.frame_index(time)]
         for age, time in pairs.astype(int).tolist()

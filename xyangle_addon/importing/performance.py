@@ -21,17 +21,17 @@ from ..mugen.text import BLANKS, code_page_of, readable, split_lines
 from ..preview.playback import CharacterPose
 
 _LONGEST = 600
-"""Ticks, for a move that never ends by itself."""
+"""The most ticks that are played, for a move that never ends by itself."""
 _JUMP_HEIGHT = 0.25
-"""Of the screen's width."""
+"""How high an aerial move is performed, as a share of the screen's width."""
 
 
 @dataclass(frozen=True)
 class Performance:
     character_poses: list[CharacterPose]
-    """One for each tick on which the effect would move. The last is after the move, if it ends."""
+    """A pose for each tick on which the effect moves. The last is after the move, if it ends."""
     start: int | None
-    """Which is the effect's first. None if the state is left before its start time."""
+    """The index of the effect's first tick, or None if the state is left before that."""
 
     @property
     def first(self) -> int:
@@ -39,7 +39,7 @@ class Performance:
 
 
 def perform(content: Content, options: Options) -> Performance:
-    """As if it hit nothing, and no key were pressed."""
+    """Plays the effect's move as if it hit nothing and no key were pressed."""
     move = options.move
     assert move is not None
     if move not in content.states:
@@ -52,38 +52,35 @@ def perform(content: Content, options: Options) -> Performance:
         root.y = -_JUMP_HEIGHT * width
         content.constants = {**content.constants, "movement.yaccel": 0.0}
     x, y = root.x, root.y
-    character_poses: list[CharacterPose] = []
+    poses: list[CharacterPose] = []
     start = None
 
-    def note(world: World) -> list[Quad]:
+    def record(world: World) -> list[Quad]:
         quad = None if root.invisible else quad_of(root, world)
         if quad:
             pose = quad.pose
             quad.pose = pose._replace(x=pose.x - world.width / 2 - x, y=pose.y + world.top - y)
         anim = root.action.number if root.action else None
-        character_poses.append(
-            CharacterPose(
-                root.x - x, root.y - y, root.facing, anim, root.anim_time, root.size, quad
-            )
-        )
+        place = root.x - x, root.y - y, root.facing
+        poses.append(CharacterPose(*place, anim, root.anim_time, root.size, quad))
         return []
 
     for _ in range(_LONGEST):
         was_due = root.state == move and root.time == options.start_time
         before = root.time, root.state
-        player.tick(note)
+        player.tick(record)
         freezes = options.freeze_in_super_pause if world.super_pause else options.freeze_in_pause
         if start is None and was_due and (not world.paused or before != (root.time, root.state)):
-            start = len(character_poses) - 1
+            start = len(poses) - 1
         elif world.paused and freezes:
-            character_poses.pop()
+            poses.pop()
         if root.state not in content.states:
             break
-    return Performance(character_poses, start)
+    return Performance(poses, start)
 
 
 def move_names(character: Character) -> dict[int, str]:
-    """The character's own states, attacks first, each with the comment above it."""
+    """Lists the character's own states, attacks first, each with the comment above it."""
     found: dict[int, str] = {}
     folder = character.definition.path.parent.resolve()
     for file in read_state_files(character.definition):
@@ -97,7 +94,7 @@ def move_names(character: Character) -> dict[int, str]:
 
 
 def _title(lines: list[str], heading: int) -> str:
-    """The first words of the comments right above. What follows them is usually remarks."""
+    """Returns the first line of the comment above a heading. The rest is usually remarks."""
     title = ""
     for line in (lines[number].lstrip(BLANKS) for number in reversed(range(heading - 1))):
         words = line.strip(BLANKS + ";-=*#/_")
@@ -113,7 +110,7 @@ def _is_aerial(state: State) -> bool:
 
 
 def _without_starters(content: Content) -> Content:
-    """An installed effect's own controllers, such as a Pause, are no part of the move."""
+    """Leaves out the controllers that installed effects added, as they are no part of the move."""
     states = {
         number: replace(
             state, controllers=[c for c in state.controllers if not c.label.startswith("XYangle ")]

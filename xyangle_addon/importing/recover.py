@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..export.options import Anchor, Options
-from ..geometry.arrays import Floats
 from ..messages import Message, UserError
 from ..mugen.air import as_played
 from ..mugen.engine import Screen
@@ -15,10 +14,9 @@ from ..mugen.player.setup import Setup
 from ..progress import Steps, part
 from .anchors import anchored
 from .behaviour import Behaviour, behaviour_of
+from .loops import period
 from .notes import player_notes, projection_notes, sprite_notes, unfired_notes
-from .priorities import with_plain_priorities
-from .repeats import period
-from .sightings import HEIGHT, TICK, WIDTH, Identity, Sighting, Sightings
+from .recording import History, Poses, Recorder, SpriteId
 from .sources import reach, with_first_frames
 from .tracks import Track, recover_track
 
@@ -26,13 +24,15 @@ _OTHER_PLACE = (0.7, 0.6)
 """Where on the screen the character stands for the second run."""
 _STILL_TICKS = 60
 """The length given to a loop in which nothing moves."""
+_MAX_PRIORITY = 10_000
+_ABOVE_ANY_PRIORITY = 2.0**33
 
 
 @dataclass(frozen=True)
 class Recovered:
-    sprites: dict[Identity, Track]
+    sprites: dict[SpriteId, Track]
     """Explods and helpers, oldest first."""
-    player: dict[Identity, Track]
+    player: dict[SpriteId, Track]
     """The character's own sprites during the state."""
     ticks: int
     loops: bool
@@ -40,7 +40,7 @@ class Recovered:
     behaviour: Behaviour
     notes: list[Message]
     cause: Message | str
-    """The likeliest reason, if nothing was drawn."""
+    """The likeliest reason why nothing was drawn, in case nothing was."""
 
     @property
     def is_flat(self) -> bool:
@@ -57,15 +57,15 @@ def recover(
     setups = [Setup(options.target, screen.size, axis=a, hits=hits) for a in (None, other_place)]
     axes = np.array([setup.start for setup in setups])
     actions, plain = as_played(content.actions, options.target), with_first_frames(content)
-    first, second = (Sightings(Player(plain, setup, state), actions) for setup in setups)
+    first, second = (Recorder(Player(plain, setup, state), actions) for setup in setups)
 
-    yield from part(first.watch(limit + 1), 0, 0.5)
+    yield from part(first.run(limit + 1), 0, 0.5)
     here = _tables(first.sprites, limit)
     length = period(here, limit) if first.ticks > limit else None
     ticks = min(limit, _STILL_TICKS) if length == 1 else length or min(first.ticks, limit)
-    yield from part(second.watch(ticks), 0.5, 1)
+    yield from part(second.run(ticks), 0.5, 1)
     here, there = (_tables(seen.sprites, ticks) for seen in (first, second))
-    here = {name: t for name, t in here.items() if _is_seen(t) or _is_seen(there.get(name, t))}
+    here = {name: t for name, t in here.items() if _has_area(t) or _has_area(there.get(name, t))}
     # A move that never ends must not stretch the range far past its effect.
     own = _tables(first.own, ticks if length or (here and first.in_move) else limit)
 
@@ -79,11 +79,12 @@ def recover(
             cause=cause,
         )
 
-    def track(name: Identity, table: Floats) -> Track:
+    def track(name: SpriteId, table: Poses) -> Track:
         size = reach(content.sprites[name.sprite])
         return recover_track(table, there.get(name), axes, screen, size)
 
-    tracks = {name: track(name, table) for name, table in with_plain_priorities(here).items()}
+    _flatten_priorities(list(here.values()))
+    tracks = {name: track(name, table) for name, table in here.items()}
     anchor, tracks, about_anchors = anchored(tracks, first.sprites, first.player.world)
     behaviour, about_pauses = behaviour_of(first, {name: first.sprites[name] for name in here})
     notes = [
@@ -99,7 +100,7 @@ def recover(
     return Recovered(
         sprites=tracks,
         player={name: track(name, table) for name, table in own.items()},
-        ticks=max([ticks, *(int(table[-1, TICK]) + 1 for table in own.values())]),
+        ticks=max([ticks, *(int(table["tick"][-1]) + 1 for table in own.values())]),
         loops=length is not None,
         anchor=anchor,
         behaviour=behaviour,
@@ -108,10 +109,20 @@ def recover(
     )
 
 
-def _tables(seen: dict[Identity, Sighting], ticks: int) -> dict[Identity, Floats]:
-    return {name: sighting.table(ticks) for name, sighting in seen.items() if name.born < ticks}
+def _tables(seen: dict[SpriteId, History], ticks: int) -> dict[SpriteId, Poses]:
+    return {name: history.poses(ticks) for name, history in seen.items() if name.first_tick < ticks}
 
 
-def _is_seen(table: Floats) -> bool:
-    """Characters also use sprites without size as timers and flags."""
-    return bool(table[:, [WIDTH, HEIGHT]].all(axis=1).any())
+def _flatten_priorities(tables: list[Poses]) -> None:
+    """Turns `ontop` and huge priorities into ones just past the limit, in the same order."""
+    heights = [table["priority"] + _ABOVE_ANY_PRIORITY * table["on_top"] for table in tables]
+    levels = np.unique(np.concatenate([[0], *heights]))
+    plain = np.clip(levels, -_MAX_PRIORITY, _MAX_PRIORITY)
+    plain += np.cumsum(levels > _MAX_PRIORITY) - np.cumsum(levels[::-1] < -_MAX_PRIORITY)[::-1]
+    for table, height in zip(tables, heights, strict=True):
+        table["priority"] = plain[np.searchsorted(levels, height)]
+
+
+def _has_area(table: Poses) -> bool:
+    """Whether the sprite ever has an area. Characters use ones without as timers and flags."""
+    return bool(table["scale"].all(axis=1).any())

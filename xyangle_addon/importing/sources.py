@@ -35,7 +35,7 @@ def state_content(character: Character, state: int) -> Content:
 def pasted_content(
     text: str, character: Character | None, local_width: float
 ) -> tuple[Content, int | None]:
-    """With the state to start in: none for loose controllers, or else the first."""
+    """Reads pasted code. The state to start in is None for loose controllers, or the first."""
     pasted = make_content(text, local_width=local_width)
     if not any(state.controllers for state in pasted.states.values()):
         raise UserError(
@@ -61,7 +61,7 @@ def pasted_content(
 
 
 def _only_moves(content: Content, wanted: set[int | None]) -> Content:
-    """Without the common states, whose gauges and auras are no part of what was asked for."""
+    """Leaves out the common states, whose gauges and auras are no part of what was asked for."""
     states = {
         number: state
         for number, state in content.states.items()
@@ -71,7 +71,7 @@ def _only_moves(content: Content, wanted: set[int | None]) -> Content:
 
 
 def with_first_frames(content: Content) -> Content:
-    """Every action keeps its timing and blending but shows its first sprite, as its plane does.
+    """Makes each action show only its first sprite, as its plane does, with the same timing.
 
     The exported Explod plays the whole action again, so what that adds must not be in the pose.
     Its `trans` replaces the action's blending, so that must be in the opacity.
@@ -99,6 +99,6 @@ def _in_place_of(frame: Frame, first: Frame, content: Content) -> Frame:
 
 
 def reach(sprite: Boxed) -> float:
-    """No corner is farther than this from the axis."""
+    """Returns the distance from the sprite's axis to its farthest corner."""
     pairs = zip(sprite.size, sprite.axis, strict=True)
     return max(1, math.hypot(*(max(abs(axis), abs(size - axis)) for size, axis in pairs)))

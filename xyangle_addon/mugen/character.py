@@ -12,7 +12,7 @@ from .sff.reader import open_sff, read_act
 
 
 class Character:
-    """Shows the files as they were when read. Make a new one after they change."""
+    """A character as its files were when read. Make a new one after they change."""
 
     def __init__(self, path: Path) -> None:
         self.definition = read_definition(Path(path))
@@ -42,7 +42,7 @@ class Character:
         return self.sff.pixels(key, self.colours)
 
     def first_frame(self, anim: int) -> tuple[Frame, SpriteInfo] | None:
-        """The action's first frame that shows a sprite."""
+        """Returns the action's first frame that shows a sprite, with that sprite."""
         action = self.actions.get(anim)
         for frame in action.frames if action else ():
             if sprite := self.sprite(frame.key):

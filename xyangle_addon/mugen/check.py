@@ -4,17 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from ..messages import Message
+from . import cns
 from .check_explods import check_explods
 from .check_expressions import check_expression
-from .cns import (
-    STATEDEF,
-    StateFile,
-    is_zss,
-    missing_state_files,
-    read_cns,
-    read_state_files,
-    trigger_key,
-)
 from .controllers import Controller, State
 from .definition import Definition
 from .engine import MAX_CONTROLLERS, MAX_LINE_LENGTH, Engine
@@ -26,32 +18,32 @@ from .text import code_lines, encode
 
 
 def check_text(text: str, file: str = "", engine: Engine = Engine.MUGEN) -> list[Problem]:
-    """Everything about one file, or about controllers to paste, in the order of its lines."""
-    return _check_files([StateFile(file, text, *read_cns(text, file))], engine, 1.1)
+    """Checks one file, or controllers to paste. The problems are in the order of their lines."""
+    return _check_files([cns.StateFile(file, text, *cns.read_cns(text, file))], engine, 1.1)
 
 
 def check_character(definition: Definition, engine: Engine = Engine.MUGEN) -> list[Problem]:
-    """Everything about the state files that a DEF names, for any language."""
+    """Checks the state files that a DEF names, for every language."""
     problems = []
     for each in (definition, *definition.localized):
-        files = [file for file in read_state_files(each) if not _is_ikemens_common(file, each)]
-        problems += missing_state_files(each)
+        files = [file for file in cns.read_state_files(each) if not _is_ikemens_common(file, each)]
+        problems += cns.missing_state_files(each)
         if engine is Engine.MUGEN:
             problems += filter(None, map(_file_fault, files))
-        readable = [file for file in files if not is_zss(file.name)]
+        readable = [file for file in files if not cns.is_zss(file.name)]
         problems += _check_files(readable, engine, each.mugen_version)
     once = {(problem.file, problem.line, str(problem.message)): problem for problem in problems}
     return [once[key] for key in sorted(once)]
 
 
-def _is_ikemens_common(file: StateFile, definition: Definition) -> bool:
-    """A MUGEN character kept in Ikemen's folder gets that for "common1.cns". MUGEN has its own."""
+def _is_ikemens_common(file: cns.StateFile, definition: Definition) -> bool:
+    """Whether it is the ZSS that Ikemen puts in place of "common1.cns". MUGEN has its own."""
     is_common = file.name == str(definition.find("stcommon"))
-    return is_common and is_zss(file.name) and not is_zss(definition.files["stcommon"])
+    return is_common and cns.is_zss(file.name) and not cns.is_zss(definition.files["stcommon"])
 
 
-def _file_fault(file: StateFile) -> Problem | None:
-    if is_zss(file.name):
+def _file_fault(file: cns.StateFile) -> Problem | None:
+    if cns.is_zss(file.name):
         message = Message("This is ZSS, which MUGEN does not read.")
     elif not file.states:
         message = Message(
@@ -63,8 +55,10 @@ def _file_fault(file: StateFile) -> Problem | None:
     return Problem(file.name, 0, message, fatal=True)
 
 
-def _check_files(files: Sequence[StateFile], engine: Engine, mugen_version: float) -> list[Problem]:
-    """A Statedef whose number came earlier in its file is skipped, as MUGEN skips it."""
+def _check_files(
+    files: Sequence[cns.StateFile], engine: Engine, mugen_version: float
+) -> list[Problem]:
+    """Checks files, skipping a Statedef whose number came earlier in its file, as MUGEN does."""
     states: list[State] = []
     problems: list[Problem] = []
     for file in files:
@@ -100,7 +94,7 @@ def check_lines(text: str, file: str = "") -> list[Problem]:
 def check_states(
     states: Sequence[State], engine: Engine = Engine.MUGEN, mugen_version: float = 1.1
 ) -> list[Problem]:
-    """Ikemen has none of MUGEN's limits, and more triggers and controllers."""
+    """Checks states. Ikemen has none of MUGEN's limits, and more triggers and controllers."""
     problems = check_explods(states, engine, mugen_version)
     problems += (
         Problem(state.file, controller.lines.get("type", controller.line), fault, fatal=True)
@@ -159,15 +153,15 @@ def _controller_fault(controller: Controller, engine: Engine) -> Message | None:
 
 
 def _expressions(state: State) -> Iterator[tuple[int, Expression]]:
-    """Each that MUGEN compiles, with its line."""
+    """Yields each expression that MUGEN compiles, with its line."""
     for key, values in state.parameters.items():
-        if most_values(STATEDEF, key):
+        if most_values(cns.STATEDEF, key):
             yield from ((state.lines.get(key, state.line), value) for value in values)
     for controller in state.controllers:
         lines, kind = controller.lines, controller.kind.lower()
         for group, triggers in enumerate([controller.trigger_all, *controller.triggers]):
             for index, trigger in enumerate(triggers):
-                yield lines.get(trigger_key(group, index), 0), trigger
+                yield lines.get(cns.trigger_key(group, index), 0), trigger
         for assignment in controller.assignments:
             yield controller.line, Binary("||", assignment, Number(1))
         for key, values in controller.parameters.items():

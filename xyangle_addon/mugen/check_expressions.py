@@ -2,18 +2,10 @@
 
 from ..messages import Message
 from .engine import MAX_TOKENS
+from .expression import vocabulary
 from .expression.parser import excerpt
 from .expression.tokens import most_tokens, walk
 from .expression.tree import Binary, Call, Expression, Interval, Number, Redirect, Unary, Word
-from .expression.vocabulary import (
-    ARGUMENT_COUNTS,
-    COMPARED_WITH_WORD,
-    GIVE_FLOATS,
-    NEED_VERSION_1_1,
-    REDIRECTS,
-    WITH_AXIS,
-    starts_clause,
-)
 
 _FOR_INTEGERS = ("%", "&", "|", "^")
 
@@ -39,7 +31,7 @@ def _fault(node: Expression, mugen_version: float) -> Message | None:
         return _call_fault(node, mugen_version)
     if isinstance(node, Redirect) and isinstance(node.trigger, Redirect):
         return Message("MUGEN does not redirect twice in a row. Use PlayerID.")
-    if isinstance(node, Redirect) and node.target.name.lower() not in REDIRECTS:
+    if isinstance(node, Redirect) and node.target.name.lower() not in vocabulary.REDIRECTS:
         return Message('Only Ikemen has the redirect "{name}".', name=node.target.name)
     if isinstance(node, Interval) and node.goes_on:
         return Message("MUGEN reads nothing after an interval. Put that comparison in parentheses.")
@@ -60,7 +52,7 @@ def _fault(node: Expression, mugen_version: float) -> Message | None:
 
 
 def _word_fault(name: str, word: str) -> Message | None:
-    words = COMPARED_WITH_WORD.get(name.lower())
+    words = vocabulary.COMPARED_WITH_WORD.get(name.lower())
     if words is None or word.capitalize() in words:
         return None
     return Message(
@@ -80,17 +72,17 @@ def _float_fault(operator: str) -> Message:
 
 def _call_fault(call: Call, mugen_version: float) -> Message | None:
     name = call.name.lower()
-    counts = ARGUMENT_COUNTS.get(name)
-    if counts is None and starts_clause(name):
+    counts = vocabulary.ARGUMENT_COUNTS.get(name)
+    if counts is None and vocabulary.starts_clause(name):
         return Message('"{name}" must be followed by = and its value.', name=excerpt(call.name))
-    if name in WITH_AXIS:
+    if name in vocabulary.WITH_AXIS:
         return Message('"{name}" must be followed by X or Y.', name=call.name)
     if counts is None:
         return Message(
             'MUGEN 1.1 has no trigger "{name}". It is misspelt, or only Ikemen has it.',
             name=excerpt(call.name),
         )
-    if mugen_version < 1.1 and name in NEED_VERSION_1_1:
+    if mugen_version < 1.1 and name in vocabulary.NEED_VERSION_1_1:
         return Message('"{name}" needs "mugenversion = 1.1" in the DEF.', name=call.name)
     if len(call.arguments) not in counts:
         return Message(
@@ -109,7 +101,7 @@ def _is_float(node: Expression) -> bool:
         match waiting.pop():
             case Number(float()):
                 return True
-            case Call(name) if name.lower() in GIVE_FLOATS:
+            case Call(name) if name.lower() in vocabulary.GIVE_FLOATS:
                 return True
             case Call(name, (operand,)) if name.lower() == "abs":
                 waiting.append(operand)

@@ -7,15 +7,15 @@ import numpy as np
 from ..geometry.arrays import Floats, Integers, Pixels
 
 MAX_COLOURS = 255
-"""A palette's other entry is the transparent one."""
+"""The most colours in a palette, whose other entry is the transparent one."""
 _LEVEL_BITS = 6
-"""Of each channel. Colours that agree in these fall in one cell, and are treated alike."""
+"""Colours that agree in this many bits of each channel share a cell, and are treated alike."""
 _UNSEEN = 255
 _MATCHED_AT_ONCE = 4096
 
 
 def choose_colours(samples: Pixels) -> Pixels:
-    """Up to 255 RGB rows for these. Splits the group with the most variance until it has enough."""
+    """Chooses up to 255 RGB colours, by splitting the group with the most variance each time."""
     _, cell, counts = np.unique(_cells(samples), return_inverse=True, return_counts=True)
     colours = np.array([np.bincount(cell, channel) for channel in samples.T[:3]]) / counts
     weights = np.sqrt(counts)  # Small bright details matter more than their area says.

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from .expression.tree import Binary, Expression
+from .expression.tokens import walk
+from .expression.tree import Binary, Call, Expression
 from .problem import Problem
 
 Parameters = dict[str, tuple[Expression, ...]]
@@ -35,6 +36,12 @@ class Controller:
     def trigger_lines(self) -> list[Expression]:
         return [line for group in (self.trigger_all, *self.triggers) for line in group]
 
+    @property
+    def trigger_names(self) -> set[str]:
+        """The lower-case names of the triggers and functions that its trigger lines use."""
+        parts = (part for line in self.trigger_lines for part in walk(line))
+        return {part.name.lower() for part in parts if isinstance(part, Call)}
+
 
 @dataclass(slots=True)
 class State:
@@ -48,7 +55,7 @@ class State:
     line: int = 0
     last_line: int = 0
     lines: dict[str, int] = field(default_factory=dict)
-    """Of its parameters."""
+    """The line of each parameter."""
 
     def holds(self, problem: Problem) -> bool:
         return problem.file == self.file and self.line <= problem.line <= self.last_line

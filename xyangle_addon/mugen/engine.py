@@ -40,5 +40,5 @@ class Screen:
 
     @property
     def mugen_focal_length(self) -> float:
-        """In local pixels. MUGEN fixes it in screen pixels, so it varies with the window."""
+        """MUGEN's focal length in local pixels. It is fixed on screen, so the window changes it."""
         return MUGEN_FOCAL_PIXELS / self.pixels_per_local

@@ -27,7 +27,7 @@ KEYWORDS = frozenset(
 TURN_BLACK = ("add", "add1", "addalpha")
 """The kinds of `trans` that MUGEN draws black after a ModifyExplod that does not repeat them."""
 FIRST_OWN_STATE = 200
-"""Lower ones are standing, walking and the like, and those that run on every tick."""
+"""States below this are standing, walking and the like, and those that run on every tick."""
 VARIABLE_SETTERS = ("varset", "varadd", "parentvarset", "parentvaradd")
 
 EVERY_TICK = (-3, -2, -1)
@@ -56,7 +56,7 @@ _NUMERIC = {
 
 
 def most_values(kind: str, key: str) -> int:
-    """How many expressions the key takes. 0 if that is not known: MUGEN ignores stray keys."""
+    """Returns how many expressions the key takes, or 0 if unknown: MUGEN ignores stray keys."""
     if key in _NUMERIC.get(kind, ()) or (kind in VARIABLE_SETTERS and key.endswith(")")):
         return 2 if key in _PAIRS else 1
     return 0
@@ -71,12 +71,12 @@ def too_many(values: Sized, most: int) -> Message:
 
 
 def constant(parameters: Parameters, key: str) -> float | None:
-    """The key's first value, if that is a plain number."""
+    """Returns the key's first value, if that is a plain number."""
     node = parameters.get(key, (None,))[0]
     return node.value if isinstance(node, Number) else None
 
 
 def keyword(parameters: Parameters, key: str) -> str:
-    """The word that a key is set to, in lower case. Empty if there is none."""
+    """Returns the word that a key is set to, in lower case, or "" if there is none."""
     word = parameters.get(key, (None,))[0]
     return word.text.lower() if isinstance(word, Word) else ""

@@ -59,7 +59,7 @@ def decode_png(data: bytes, name: str | Message = "PNG") -> Picture:
 
 
 def write_png(samples: Pixels, palette: Pixels | None = None) -> bytes:
-    """8-bit RGBA, which is what an SFF calls PNG32, or indices of which 0 is transparent."""
+    """Encodes 8-bit RGBA, which an SFF calls PNG32, or indices of which 0 is transparent."""
     if palette is None:
         return _file(samples, _RGBA, png_chunk(b"IDAT", zlib.compress(filter_rows(samples), 4)))
     colours = png_chunk(b"PLTE", palette[:, :3].tobytes()) + png_chunk(b"tRNS", b"\0")

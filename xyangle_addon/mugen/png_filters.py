@@ -12,7 +12,7 @@ _NONE, _SUB, _UP, _AVERAGE, _PAETH = range(5)
 
 
 def filter_rows(pixels: Pixels) -> bytes:
-    """Rows led by their filter: Sub or Up, whichever leaves the smaller differences.
+    """Filters each row with Sub or Up, whichever leaves the smaller differences.
 
     Those two pack nearly as well as Paeth, and are much quicker to undo in numpy.
     """
@@ -29,7 +29,7 @@ def filter_rows(pixels: Pixels) -> bytes:
 
 
 def unfilter_rows(rows: Pixels, step: int) -> Pixels:
-    """The bytes of rows that are each led by their filter, at `step` bytes a pixel."""
+    """Undoes the filter that the first byte of each row names. A pixel has `step` bytes."""
     kinds = rows[:, 0]
     if kinds.max() > _PAETH:
         raise ValueError("unknown filter")
@@ -54,7 +54,7 @@ def _undo_up(padded: Pixels, kinds: Pixels) -> None:
 
 
 def _undo_by_diagonals(padded: Pixels, kinds: Pixels) -> None:
-    """Average and Paeth need the pixel to the left, so a row cannot be done at once. But the
+    """Works diagonal by diagonal. Average and Paeth need the pixel to the left, but the
     pixels of one diagonal need only the two diagonals before it."""
     height, width = len(kinds), padded.shape[1] - 1
     down, across, channel = padded.strides

@@ -12,7 +12,7 @@ _ALWAYS = Number(1)
 
 
 def plain_text(text: str) -> str:
-    """A user's name, such that no engine reads it as code, and any code page shows it."""
+    """Escapes a user's name, so that no engine reads it as code and any code page shows it."""
     return re.sub(r"[^ -~]|[;\[\]#]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -109,7 +109,7 @@ def _zss_controller(controller: Controller) -> Iterator[str]:
 
 
 def _zss_setter(kind: str, variable: str, value: Expression) -> str:
-    """ZSS has no key such as `var(3)`."""
+    """Prints a VarSet or one of its kin for ZSS, which has no key such as `var(3)`."""
     name, _, index = variable[:-1].partition("(")
     text = print_expression(value)
     if kind.startswith("parent"):

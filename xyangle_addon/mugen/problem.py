@@ -10,7 +10,7 @@ from ..messages import Message
 class Problem:
     file: str
     line: int
-    """From 1, or 0 for code that was never text."""
+    """The line's number from 1, or 0 for code that was never text."""
     message: Message
     fatal: bool = False
     """Whether MUGEN refuses the character or stops the match."""
@@ -27,7 +27,7 @@ class Problem:
 
 
 def grouped(notes: Iterable[Problem]) -> list[Problem]:
-    """Each message once for each file, since characters repeat their code many times."""
+    """Merges equal messages within each file, since characters repeat their code many times."""
     groups: dict[tuple[str, str], list[Problem]] = {}
     for note in notes:
         groups.setdefault((note.file, str(note.message)), []).append(note)

@@ -12,7 +12,7 @@ _ENTRY = struct.Struct("<IIii")
 
 
 def sound_numbers(path: Path) -> list[tuple[int, int]]:
-    """Each one's group and number. A damaged chain gives those before the damage."""
+    """Lists each sound's group and number. A damaged file gives those before the damage."""
     found: dict[int, tuple[int, int]] = {}
     with reading(path) as file:
         signature, count, at = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))

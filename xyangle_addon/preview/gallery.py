@@ -8,6 +8,7 @@ from ..export.artwork import Artwork
 from ..geometry.arrays import Pixels
 from ..mugen.air import Action, Frame, parse_air
 from ..mugen.character import Character
+from ..mugen.player.content import Box
 from ..mugen.sff.layout import Key
 from .placeholder import placeholder
 
@@ -16,20 +17,12 @@ STANDING = 0
 _NEW_GROUP, _PLACEHOLDER_GROUP = 1 << 16, 1 << 17
 
 
-@dataclass(frozen=True)
-class Exhibit:
-    """A sprite, with the place of its pixels among the gallery's images."""
-
-    size: tuple[int, int]
-    axis: tuple[int, int]
-    image: int
-
-
 @dataclass(eq=False)
 class Gallery:
     artwork: Artwork
     actions: dict[int, Action] = field(default_factory=dict)
-    sprites: dict[Key, Exhibit] = field(default_factory=dict)
+    sprites: dict[Key, Box] = field(default_factory=dict)
+    image_indices: dict[Key, int] = field(default_factory=dict)
     images: list[Pixels] = field(default_factory=list)
     unfiltered: set[int] = field(default_factory=set)
 
@@ -59,7 +52,7 @@ class Gallery:
         if pixels.size:
             if paletted:
                 self.unfiltered.add(len(self.images))
-            self.sprites[key] = Exhibit(size, axis, len(self.images))
+            self.sprites[key], self.image_indices[key] = Box(size, axis), len(self.images)
             self.images.append(pixels)
 
 

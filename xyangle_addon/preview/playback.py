@@ -169,7 +169,7 @@ def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:
 def _frame(quads: list[Quad], gallery: Gallery) -> Frame:
     quads = [quad for quad in quads if not quad.clipped]
     corners = np.array([quad.corners for quad in quads], np.float32).reshape(-1, 4, 2)
-    images = np.array([gallery.sprites[quad.sprite].image for quad in quads], np.int32)
+    images = np.array([gallery.image_indices[quad.sprite] for quad in quads], np.int32)
     factors = np.array([_factors(quad) for quad in quads], np.float32).reshape(-1, 2)
     drawn = np.isfinite(corners).all(axis=(1, 2))
     return Frame(corners[drawn], images[drawn], factors[drawn] / FULL_ALPHA)

@@ -14,8 +14,8 @@ from ...geometry.euler import Angles
 from ...geometry.frames import points_to_blender
 from ...geometry.tracks import track_angles
 from ...importing.behaviour import Behaviour
+from ...importing.recording import SpriteId
 from ...importing.recover import Recovered
-from ...importing.sightings import Identity
 from ...importing.sources import STAND_IN_GROUP, reach
 from ...importing.tracks import Track
 from ...messages import Message
@@ -91,7 +91,7 @@ class Builder:
         return collection
 
     def _plane(
-        self, identity: Identity, track: Track, collection: bpy.types.Collection
+        self, identity: SpriteId, track: Track, collection: bpy.types.Collection
     ) -> bpy.types.Object:
         key = (identity.kind == "player", identity.anim, identity.sprite, track.blend, track.culled)
         if key in self._models:
@@ -209,7 +209,7 @@ class Builder:
         return [] if agree else [note]
 
 
-def _label(identity: Identity) -> str:
+def _label(identity: SpriteId) -> str:
     if identity.kind == "player":
         return "Player {},{}".format(*identity.sprite)
     return f"Anim {identity.anim}" + (f" ID {identity.id}" if identity.id > 0 else "")

@@ -4,6 +4,7 @@ import math
 import operator
 from array import array
 from collections.abc import Callable
+from functools import cache
 
 Value = int | float
 BOTTOM = False
@@ -21,7 +22,7 @@ def single(value: float) -> float:
 
 
 def narrowed(value: Value) -> Value:
-    """A Python result as the engines would hold it."""
+    """Rounds a float to single precision, or wraps an integer to 32 bits, as the engines do."""
     if value.__class__ is float:
         _cell[0] = value
         return _cell[0]
@@ -29,7 +30,9 @@ def narrowed(value: Value) -> Value:
 
 
 def to_integer(value: Value) -> int:
-    return int(max(MIN_INTEGER, min(value, MAX_INTEGER))) if value == value else 0
+    if MIN_INTEGER <= value <= MAX_INTEGER:
+        return int(value)
+    return MAX_INTEGER if value > 0 else MIN_INTEGER if value < 0 else 0  # NaN gives 0.
 
 
 def to_float(value: Value) -> float:
@@ -39,7 +42,7 @@ def to_float(value: Value) -> float:
 
 Operation = Callable[..., Value]
 ARITHMETIC: dict[str, Operation] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-"""Their results still have to be narrowed."""
+"""The operators that cannot fail. Their results still have to be narrowed."""
 COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
     "=": operator.eq,
     "!=": operator.ne,
@@ -50,8 +53,8 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
 }
 
 
-def _defined(function: Operation) -> Operation:
-    """Gives bottom outside the function's domain."""
+def _with_faults(function: Operation) -> Operation:
+    """Wraps a function so that it gives BOTTOM outside its domain, and narrows its result."""
 
     def operation(*operands: Value) -> Value:
         try:
@@ -83,7 +86,7 @@ def _power(left: Value, right: Value, wraps: bool) -> Value:
     return to_integer(left ** min(right, 32 + right % 2))
 
 
-def _whole(function: Callable[[int, int], int]) -> Callable[[Value, Value], Value]:
+def _on_integers(function: Callable[[int, int], int]) -> Callable[[Value, Value], Value]:
     return lambda left, right: function(to_integer(left), to_integer(right))
 
 
@@ -91,29 +94,26 @@ def _rounding(function: Callable[[float], int]) -> Operation:
     return lambda value: to_integer(function(value) if math.isfinite(value) else value)
 
 
-def _operations(ikemen: bool) -> dict[tuple[str, int], Operation]:
-    """By operator or lower-case function name, and number of operands."""
+@cache
+def operations(ikemen: bool) -> dict[tuple[str, int], Operation]:
+    """Returns an engine's operators and functions, by lower-case name and number of operands."""
     unary: dict[str, Operation] = {
         "-": operator.neg,
-        "!": lambda value: int(not value),
         "~": lambda value: ~to_integer(value),
         "abs": abs,
         "floor": _rounding(math.floor),
         "ceil": _rounding(math.ceil),
         "ln": math.log,
-        **{name: getattr(math, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan")},
         "exp": math.exp,
+        **{name: getattr(math, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan")},
     }
     binary: dict[str, Callable[[Value, Value], Value]] = {
         "/": _divide_to_infinity if ikemen else _divide,
-        "%": _whole(lambda left, right: int(math.fmod(left, right))),
+        "%": _on_integers(lambda left, right: int(math.fmod(left, right))),
         "**": lambda left, right: _power(left, right, ikemen),
-        "&": _whole(operator.and_),
-        "|": _whole(operator.or_),
-        "^": _whole(operator.xor),
-        "&&": lambda left, right: int(bool(left and right)),
-        "||": lambda left, right: int(bool(left or right)),
-        "^^": lambda left, right: int(bool(left) != bool(right)),
+        "&": _on_integers(operator.and_),
+        "|": _on_integers(operator.or_),
+        "^": _on_integers(operator.xor),
         "log": lambda base, value: math.log(value, base),
     }
     if ikemen:
@@ -121,10 +121,10 @@ def _operations(ikemen: bool) -> dict[tuple[str, int], Operation]:
         unary["sign"] = lambda value: (value > 0) - (value < 0)
         binary |= {"atan2": math.atan2, "min": min, "max": max}
     return {
-        **{(name, 1): _defined(function) for name, function in unary.items()},
-        **{(name, 2): _defined(function) for name, function in binary.items()},
+        ("!", 1): lambda value: 0 if value else 1,
+        ("&&", 2): lambda left, right: 1 if left and right else 0,
+        ("||", 2): lambda left, right: 1 if left or right else 0,
+        ("^^", 2): lambda left, right: int(bool(left) != bool(right)),
+        **{(name, 1): _with_faults(function) for name, function in unary.items()},
+        **{(name, 2): _with_faults(function) for name, function in binary.items()},
     }
-
-
-MUGEN_OPERATIONS = _operations(ikemen=False)
-IKEMEN_OPERATIONS = _operations(ikemen=True)

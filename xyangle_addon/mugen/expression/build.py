@@ -10,7 +10,7 @@ _ZERO, _ONE, _MINUS_ONE = Number(0), Number(1), Number(-1)
 
 @dataclass(frozen=True, slots=True)
 class Formula:
-    """Arithmetic on it leaves out zeros and ones, so that unused terms cost nothing."""
+    """An expression with Python's operators. They leave out zeros and ones, which cost tokens."""
 
     node: Expression
 
@@ -115,7 +115,7 @@ def assign(variable: Formula, value: Value) -> Binary:
 
 
 def _unsigned(node: Expression) -> Expression | None:
-    """What a node is the negative of, if it starts with a minus."""
+    """Returns the node without its leading minus, or None if it does not start with one."""
     match node:
         case Unary("-", operand):
             return operand

@@ -7,24 +7,13 @@ from operator import attrgetter
 from typing import Any, Protocol
 
 from ..engine import FVAR_COUNT, VAR_COUNT, Engine
-from .arithmetic import (
-    ARITHMETIC,
-    BOTTOM,
-    COMPARISONS,
-    IKEMEN_OPERATIONS,
-    MUGEN_OPERATIONS,
-    Operation,
-    Value,
-    narrowed,
-    single,
-    to_float,
-    to_integer,
-)
-from .parser import is_variable, parse_expression
+from . import arithmetic
+from .arithmetic import ARITHMETIC, BOTTOM, COMPARISONS, Operation, Value, narrowed, single
+from .parser import is_variable
 from .printer import print_expression
 from .tables import Evaluate, compile_table
 from .tokens import is_clause
-from .tree import Binary, Call, Expression, Interval, Number, Piecewise, Redirect, Unary, Word
+from .tree import Binary, Call, Expression, Interval, Number, Redirect, Unary, Word
 
 _CONSTANTS = {"pi": single(math.pi), "e": single(math.e)}
 _LONG_CHAIN = 8
@@ -45,7 +34,8 @@ class Triggers(Protocol):
 class Compiler:
     def __init__(self, engine: Engine, triggers: Triggers) -> None:
         self.triggers = triggers
-        self.operations = IKEMEN_OPERATIONS if engine is Engine.IKEMEN else MUGEN_OPERATIONS
+        self.ikemen = engine is Engine.IKEMEN
+        self.operations = arithmetic.operations(self.ikemen)
 
     def compile(self, node: Expression) -> Evaluate:
         if isinstance(node, Binary):
@@ -56,13 +46,11 @@ class Compiler:
         if isinstance(node, Call):
             return self.call(node)
         if isinstance(node, Unary):
-            return _applied(self.operations[node.operator, 1], [self.compile(node.operand)])
+            return _calling(self.operations[node.operator, 1], [self.compile(node.operand)])
         if isinstance(node, Interval):
             return self.interval(node)
         if isinstance(node, Redirect):
             return self.redirect(node)
-        if isinstance(node, Piecewise):
-            return self.compile(parse_expression(print_expression(node)))
         return lambda _: BOTTOM
 
     def binary(self, node: Binary) -> Evaluate:
@@ -82,9 +70,6 @@ class Compiler:
         first = self.compile(left)
         if node.operator in ARITHMETIC and isinstance(right, Number):
             return _with_constant(ARITHMETIC[node.operator], first, narrowed(right.value))
-        if node.operator in COMPARISONS and isinstance(right, Number):
-            test, constant = COMPARISONS[node.operator], narrowed(right.value)
-            return lambda player: 1 if test(first(player), constant) else 0
         second = self.compile(right)
         if node.operator in ARITHMETIC:
             return _arithmetic(ARITHMETIC[node.operator], first, second)
@@ -93,10 +78,10 @@ class Compiler:
         if node.operator in COMPARISONS:
             test = COMPARISONS[node.operator]
             return lambda player: 1 if test(first(player), second(player)) else 0
-        return _applied(self.operations[node.operator, 2], [first, second])
+        return _calling(self.operations[node.operator, 2], [first, second])
 
     def long_sum(self, chain: list[Binary]) -> Evaluate:
-        """A loop, since Ikemen takes sums of more terms than Python can nest calls."""
+        """Compiles a long sum as a loop: Ikemen takes more terms than Python can nest calls."""
         first = self.compile(chain[-1].left)
         steps = [(ARITHMETIC[link.operator], self.compile(link.right)) for link in reversed(chain)]
 
@@ -118,13 +103,13 @@ class Compiler:
             return self.variable(name, node.arguments[0])
         arguments = [self.compile(item) for item in node.arguments if not isinstance(item, Word)]
         if name == "ifelse" and len(arguments) == 3:
-            return _applied(_if_else, arguments)
+            return _calling(_if_else, arguments)
         if operation := self.operations.get((name, len(arguments))):
-            return _applied(operation, arguments)
+            return _calling(operation, arguments)
         return self.triggers.trigger(node, arguments)
 
     def cond(self, *nodes: Expression) -> Evaluate:
-        """A branch is compiled when first taken, which many never are."""
+        """Compiles a `cond`. A branch is compiled when first taken, which many never are."""
         test = self.compile(nodes[0])
         then: Evaluate | None = None
         otherwise: Evaluate | None = None
@@ -133,7 +118,7 @@ class Compiler:
             nonlocal then, otherwise
             if value := test(player):
                 return (then or (then := self.compile(nodes[1])))(player)
-            if value is BOTTOM and self.operations is MUGEN_OPERATIONS:
+            if value is BOTTOM and not self.ikemen:
                 return value
             return (otherwise or (otherwise := self.compile(nodes[2])))(player)
 
@@ -159,7 +144,8 @@ class Compiler:
     def assignment(self, node: Binary) -> Evaluate:
         assert isinstance(node.left, Call)
         name = node.left.name.lower()
-        bank, convert = attrgetter(name + "s"), to_float if "f" in name else to_integer
+        bank = attrgetter(name + "s")
+        convert = arithmetic.to_float if "f" in name else arithmetic.to_integer
         find, compute = self.compile(node.left.arguments[0]), self.compile(node.right)
 
         def evaluate(player: Any) -> Value:
@@ -178,7 +164,7 @@ class Compiler:
         def inside(value: Value, low: Value, high: Value) -> Value:
             return int((above(value, low) and below(value, high)) != node.negated)
 
-        return _applied(inside, [self.compile(part) for part in (node.value, node.low, node.high)])
+        return _calling(inside, [self.compile(part) for part in (node.value, node.low, node.high)])
 
     def redirect(self, node: Redirect) -> Evaluate:
         find = self.triggers.target(node.target, list(map(self.compile, node.target.arguments)))
@@ -190,7 +176,7 @@ def _if_else(test: Value, then: Value, otherwise: Value) -> Value:
     return then if test else otherwise
 
 
-def _applied(operation: Operation, operands: Sequence[Evaluate]) -> Evaluate:
+def _calling(operation: Operation, operands: Sequence[Evaluate]) -> Evaluate:
     if len(operands) == 1:
         [only] = operands
         return lambda player: operation(only(player))

@@ -12,7 +12,7 @@ from .tree import PRECEDENCE, Binary, Call, Expression, Interval, Number, Redire
 
 MAX_NESTING = 300
 NO_VALUE = Word("")
-"""What follows a comma at the end of a line."""
+"""The missing value after a comma at the end of a line."""
 
 _TOKEN = re.compile(
     r"""(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+|[A-Za-z_][A-Za-z0-9_.]*
@@ -33,7 +33,7 @@ def parse_expression(text: str) -> Expression:
 
 
 def parse_values(text: str) -> tuple[Expression, ...]:
-    """The comma-separated values of a parameter."""
+    """Parses the comma-separated values of a parameter."""
     return _Parser(text).values()
 
 
@@ -51,7 +51,7 @@ class _Group:
 
 
 class _Parser:
-    """Operator precedence on a stack of its own, so that depth costs no Python recursion."""
+    """Parses by operator precedence on its own stack, so that depth costs no Python recursion."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -108,7 +108,7 @@ class _Parser:
         return node
 
     def operand(self) -> Expression:
-        """The next number or trigger. Brackets and prefixes before it are left pending."""
+        """Reads the next number or trigger. Brackets and prefixes before it are left pending."""
         while len(self.pending) <= MAX_NESTING:
             token = self.take()
             if _is_number(token):
@@ -136,7 +136,7 @@ class _Parser:
         self.pending.append((_GROUP, "", None))
 
     def trigger(self, name: str) -> Expression | None:
-        """None if its arguments, or the trigger that it redirects, are still to come."""
+        """Reads a trigger. Returns None if its arguments or what it redirects are to come."""
         lower, following = name.lower(), self.peek()
         # MUGEN skips the stray comma of `MoveType, = H`.
         is_value = following == ")" or (following == "," and self.peek(1) not in ("=", "!="))
@@ -165,7 +165,7 @@ class _Parser:
         return True
 
     def clause_operator(self, name: str) -> str:
-        """After an old-style trigger MUGEN skips to the next `=`, so `>=` there means `=`."""
+        """Reads an old-style trigger's operator. MUGEN skips to `=`, so `>=` means `=`."""
         for place in range(self.position, len(self.tokens)):
             if (token := self.tokens[place])[-1] == "=":
                 self.position = place + 1
@@ -176,7 +176,7 @@ class _Parser:
         return "="
 
     def clause_value(self, name: str) -> str:
-        """What an old-style trigger is compared with, which is never an expression."""
+        """Reads what an old-style trigger is compared with, which is never an expression."""
         start = self.position
         if name in vocabulary.COMPARED_WITH_TEXT:
             if len(text := self.take()) < 2 or text[0] != '"':
@@ -196,7 +196,7 @@ class _Parser:
         return "".join(self.tokens[start : self.position])
 
     def skip_time_test(self) -> None:
-        """What follows the comma in `AnimElem = 2, >= 3` or `AnimElem = 2, = [1,4]`."""
+        """Skips what follows the comma in `AnimElem = 2, >= 3` or `AnimElem = 2, = [1,4]`."""
         operator = self.take() if self.peek() in COMPARISONS else ""
         # MUGEN reads `< = 2` as `< 2`, and `=> 2` as `= 2`.
         if operator and (self.peek() == "=" or operator + self.peek() in ("=<", "=>")):
@@ -257,7 +257,7 @@ class _Parser:
 
 
 class TooDeep(UserError):
-    """Past this reader's limit, which is not one of the engines'."""
+    """An expression is nested past this parser's limit, which is not one of the engines'."""
 
 
 def is_variable(node: Expression) -> bool:

@@ -17,13 +17,13 @@ _OPERAND = max(PRECEDENCE.values()) + 1
 
 
 def number_text(value: float) -> str:
-    """The engines refuse `1e-05`, and read `1.0e-05`."""
+    """Prints a number so that the engines read it: they refuse `1e-05`, but take `1.0e-05`."""
     text = repr(value or abs(value))
     return text.replace("e", ".0e") if "e" in text and "." not in text else text
 
 
 def print_expression(node: Expression, spaced: bool = False) -> str:
-    """`spaced` sets off the outer comparisons, as authors write triggers."""
+    """Prints an expression. `spaced` puts blanks round outer comparisons, as authors do."""
     match node:
         case Number(value):
             return number_text(value)
@@ -85,7 +85,7 @@ def _piecewise(node: Piecewise) -> str:
     leaves = [_polynomial(clock, factor, piece) for piece in node.pieces]
 
     def search(low: int, high: int) -> str:
-        """Halving keeps the engine's work per tick small, however long the effect."""
+        """Prints a binary search for the piece, which keeps the engine's work per tick small."""
         if high - low == 1:
             return leaves[low]
         middle = (low + high) // 2

@@ -1,28 +1,29 @@
-"""A quick way through what fitted effects consist of: `cond` trees of polynomials in one clock.
+"""Evaluating quickly what fitted effects consist of: `cond` trees of polynomials in one clock.
 
 It gives the same bits as evaluating node by node, at a fraction of the calls and of the memory.
 """
 
-from array import array
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import islice, pairwise
 from typing import Any
+
+import numpy as np
 
 from .arithmetic import Value, narrowed
 from .tokens import walk
 from .tree import Binary, Call, Expression, Number
 
 Evaluate = Callable[[Any], Value]
-"""Its argument is a player, with the lists `vars`, `fvars`, `sysvars` and `sysfvars`."""
+"""A compiled expression. It takes a player with `vars`, `fvars`, `sysvars` and `sysfvars`."""
 Polynomial = tuple[Value, ...]
 """The clock's origin, then the coefficients from the highest."""
 _MAX_CLOCK_NODES = 12
-_cell = array("f", [0])
+_TICKS_AT_ONCE = 64
 
 
 def compile_table(root: Call, compile_node: Callable[[Expression], Evaluate]) -> Evaluate | None:
-    """None unless the `cond` is a search by `clock < number`."""
+    """Compiles a `cond` that is a search by `clock < number`. Returns None for any other."""
     test = root.arguments[0]
     if not isinstance(test, Binary) or not _is_clock(clock := test.left):
         return None
@@ -31,26 +32,42 @@ def compile_table(root: Call, compile_node: Callable[[Expression], Evaluate]) ->
         return None
     read_clock = compile_node(clock)
     pieces: list[Polynomial | Evaluate | None] = [None] * len(leaves)
+    first: Value = 0
+    ahead: list[Value] = []
+    """The values for the times from `first` on, which the next ticks will ask for."""
 
     def evaluate(player: Any) -> Value:
+        nonlocal first, ahead
         time = read_clock(player)
+        if 0 <= time - first < len(ahead):
+            return ahead[int(time - first)]
         index = bisect_right(starts, time)
         if (piece := pieces[index]) is None:
             piece = pieces[index] = _polynomial(leaves[index], clock) or compile_node(leaves[index])
         if not isinstance(piece, tuple):
             return piece(player)
-        elapsed, value = time - piece[0], piece[1]
-        for coefficient in piece[2:]:
-            _cell[0] = value * elapsed
-            _cell[0] += coefficient
-            value = _cell[0]
-        return value
+        if len(piece) == 2:
+            return piece[1]
+        end = min([time + _TICKS_AT_ONCE, *starts[index : index + 1]])
+        first, ahead = time, _values(piece, time, end)
+        return ahead[0]
 
     return evaluate
 
 
+def _values(polynomial: Polynomial, start: Value, end: Value) -> list[Value]:
+    """Evaluates it for a range of times, rounding after each step as the engines do."""
+    origin, highest, *lower = polynomial
+    elapsed, values = np.arange(start - origin, end - origin, dtype=float), np.array([highest])
+    with np.errstate(all="ignore"):
+        for coefficient in lower:
+            values = (values * elapsed).astype(np.float32) + np.float32(coefficient)
+    result: list[Value] = values.tolist()
+    return result
+
+
 def _is_clock(node: Expression) -> bool:
-    """A small integer expression that is the same however often it is read."""
+    """Whether it is a small integer expression that is the same however often it is read."""
     parts = list(islice(walk(node), _MAX_CLOCK_NODES + 1))
     return len(parts) <= _MAX_CLOCK_NODES and all(
         (isinstance(part, Number) and isinstance(part.value, int))
@@ -61,7 +78,7 @@ def _is_clock(node: Expression) -> bool:
 
 
 def _flatten(root: Expression, clock: Expression) -> tuple[list[Value], list[Expression]]:
-    """The bounds and the branches between them, from left to right."""
+    """Returns the search's bounds and the branches between them, from left to right."""
     starts: list[Value] = []
     leaves: list[Expression] = []
     waiting: list[tuple[Value, Expression]] = []

@@ -8,7 +8,7 @@ from .vocabulary import starts_clause
 
 
 def is_clause(node: Expression) -> bool:
-    """An old-style trigger with what it is compared to, such as `MoveType = H`."""
+    """Whether it is an old-style trigger with what it is compared to, such as `MoveType = H`."""
     return (
         isinstance(node, Binary)
         and isinstance(node.right, Word)
@@ -33,7 +33,7 @@ def children(node: Expression) -> tuple[Expression, ...]:
 
 
 def walk(node: Expression) -> Iterator[Expression]:
-    """Every node, but for the insides of clauses and the targets of redirects."""
+    """Yields every node, but for the insides of clauses and the targets of redirects."""
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
@@ -41,7 +41,7 @@ def walk(node: Expression) -> Iterator[Expression]:
 
 
 def most_tokens(node: Expression) -> int:
-    """The size of its largest part. Arguments of `cond` and of redirects are parts of their own.
+    """Counts its largest part. Arguments of `cond` and of redirects are parts of their own.
 
     Operands, operators and functions cost one each, as does a whole clause. An interval costs two
     more than its three values. Parentheses, redirects and the sign of a number are free.
@@ -75,7 +75,7 @@ def most_tokens(node: Expression) -> int:
 
 
 def _polynomial_tokens(node: Piecewise) -> int:
-    """An upper bound for any piece: each degree adds `c+`, `*` and the clock less its origin."""
+    """Bounds the size of any piece: each degree adds `c+`, `*` and the clock less its origin."""
     clock = most_tokens(node.clock)
     degree = max(map(len, node.pieces)) - 2
     if len(node.pieces) > 1:

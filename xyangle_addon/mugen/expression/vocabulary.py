@@ -26,7 +26,7 @@ WITH_ARGUMENT = _names(
 )
 REDIRECTS = _names("enemy enemynear helper parent partner playerid root target")
 ANY_REDIRECTS = REDIRECTS | _names("helperindex p2 player playerindex stateowner")
-"""With Ikemen's own."""
+"""The redirects of both engines."""
 GIVE_FLOATS = _names("acos asin atan cos e exp fvar ln log pi sin sysfvar tan") | {
     f"{name} {axis}" for name in ("pos", "screenpos", "vel") for axis in "xy"
 }

@@ -10,12 +10,12 @@ from .entity import Entity
 _SYSTEM_VARIABLES = 5
 _LANDING_STATE = 52
 _SLOWEST_SLIDE = 1 / 320
-"""Of the screen's width, a tick. It is not the character's `stand.friction.threshold`."""
+"""A slower slide stops, whatever `stand.friction.threshold` is. In screen widths a tick."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class Actor(Entity):
-    """`serial` is what the trigger ID gives, and `id` the ID of a Helper controller."""
+    """A player. `serial` is what the trigger ID gives, and `id` the ID of a Helper controller."""
 
     parent: "Actor | None" = None
     state: int | None = 0

@@ -123,7 +123,7 @@ def binding(to_root: bool) -> Act:
 
 
 def changing(combine: Callable[[float, float], float], **attributes: str) -> Act:
-    """For VelAdd and the like: combines the attribute that each key names with its value."""
+    """Makes a controller such as VelAdd, which combines each key's value with an attribute."""
 
     def change(actor: Actor, arguments: Arguments) -> None:
         for key, name in attributes.items():

@@ -15,7 +15,7 @@ from ..expression.tables import Evaluate
 from ..expression.tree import Call, Expression
 from ..parameters import keyword
 from .actor import Actor
-from .entity import OPAQUE, Blending
+from .entity import OPAQUE, Blending, Origin
 from .triggers import LineTriggers
 from .world import World
 
@@ -29,17 +29,13 @@ _ALPHAS = {
 }
 
 
-def compile_line(node: Expression, world: World, origin: tuple[str, int]) -> Evaluate:
+def compile_line(node: Expression, world: World, origin: Origin) -> Evaluate:
     return Compiler(world.setup.engine, LineTriggers(world, origin)).compile(node)
 
 
 class Arguments:
     def __init__(
-        self,
-        world: World,
-        parameters: Parameters,
-        origin: tuple[str, int],
-        lines: Mapping[str, int],
+        self, world: World, parameters: Parameters, origin: Origin, lines: Mapping[str, int]
     ) -> None:
         self.world, self.parameters, self.origin = world, parameters, origin
         self.compiled = {
@@ -58,7 +54,7 @@ class Arguments:
 
     @cached_property
     def variable(self) -> tuple[str, Evaluate, Evaluate] | None:
-        """Of a VarSet, in either of its forms: the kind of variable, its index and the value."""
+        """The kind of variable that a VarSet names in either form, its index and its value."""
         for key, values in self.compiled.items():
             if key in ("v", "fv") and "value" in self:
                 return key + "ar", values[0], self.compiled["value"][0]
@@ -86,24 +82,23 @@ class Arguments:
         return self.decimal(actor, key, default), self.decimal(actor, key, default, 1)
 
     def sign(self, actor: Actor, key: str) -> int:
-        return -1 if self.integer(actor, key) < 0 else 1
+        return -1 if key in self.compiled and self.integer(actor, key) < 0 else 1
 
-    def values(self, actor: Actor, fields: Fields) -> list[tuple[str, Value]]:
-        """The attribute and value of each of these fields that the controller has."""
+    def apply(self, actor: Actor, fields: Fields, *entities: object) -> None:
+        """Evaluates those of the fields that the controller has, and sets them on each entity."""
         if (plan := self._plans.get(id(fields))) is None:
             plan = self._plans[id(fields)] = [
                 (name, evaluate, to_integer if kind is int else to_float)
                 for key, kind, names in fields
                 for name, evaluate in zip(names, self.compiled.get(key, ()), strict=False)
             ]
-        return [(name, convert(evaluate(actor))) for name, evaluate, convert in plan]
-
-    def apply(self, actor: Actor, fields: Fields, entity: object) -> None:
-        for name, value in self.values(actor, fields):
-            setattr(entity, name, value)
+        for name, evaluate, convert in plan:
+            value = convert(evaluate(actor))
+            for entity in entities:
+                setattr(entity, name, value)
 
     def blending(self, actor: Actor) -> Blending | None:
-        """What `trans` and `alpha` ask for. None if the AIR frames decide."""
+        """Returns what `trans` and `alpha` ask for, or None if the AIR frames decide."""
         trans = self.word("trans")
         if trans == "sub" and not self.world.ikemen:  # MUGEN ignores its `alpha`.
             return "sub", _ALPHAS[trans]

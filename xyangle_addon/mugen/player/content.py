@@ -1,8 +1,8 @@
 """What there is to play: states, actions and sprite sizes, from a character or from memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from ..air import Action, Frame
 from ..character import Character
@@ -11,32 +11,28 @@ from ..controllers import State
 from ..engine import Screen
 from ..expression.arithmetic import Value
 from ..problem import Problem
+from ..sff.base import SpriteInfo
 from ..text import leading_decimal, leading_integer, read_text, sections
 
 Pair = tuple[int, int]
 
 
-class Boxed(Protocol):
-    """All that the player needs to know of a sprite."""
-
-    @property
-    def size(self) -> Pair: ...
-
-    @property
-    def axis(self) -> Pair: ...
-
-
 class Box(NamedTuple):
+    """Stands for a sprite, of which the player needs only the size and the axis."""
+
     size: Pair
     axis: Pair
 
 
+Boxed = Box | SpriteInfo
+
+
 @dataclass
 class Content:
-    """Playing never changes it, so one serves any number of players."""
+    """The states, actions and sprites to play. Any number of players can share it unchanged."""
 
     states: dict[int | None, State]
-    """Loose controllers are under None."""
+    """States by their number. Controllers outside any Statedef are under None."""
     actions: Mapping[int, Action]
     sprites: Mapping[Pair, Boxed]
     local_width: float = Screen().local_width
@@ -44,7 +40,7 @@ class Content:
     for_ikemen: bool = False
     """Whether the DEF has an `ikemenversion`."""
     constants: dict[str, Value] = field(default_factory=dict)
-    """By the names that `Const` takes."""
+    """The character's constants, by the names that `Const` takes."""
     names: dict[str, str] = field(default_factory=dict)
     """What the triggers `Name` and `AuthorName` compare with."""
     problems: list[Problem] = field(default_factory=list)
@@ -52,14 +48,14 @@ class Content:
 
 
 def make_content(
-    text: str | Sequence[State] = "",
+    text: str = "",
     actions: Mapping[int, Action] | None = None,
     sprites: Mapping[Pair, Boxed] | None = None,
     character: Character | None = None,
     local_width: float | None = None,
 ) -> Content:
-    """The given states, actions and sprites replace the character's own of the same number."""
-    states, problems = read_cns(text) if isinstance(text, str) else (list(text), [])
+    """Reads CNS text. What is given replaces the character's own of the same number."""
+    states, problems = read_cns(text)
     content = Content({}, dict(actions or {}), dict(sprites or {}), problems=problems)
     if character:
         definition = character.definition
@@ -82,11 +78,9 @@ def make_content(
 
 
 def still_content(
-    text: str | Sequence[State],
-    stills: Mapping[int, tuple[Pair, Pair]],
-    local_width: float | None = None,
+    text: str, stills: Mapping[int, tuple[Pair, Pair]], local_width: float | None = None
 ) -> Content:
-    """For anims that each show one sprite, (anim, 0), of this size and axis."""
+    """Reads CNS text whose anims each show one sprite, (anim, 0), of the given size and axis."""
     actions = {anim: Action(anim, (Frame(anim, 0),)) for anim in stills}
     sprites = {(anim, 0): Box(*box) for anim, box in stills.items()}
     return make_content(text, actions, sprites, local_width=local_width)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from operator import itemgetter
 from typing import Any
 
 from ...geometry.projection import ORTHOGRAPHIC
@@ -19,19 +18,16 @@ _PLAIN = Frame(0, 0)
 
 
 def all_quads(world: World) -> list[Quad]:
-    """Last on top. In a tie players cover Explods, and the earlier of each covers the later.
+    """Returns quads in drawing order. In a tie players cover Explods, and earlier covers later.
 
     Sprites without area or without opacity are among them, though the engines skip those.
     """
-    things: list[tuple[tuple[bool, int, int, int], Actor | Explod]] = [
-        ((bool(explod.on_top), explod.priority, 0, -explod.slot), explod.as_drawn())
-        for explod in world.explods.values()
+    entities: list[Actor | Explod] = [
+        *(explod.as_drawn() for _, explod in sorted(world.explods.items(), reverse=True)),
+        *(actor for actor in reversed(world.actors) if not actor.invisible),
     ]
-    for actor in world.actors:
-        if not actor.invisible:
-            things.append(((False, actor.priority, 1, -actor.serial), actor))
-    things.sort(key=itemgetter(0))
-    return [quad for _, entity in things if (quad := quad_of(entity, world))]
+    entities.sort(key=lambda each: (isinstance(each, Explod) and each.on_top != 0, each.priority))
+    return [quad for entity in entities if (quad := quad_of(entity, world))]
 
 
 def shown_quads(world: World) -> list[Quad]:
@@ -72,7 +68,7 @@ def quad_of(entity: Actor | Explod, world: World) -> Quad | None:
 
 
 def _frame(action: Action, time: int) -> Frame:
-    """The frame at this time, moved towards the next where that says `Interpolate`."""
+    """Returns the frame at this time, moved towards the next where that says `Interpolate`."""
     index = action.frame_index(time)
     frame = action.frames[index]
     goal = action.frames[index + 1 if index + 1 < len(action.frames) else action.loop_start]
@@ -127,7 +123,7 @@ def _actor_pose(actor: Actor, frame: Frame, world: World) -> ScreenPose:
 def _placed(
     entity: Entity, frame: Frame, scale: tuple[float, float], on_screen: bool, world: World
 ) -> tuple[float, float, float, float]:
-    """Its axis and scale on screen. An AIR offset is scaled and mirrored, but never rotated."""
+    """Returns the axis and scale on screen. An AIR offset is scaled and mirrored, not rotated."""
     x = entity.x + entity.offset_x + frame.offset[0] * scale[0]
     y = entity.y + entity.offset_y + frame.offset[1] * scale[1]
     pixels = world.screen.pixels_per_local if on_screen else world.stage_scale

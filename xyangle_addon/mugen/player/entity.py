@@ -8,6 +8,8 @@ from ..engine import FULL_ALPHA
 Blending = tuple[str, tuple[int, int]]
 """As in an AIR frame: "", "add" or "sub", and how much of the sprite and of what is behind."""
 OPAQUE: Blending = ("", (FULL_ALPHA, 0))
+Origin = tuple[str, int]
+"""A file and a line in it."""
 
 
 @dataclass(slots=True, eq=False)
@@ -36,5 +38,5 @@ class Entity:
     bind_time: int = 0
     pause_move_time: int = 0
     super_move_time: int = 0
-    origin: tuple[str, int] = ("", 0)
+    origin: Origin = ("", 0)
     """The file and line of the controller that gave it its action."""

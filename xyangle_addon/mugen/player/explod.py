@@ -1,12 +1,22 @@
 """An Explod on the stage."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from .actor import Actor
 from .entity import Entity
-from .interpolation import Interpolation
 
 UNTIL_ANIM_ENDS = -2
+
+
+class Interpolation(NamedTuple):
+    """Ikemen's `interpolation.*`, which moves values evenly from their start to a goal."""
+
+    ticks: int
+    ranges: list[tuple[float, float]]
+    """The start and goal of the two scales, the three angles, the focal length and both alphas."""
+    offset: tuple[float, float]
+    """How far the Explod travels. This is not mirrored when it faces left."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -34,25 +44,29 @@ class Explod(Entity):
     state_of_owner: int | None = None
     """With Ikemen's `removeonchangestate`, the owner's count of state changes when it was made."""
     interpolation: Interpolation | None = None
-    """With one, the Explod's own scale and angles start at 1 and 0, and apply on top of it."""
+    """If it has one, its own scale and angles start at 1 and 0, and apply on top of it."""
 
     def as_drawn(self) -> "Explod":
-        """Itself, or a copy with its interpolation applied."""
+        """Returns the Explod itself, or a copy with its interpolation applied."""
         if self.interpolation is None:
             return self
-        look, (x, y) = self.interpolation.look(self.age), self.interpolation.travelled(self.age)
-        alpha = int(look.source_alpha), int(look.behind_alpha)
+        ticks, ranges, offset = self.interpolation
+        scale_x, scale_y, angle, xangle, yangle, focal_length, source, behind = (
+            start + (goal - start) * min(self.age / ticks, 1) for start, goal in ranges
+        )
+        # Ikemen places an Explod before it interpolates, so the offset is one tick late.
+        travelled = max(0, min((self.age - 1) / ticks, 1))
         return replace(
             self,
-            x=self.x + x,
-            y=self.y + y,
-            scale_x=self.scale_x * look.scale_x,
-            scale_y=self.scale_y * look.scale_y,
-            angle=self.angle + look.angle,
-            xangle=self.xangle + look.xangle,
-            yangle=self.yangle + look.yangle,
-            focal_length=self.focal_length + look.focal_length,
-            blending=(self.blending[0], alpha) if self.blending else None,
+            x=self.x + offset[0] * travelled,
+            y=self.y + offset[1] * travelled,
+            scale_x=self.scale_x * scale_x,
+            scale_y=self.scale_y * scale_y,
+            angle=self.angle + angle,
+            xangle=self.xangle + xangle,
+            yangle=self.yangle + yangle,
+            focal_length=self.focal_length + focal_length,
+            blending=(self.blending[0], (int(source), int(behind))) if self.blending else None,
         )
 
     def is_over(self) -> bool:

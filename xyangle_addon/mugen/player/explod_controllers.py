@@ -6,10 +6,9 @@ from ..parameters import TURN_BLACK
 from .actor import Actor
 from .arguments import Arguments, Fields
 from .entity import OPAQUE
-from .explod import Explod
-from .interpolation import Appearance, Interpolation
+from .explod import Explod, Interpolation
 
-_LOOK: Fields = (
+_APPEARANCE: Fields = (
     ("scale", float, ("scale_x", "scale_y")),
     ("bindtime", int, ("bind_time",)),
     ("removetime", int, ("remove_time",)),
@@ -24,7 +23,7 @@ _LOOK: Fields = (
     ("focallength", float, ("focal_length",)),
 )
 _MOTION: Fields = (("vel", float, ("vel_x", "vel_y")), ("accel", float, ("accel_x", "accel_y")))
-_AGES = {
+_DURATIONS = {
     "removetime": "remove_time",
     "pausemovetime": "pause_move_time",
     "supermovetime": "super_move_time",
@@ -55,20 +54,19 @@ def create(actor: Actor, arguments: Arguments) -> None:
         explod.super_move_time = -1
     default = "none" if world.content.mugen_version >= 1.1 else "p1"
     _place(explod, arguments, arguments.word("postype", default))
-    _restyle([explod], actor, arguments)
+    _set_appearance([explod], actor, arguments)
     if world.ikemen and "interpolation.time" in arguments:
         _interpolate(explod, arguments)
 
 
 def modify(actor: Actor, arguments: Arguments) -> None:
-    explods = arguments.world.explods_of(actor, arguments.integer(actor, "id", _NO_ID))
-    if not explods:
+    if not (explods := _addressed(actor, arguments)):
         return
     modern = arguments.world.ikemen and arguments.world.content.for_ikemen
     postype = arguments.word("postype")
     for explod in explods:
         if modern:
-            _modify_freely(explod, arguments)
+            _modify_named_only(explod, arguments)
         elif postype:
             # ModifyExplod can flip an Explod, but cannot undo a flip.
             if explod.facing * explod.relative_facing > 0:
@@ -78,9 +76,9 @@ def modify(actor: Actor, arguments: Arguments) -> None:
             explod.vel_x = explod.vel_y = explod.accel_x = explod.accel_y = 0.0
             explod.bind_time = explod.bind_time or 1
             _place(explod, arguments, postype)
-    _restyle(explods, actor, arguments)
+    _set_appearance(explods, actor, arguments)
     for explod in explods:
-        for key, name in _AGES.items() if modern else ():
+        for key, name in _DURATIONS.items() if modern else ():
             if key in arguments and getattr(explod, name) > 0:
                 setattr(explod, name, getattr(explod, name) + explod.age)
         if explod.must_repeat_trans and "trans" not in arguments:
@@ -89,14 +87,18 @@ def modify(actor: Actor, arguments: Arguments) -> None:
 
 
 def remove(actor: Actor, arguments: Arguments) -> None:
-    for explod in arguments.world.explods_of(actor, arguments.integer(actor, "id", _NO_ID)).copy():
+    for explod in _addressed(actor, arguments).copy():
         arguments.world.remove_explod(explod)
 
 
 def set_bind_time(actor: Actor, arguments: Arguments) -> None:
     time = arguments.integer(actor, "time" if "time" in arguments else "value", 1)
-    for explod in arguments.world.explods_of(actor, arguments.integer(actor, "id", _NO_ID)):
+    for explod in _addressed(actor, arguments):
         explod.bind_time = time
+
+
+def _addressed(actor: Actor, arguments: Arguments) -> list[Explod]:
+    return arguments.world.explods_of(actor, arguments.integer(actor, "id", _NO_ID))
 
 
 def _interpolate(explod: Explod, arguments: Arguments) -> None:
@@ -110,23 +112,20 @@ def _interpolate(explod: Explod, arguments: Arguments) -> None:
         "focallength": (explod.focal_length,),
         "alpha": (explod.blending or OPAQUE)[1],
     }
-    *shape, source, behind = (
-        arguments.decimal(actor, f"interpolation.{key}", value, index)
+    ranges = [
+        (value, arguments.decimal(actor, f"interpolation.{key}", value, index))
         for key, values in starts.items()
         for index, value in enumerate(values)
-    )
-    explod.interpolation = Interpolation(
-        ticks,
-        Appearance(*(value for values in starts.values() for value in values)),
-        Appearance._make([*shape, *(max(0, min(alpha, FULL_ALPHA)) for alpha in (source, behind))]),
-        arguments.pair(actor, "interpolation.offset"),
-    )
+    ]
+    ranges[-2:] = [(alpha, max(0, min(goal, FULL_ALPHA))) for alpha, goal in ranges[-2:]]
+    offset = arguments.pair(actor, "interpolation.offset")
+    explod.interpolation = Interpolation(ticks, ranges, offset)
     explod.scale_x = explod.scale_y = 1.0
     explod.angle = explod.xangle = explod.yangle = explod.focal_length = 0.0
 
 
-def _modify_freely(explod: Explod, arguments: Arguments) -> None:
-    """Ikemen changes only what is named, for a character with an `ikemenversion`."""
+def _modify_named_only(explod: Explod, arguments: Arguments) -> None:
+    """Changes only what is named, as Ikemen does for a character with an `ikemenversion`."""
     actor = explod.owner
     if "facing" in arguments:
         explod.relative_facing = arguments.sign(actor, "facing")
@@ -174,13 +173,11 @@ def _place(
     arguments.apply(actor, _MOTION, explod)
 
 
-def _restyle(explods: list[Explod], actor: Actor, arguments: Arguments) -> None:
-    values = arguments.values(actor, _LOOK)
+def _set_appearance(explods: list[Explod], actor: Actor, arguments: Arguments) -> None:
+    arguments.apply(actor, _APPEARANCE, *explods)
     trans, projection = arguments.word("trans"), arguments.word("projection")
     blending = arguments.blending(actor) if trans else None
     for explod in explods:
-        for name, value in values:
-            setattr(explod, name, value)
         explod.projection = projection or explod.projection
         if trans:
             explod.blending, explod.black = blending, False

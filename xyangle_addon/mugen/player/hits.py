@@ -38,7 +38,7 @@ def land(actor: Actor) -> None:
 
 
 def _can_land(actor: Actor, world: World) -> bool:
-    """On a frame with an attack box. A helper that flies at the opponent must first arrive."""
+    """Whether the frame has an attack box. A helper that flies at the opponent must arrive."""
     if actor.parent and actor.vel_x * actor.facing * (world.opponent.x - actor.x) > 0:
         return False
     action = actor.action

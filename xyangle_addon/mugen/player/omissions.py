@@ -20,7 +20,7 @@ _DRAWING = ("angledraw", "explod", "helper", "modifyexplod", "trans")
 
 
 def omissions(controller: Controller, ikemen: bool) -> Iterator[tuple[str, Message]]:
-    """Each with the key that it is about."""
+    """Yields each key of the controller that the player does not apply, with a note."""
     kind = controller.kind.lower()
     for key, values in controller.parameters.items() if kind in _DRAWING else ():
         only_ikemen = key.partition(".")[0] in _IKEMEN_KEYS or (

@@ -6,8 +6,7 @@ from pathlib import Path
 from ...messages import Message, UserError
 from ..cns import is_zss
 from ..controllers import Controller, Parameters, State
-from ..expression.tokens import walk
-from ..expression.tree import Call, Number
+from ..expression.tree import Number
 from ..parameters import EVERY_TICK
 from ..problem import Problem
 from . import hits
@@ -15,18 +14,18 @@ from .actor import Actor
 from .actor_controllers import enter_state
 from .content import Content
 from .drawing import shown_quads
-from .program import Program, Step
+from .program import CompiledController, CompiledState
 from .quads import Quad, place
 from .setup import Setup
 from .world import World
 
 MAX_STATE_CHANGES = 2500
-"""Of one player in one tick, after which MUGEN stops too."""
+"""How often one player may change state in a tick. MUGEN stops at the same count."""
 _QUADS_AT_ONCE = 512
 
 
 class Player:
-    """Between ticks, `root` and `world` may be read and changed."""
+    """Interprets CNS tick by tick. Between ticks, `root` and `world` may be read and changed."""
 
     def __init__(
         self,
@@ -54,7 +53,7 @@ class Player:
         if as_helper or (as_helper is None and _is_for_helper(content.states[state])):
             first = self.world.add_actor(self.root, self.root.x, 0.0, self.root.facing)
         first.state = state
-        self._programs: dict[int | None, Program] = {}
+        self._compiled: dict[int | None, CompiledState] = {}
         if self.world.setup.hits and not hits.has_attack(content.states[state]):
             self._enter(first)  # The hit came before this state, or from code that is not here.
             hits.land(first)
@@ -62,7 +61,7 @@ class Player:
     @property
     def notes(self) -> list[Problem]:
         """What could not be read, was skipped or was guessed, in the states that have run."""
-        states = [program.state for program in self._programs.values()]
+        states = [compiled.state for compiled in self._compiled.values()]
         unread = (
             problem
             for problem in self.world.content.problems
@@ -74,14 +73,14 @@ class Player:
     def unfired(self) -> list[tuple[State, Controller]]:
         """The controllers that the player knows and has never run, in the states that have."""
         return [
-            (program.state, step.controller)
-            for program in self._programs.values()
-            for step in program.steps
-            if step.act and step.arguments is None
+            (compiled.state, each.controller)
+            for compiled in self._compiled.values()
+            for each in compiled.controllers
+            if each.act and each.arguments is None
         ]
 
     def play(self, ticks: int) -> Iterator[list[Quad]]:
-        """Each tick's quads, last on top. It runs ahead, so use `step` to act between ticks."""
+        """Yields each tick's quads, last on top. It runs ahead, so use `step` to act between."""
         while ticks > 0:
             batch: list[list[Quad]] = []
             size = 0
@@ -156,39 +155,37 @@ class Player:
         changes = 0
         while (last := self._run(actor, actor.state)) and actor.alive:
             if (changes := changes + 1) >= MAX_STATE_CHANGES:
-                raise _stuck(last, actor)
+                raise _loop_error(last, actor)
             self._enter(actor)
         if not actor.in_hit_pause:
             actor.move(self.world.constant, self.world.screen.local_width)
             actor.time += not actor.entering  # So its helpers, which run later, see the new Time.
         return not actor.in_hit_pause
 
-    def _program(self, number: int | None) -> Program:
-        if number not in self._programs:
+    def _compile(self, number: int | None) -> CompiledState:
+        if number not in self._compiled:
             content = self.world.content
-            state = content.states.get(number) or _stand_in(number, 0 in content.actions)
+            state = content.states.get(number) or _empty_state(number, 0 in content.actions)
             if is_zss(state.file):
                 self.world.note((state.file, 0), _in_zss(state))
-            self._programs[number] = Program(state, self.world)
-        return self._programs[number]
+            self._compiled[number] = CompiledState(state, self.world)
+        return self._compiled[number]
 
     def _enter(self, actor: Actor) -> None:
         if actor.entering:
             actor.entering = False
-            statedef = self._program(actor.state).statedef
+            statedef = self._compile(actor.state).statedef
             enter_state(actor, statedef)
             hits.enter_state(actor, statedef)
 
-    def _run(self, actor: Actor, number: int | None) -> Step | None:
+    def _run(self, actor: Actor, number: int | None) -> CompiledController | None:
         """Returns the controller that cut the state short, if one did."""
-        steps = self._program(number).steps
-        if actor.in_hit_pause:
-            steps = [step for step in steps if step.ignores_hit_pause]
-        for step in steps:
-            if step.condition(actor):
-                step.run(actor)
+        for controller in self._compile(number).controllers:
+            may_run = controller.ignores_hit_pause or not actor.in_hit_pause
+            if may_run and controller.is_triggered(actor):
+                controller.run(actor)
                 if actor.entering or not actor.alive:
-                    return step
+                    return controller
         return None
 
 
@@ -200,28 +197,26 @@ def _in_zss(state: State) -> Message:
     )
 
 
-def _stuck(step: Step, actor: Actor) -> UserError:
+def _loop_error(controller: CompiledController, actor: Actor) -> UserError:
     message = Message(
         "State {number} was entered in a loop of {count} ChangeStates in one tick, which stops "
         "MUGEN. Give this ChangeState a trigger that waits, such as Time > 0.",
         number=actor.state,
         count=MAX_STATE_CHANGES,
     )
-    return UserError("{message}", message=Problem(*step.origin, message).located)
+    return UserError("{message}", message=Problem(*controller.origin, message).located)
 
 
-def _stand_in(number: int | None, has_stance: bool) -> State:
-    """For a state that is not in the files, as the engine's common states often are not."""
+def _empty_state(number: int | None, has_stance: bool) -> State:
+    """Makes a state for a number that is in no file, as common states often are not."""
     standing: Parameters = {"anim": (Number(0),), "velset": (Number(0), Number(0))}
     return State(number, [], standing if number == 0 and has_stance else {})
 
 
 def _is_for_helper(state: State) -> bool:
     """Whether it has a controller that only a helper can run, with no IsHelper trigger on it."""
-    for controller in state.controllers:
-        if controller.kind.lower() in ("destroyself", "bindtoparent", "bindtoroot"):
-            lines = controller.trigger_lines
-            calls = (part for line in lines for part in walk(line) if isinstance(part, Call))
-            if all(call.name.lower() != "ishelper" for call in calls):
-                return True
-    return False
+    return any(
+        controller.kind.lower() in ("destroyself", "bindtoparent", "bindtoroot")
+        and "ishelper" not in controller.trigger_names
+        for controller in state.controllers
+    )

@@ -69,16 +69,16 @@ _PLAYED: dict[str, actors.Act] = {
     "varrangeset": variables.set_range,
     "varrandom": variables.set_random,
 }
-_UNSEEN = frozenset(
+_NOT_VISUAL = frozenset(
     """appendtoclipboard attackdist attackmulset clearclipboard defencemulset displaytoclipboard
     forcefeedback hitadd hitby hitoverride lifeadd lifeset movehitreset nothitby null playerpush
     playsnd poweradd powerset screenbound sndpan stopsnd targetdrop targetlifeadd targetpoweradd
     victoryquote width""".split()  # noqa: SIM905
 )
-"""Controllers that are skipped without a note, as they do not change what is drawn."""
+"""These controllers are skipped without a note, as they do not change what is drawn."""
 
 
-class Step:
+class CompiledController:
     """One controller. Its parameters are compiled when it first runs."""
 
     def __init__(self, controller: Controller, file: str, world: World) -> None:
@@ -91,26 +91,34 @@ class Step:
         persistent = constant(controller.parameters, "persistent")
         self.persistent = 1 if persistent is None else persistent
         self.ignores_hit_pause = bool(constant(controller.parameters, "ignorehitpause"))
-        self.assignments = [self._compile(node, "") for node in controller.assignments]
-        common, *groups = (
+        self.common, *self.groups = (
             [self._compile(node, trigger_key(group, index)) for index, node in enumerate(nodes)]
             for group, nodes in enumerate([controller.trigger_all, *controller.triggers])
         )
-        self.condition = _condition(common, groups)
 
     def _compile(self, node: Expression, key: str) -> Evaluate:
-        file, line = self.origin
-        return compile_line(node, self.world, (file, self.controller.lines.get(key, line)))
+        return compile_line(node, self.world, (self.origin[0], self.controller.lines[key]))
+
+    def is_triggered(self, actor: Actor) -> bool:
+        # These are plain loops, since a generator costs more than most triggers do.
+        for line in self.common:
+            if not line(actor):
+                return False
+        for group in self.groups:
+            for line in group:
+                if not line(actor):
+                    break
+            else:
+                return True
+        return False
 
     def run(self, actor: Actor) -> None:
-        """Call this only when `condition` holds."""
+        """Runs the triggered controller, unless its `persistent` skips this time."""
         if self.persistent != 1:
             skips = actor.skips.get(id(self), 0)
             actor.skips[id(self)] = skips - 1 if skips else (self.persistent or math.inf) - 1
             if skips:
                 return
-        for assignment in self.assignments:
-            assignment(actor)
         controller = self.controller
         if self.act:
             if self.arguments is None:
@@ -119,44 +127,24 @@ class Step:
                 for key, message in omissions(controller, self.world.ikemen):
                     self.world.note((self.origin[0], lines.get(key, controller.line)), message)
             self.act(actor, self.arguments)
-        elif controller.kind.lower() not in _UNSEEN:
+        elif controller.kind.lower() not in _NOT_VISUAL:
             message = Message('"{name}" is not played.', name=excerpt(controller.kind))
             self.world.note(self.origin, message)
 
 
-class Program:
+class CompiledState:
+    """A state whose Statedef and controllers are ready to run."""
+
     def __init__(self, state: State, world: World) -> None:
         self.state = state
         self.statedef = Arguments(world, state.parameters, (state.file, state.line), {})
-        self.steps = [
-            Step(controller, state.file, world)
+        self.controllers = [
+            CompiledController(controller, state.file, world)
             for controller in state.controllers
-            if controller.kind.lower() not in _UNSEEN or _assigns(controller)
+            if controller.kind.lower() not in _NOT_VISUAL or _assigns(controller)
         ]
 
 
 def _assigns(controller: Controller) -> bool:
     parts = (part for node in controller.trigger_lines for part in walk(node))
-    return bool(controller.assignments) or any(
-        isinstance(part, Binary) and part.operator == ":=" for part in parts
-    )
-
-
-def _condition(common: list[Evaluate], groups: list[list[Evaluate]]) -> Evaluate:
-    if not common and len(groups) == 1 and len(groups[0]) == 1:
-        return groups[0][0]
-
-    def holds(lines: list[Evaluate], actor: Actor) -> bool:
-        for line in lines:  # noqa: SIM110 (a generator costs more than most triggers do)
-            if not line(actor):
-                return False
-        return True
-
-    def evaluate(actor: Actor) -> int:
-        if holds(common, actor):
-            for group in groups:
-                if holds(group, actor):
-                    return 1
-        return 0
-
-    return evaluate
+    return any(isinstance(part, Binary) and part.operator == ":=" for part in parts)

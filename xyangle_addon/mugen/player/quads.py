@@ -16,7 +16,7 @@ _IKEMEN_MAX_FOCAL_PIXELS = 2**17
 
 
 class ScreenPose(NamedTuple):
-    """As drawn, in screen pixels: facing and flips are part of the scale and of the angles."""
+    """A sprite's pose in screen pixels. Facing and flips are part of the scale and angles."""
 
     x: float
     y: float
@@ -34,9 +34,9 @@ class ScreenPose(NamedTuple):
 class Quad:
     id: int
     kind: str
-    """Whose it is: "explod", "helper" or "player"."""
+    """What draws it: "explod", "helper" or "player"."""
     serial: int
-    """Unique to one Explod or helper, where several may share an `id`."""
+    """A number that is unique to one Explod or helper, whereas several may share an `id`."""
     anim: int
     sprite: tuple[int, int]
     priority: int
@@ -60,14 +60,14 @@ class Quad:
     w: Floats = field(init=False)
     """(4,): each corner's distance from the eye, where the screen is at 1."""
     clipped: bool = field(init=False)
-    """Partly behind the eye or past Ikemen's depth range, so not drawn whole."""
+    """Whether it is partly behind the eye or past Ikemen's depth range, so not drawn whole."""
 
 
 _UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
 
 def place(quads: Sequence[Quad]) -> None:
-    """Works out their corners: many at once, since numpy's cost is in the calls."""
+    """Works out the corners of many quads at once, since numpy's cost is in its calls."""
     if not quads:
         return
     table = np.array([quad.pose + quad.box for quad in quads])

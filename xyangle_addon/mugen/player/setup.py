@@ -10,15 +10,15 @@ from ..engine import Engine, Screen
 class Setup:
     engine: Engine = Engine.MUGEN
     size: tuple[int, int] = Screen().size
-    """In screen pixels, of the fight."""
+    """The size of the picture of the fight, in screen pixels."""
     facing: int = 1
     axis: tuple[float, float] | None = None
     """The character's axis in screen pixels. None is where a round starts."""
     zoom: float = 1.0
     seed: int = 0
-    """Of `Random`."""
+    """The seed of the trigger `Random`."""
     fvars: Mapping[int, float] = field(default_factory=dict)
-    """The character's own, at the start."""
+    """The values of the character's fvars at the start, by index."""
     hits: bool = False
     """Whether every HitDef lands."""
     window: tuple[int, int] | None = None
@@ -26,7 +26,7 @@ class Setup:
 
     @property
     def start(self) -> tuple[float, float]:
-        """By default, the starting place on the engines' stock stages."""
+        """The character's axis on screen: by default, where a round starts on a stock stage."""
         if self.axis is not None:
             return self.axis
         width, height = self.size

@@ -44,7 +44,7 @@ def _element(actor: Actor, ahead: int) -> Value:
 
 
 def _time_test(name: str, value: str) -> Evaluate:
-    """AnimElem or TimeMod. Both engines ignore the operator before `value`, even `!=`."""
+    """Compiles AnimElem or TimeMod. Both engines ignore the operator before `value`, even `!=`."""
     match = _TIME_TEST.fullmatch(value)
     assert match is not None
     number, low, high = (leading_integer(match[group]) for group in (1, 4, 5))
@@ -87,7 +87,7 @@ def _root(world: World, actor: Actor) -> Actor | None:
     return world.root if actor.parent else None
 
 
-_WHOLE: dict[str, Evaluate] = {
+_INTEGERS: dict[str, Evaluate] = {
     "time": attrgetter("time"),
     "statetime": attrgetter("time"),
     "facing": attrgetter("facing"),
@@ -101,14 +101,14 @@ _WHOLE: dict[str, Evaluate] = {
     "tickspersecond": lambda _: TICKS_PER_SECOND,
     "ishelper": lambda a: int(a.parent is not None),
 }
-_WHOLE_IN_WORLD: dict[str, InWorld] = {
+_INTEGERS_IN_WORLD: dict[str, InWorld] = {
     "gametime": lambda w, _: w.tick,
     "roundstate": lambda w, _: w.round_state,
     "random": lambda w, _: w.random.randrange(1000),
     "numexplod": lambda w, a: len(w.explods_of(a, -1)),
     "numhelper": lambda w, _: len(w.helpers(0)),
 }
-_FIXED: dict[str, Callable[[World], float]] = {
+_CONSTANT: dict[str, Callable[[World], float]] = {
     "gamewidth": lambda w: w.game_size[0],
     "gameheight": lambda w: w.game_size[1],
     "screenwidth": lambda w: w.screen.local_width,
@@ -121,7 +121,7 @@ _FIXED: dict[str, Callable[[World], float]] = {
     "topedge": lambda w: w.top,
     "bottomedge": lambda w: w.top + w.height,
 }
-_FRACTIONAL: dict[str, InWorld] = {
+_FLOATS: dict[str, InWorld] = {
     "pos x": lambda _, a: a.x,
     "pos y": lambda _, a: a.y,
     "vel x": lambda _, a: a.vel_x,
@@ -133,7 +133,7 @@ _FRACTIONAL: dict[str, InWorld] = {
     **_distances("parentdist", _parent),
     **_distances("rootdist", _root),
 }
-_OF_NUMBER: dict[str, Callable[[World, Actor, int], Value]] = {
+_WITH_ARGUMENT: dict[str, Callable[[World, Actor, int], Value]] = {
     "ishelper": lambda w, a, n: int(a.parent is not None and a.id == n),
     "numexplod": lambda w, a, n: len(w.explods_of(a, n)),
     "numhelper": lambda w, a, n: len(w.helpers(n)),
@@ -163,7 +163,7 @@ _GUESSES = {
     **dict.fromkeys(("life", "lifemax", "p2life"), 1000),
     "powermax": 3000,
 }
-"""All others are 0."""
+"""The answers of triggers that depend on a fight. All others give 0."""
 _GUESSED_WORDS = {"p2statetype": "S", "p2movetype": "I", "teammode": "SINGLE"}
 
 
@@ -175,22 +175,22 @@ class LineTriggers:
 
     def trigger(self, call: Call, arguments: Sequence[Evaluate]) -> Evaluate:
         name, world = call.name.lower(), self.world
-        if len(arguments) == 1 and (of_number := _OF_NUMBER.get(name)):
+        if len(arguments) == 1 and (of_number := _WITH_ARGUMENT.get(name)):
             [number] = arguments
             return lambda actor: of_number(world, actor, to_integer(number(actor)))
         if len(arguments) == 1 and name in _REFERENCE_WIDTHS:
             ratio = self.world.screen.local_width / _REFERENCE_WIDTHS[name]
             return lambda actor: single(arguments[0](actor) * ratio)
-        if name in _WHOLE:
-            return _WHOLE[name]
-        if name in _WHOLE_IN_WORLD:
-            return partial(_WHOLE_IN_WORLD[name], world)
+        if name in _INTEGERS:
+            return _INTEGERS[name]
+        if name in _INTEGERS_IN_WORLD:
+            return partial(_INTEGERS_IN_WORLD[name], world)
         if name in _AFTER_HITS and world.setup.hits:
             return _AFTER_HITS[name]
-        if name in _FIXED:
-            fixed = single(_FIXED[name](self.world))
+        if name in _CONSTANT:
+            fixed = single(_CONSTANT[name](self.world))
             return lambda _: fixed
-        if measure := _FRACTIONAL.get(name):
+        if measure := _FLOATS.get(name):
             return lambda actor: single(measure(world, actor))
         if name == "gameoption" and (side := _WINDOW_OPTIONS.get(_option_name(call))) is not None:
             return lambda _: world.window[side]
@@ -244,7 +244,7 @@ class LineTriggers:
         return self.noting(message, evaluate)
 
     def noting(self, message: Message, evaluate: Evaluate, once: bool = False) -> Evaluate:
-        """Makes its note when first evaluated, since most lines never are."""
+        """Wraps `evaluate` to make a note when it first runs, since most lines never do."""
         noted = False
 
         def evaluate_and_note(actor: Actor) -> Value:

@@ -1,8 +1,7 @@
 """The stage, with all that is on it."""
 
-import heapq
 from collections import defaultdict
-from itertools import count
+from itertools import count, filterfalse
 from random import Random
 
 from ...messages import Message
@@ -28,7 +27,7 @@ _USUAL_CONSTANTS = {
 
 
 class World:
-    """The camera stays on the centre of the stage, and the opponent stands still."""
+    """The stage and all on it. The camera stays on its centre, and the opponent stands still."""
 
     def __init__(self, content: Content, setup: Setup) -> None:
         self.content, self.setup = content, setup
@@ -54,14 +53,13 @@ class World:
         self.super_pause = False
         self.pause_time = 0
         self.darkener: Actor | None = None
-        """Whose SuperPause darkens the screen."""
+        """The player whose SuperPause darkens the screen."""
         self.notes: dict[tuple[str, int, str], Problem] = {}
         self.explods: dict[int, Explod] = {}
         self._owned: dict[Actor, dict[int, list[Explod]]] = defaultdict(dict)
         """Each player's Explods, by their ID."""
         self.explod_limit = _IKEMEN_EXPLODS if self.ikemen else MAX_EXPLODS
-        self._free_slots = list(range(self.explod_limit))
-        self._explods_made = 0
+        self._explod_serials = count(-1, -1)  # Negative, to leave the engines' IDs to the players.
         self._serials = count(MAX_HELPERS)  # MUGEN's first ID.
         self.actors: list[Actor] = []
         x = single(setup.start[0] / self.stage_scale - self.width / 2)
@@ -79,7 +77,7 @@ class World:
             self.notes.setdefault((*origin, message.template), Problem(*origin, message))
 
     def pause(self, ticks: int, is_super: bool = False) -> None:
-        """The pause starts on the next tick."""
+        """Starts a pause on the next tick."""
         self.pause_time, self.super_pause = ticks, is_super
 
     def add_actor(self, parent: Actor | None, x: float, y: float, facing: int) -> Actor:
@@ -90,7 +88,7 @@ class World:
         return actor
 
     def helpers(self, identity: int) -> list[Actor]:
-        """An ID of 0 or less means all of them."""
+        """Returns the living helpers with this ID, or all of them for an ID of 0 or less."""
         found = (actor for actor in self.actors if actor.parent and actor.alive)
         return [actor for actor in found if identity <= 0 or actor.id == identity]
 
@@ -99,7 +97,7 @@ class World:
         return next((actor for actor in everyone if actor.serial == serial and actor.alive), None)
 
     def explods_of(self, owner: Actor, identity: int) -> list[Explod]:
-        """A negative ID means all of them."""
+        """Returns the owner's Explods with this ID, or all of them for a negative ID."""
         if identity < 0:
             return [explod for group in self._owned[owner].values() for explod in group]
         return self._owned[owner].get(identity, [])
@@ -112,23 +110,21 @@ class World:
         return explod.owner.in_hit_pause and not explod.ignores_hit_pause
 
     def is_darkened(self, actor: Actor) -> bool:
-        """Ikemen spares the player who paused, those who share his palette, and their Explods."""
+        """Whether Ikemen dims a player. It spares the one who paused and all with his palette."""
         darkener = self.darkener if self.ikemen and self.paused and self.super_pause else None
         return darkener is not None and darkener.palette_owner is not actor.palette_owner
 
     def add_explod(self, owner: Actor, identity: int) -> Explod | None:
-        if not self._free_slots:
+        slot = next(filterfalse(self.explods.__contains__, range(self.explod_limit)), None)
+        if slot is None:
             return None
-        slot = heapq.heappop(self._free_slots)
-        # Negative serials keep the players' IDs as the engines count them.
-        self._explods_made += 1
-        explod = self.explods[slot] = Explod(-self._explods_made, identity, owner=owner, slot=slot)
+        explod = Explod(next(self._explod_serials), identity, owner=owner, slot=slot)
+        self.explods[slot] = explod
         self._owned[owner].setdefault(identity, []).append(explod)
         return explod
 
     def remove_explod(self, explod: Explod) -> None:
         del self.explods[explod.slot]
-        heapq.heappush(self._free_slots, explod.slot)
         group = self._owned[explod.owner][explod.id]
         group.remove(explod)
         if not group:

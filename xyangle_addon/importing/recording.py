@@ -1,4 +1,4 @@
-"""Playing code and noting each sprite's pose on each tick."""
+"""Playing code and recording each sprite's pose on each tick."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..geometry.arrays import Floats
 from ..messages import UserError
 from ..mugen.air import Action
 from ..mugen.engine import FULL_ALPHA
@@ -23,58 +23,64 @@ from ..progress import Steps
 MAX_POSES = 2_000_000
 MAX_SPRITES = 2000
 
-X, Y, WIDTH, HEIGHT, XANGLE, YANGLE, ANGLE, FOCAL = range(8)
-TICK, SOURCE, BEHIND, PRIORITY, ON_TOP, ANIM_TIME, HAS_TRANS = range(8, 15)
-"""The columns of a sighting. Subtracting is a negative SOURCE."""
+POSE = np.dtype(
+    [("position", float, 2), ("scale", float, 2), ("angles", float, 3)]
+    + [(name, float) for name in ("focal_length", "tick", "source", "behind", "priority")]
+    + [(name, float) for name in ("on_top", "anim_time", "has_trans")]
+)
+"""A sprite on one tick, in screen pixels. Subtracting is a negative `source` alpha."""
+Poses = NDArray[np.void]
 
 
-class Identity(NamedTuple):
-    """An Explod or helper counts as a new sprite when its anim changes or starts again."""
+class SpriteId(NamedTuple):
+    """Names a sprite. An Explod or helper is a new one when its anim changes or starts again."""
 
     kind: str
     id: int
     anim: int
     sprite: Key
-    born: int
-    twin: int
+    first_tick: int
+    duplicate: int
     """Numbers the sprites that are equal in all the other fields."""
 
 
 @dataclass
-class Sighting:
+class History:
+    """One sprite, from the tick on which it appeared."""
+
     first: Entity
     """A copy of the Explod or player as it was when it appeared."""
     rows: list[tuple[float, ...]] = field(default_factory=list)
     follows: bool = True
     """Whether it was bound to the player on all of its ticks, be it through a helper."""
 
-    def table(self, ticks: int) -> Floats:
-        table = np.array(self.rows, np.float64)
-        return table[: np.searchsorted(table[:, TICK], ticks)]
+    def poses(self, ticks: int) -> Poses:
+        poses: Poses = np.array(self.rows, float).view(POSE)[:, 0]
+        return poses[poses["tick"] < ticks]
 
 
-class Sightings:
-    """All that one run draws. `actions` are the whole ones, which the character is seen in."""
+class Recorder:
+    """Records all that one run draws. The character's own sprites come from `actions`."""
 
     def __init__(self, player: Player, actions: Mapping[int, Action]) -> None:
         self.player, self._actions = player, actions
-        self.sprites: dict[Identity, Sighting] = {}
+        self.sprites: dict[SpriteId, History] = {}
         """Explods and helpers, in the order in which they appeared."""
-        self.own: dict[Identity, Sighting] = {}
+        self.own: dict[SpriteId, History] = {}
         """The character's own sprites, while it is in the move."""
         self.ticks = 0
-        """Up to the last on which an Explod or helper is there."""
+        """How many ticks there are up to the last on which an Explod or helper is drawn."""
         self.ticks_in_state = 0
         """How long the character stayed in the state that it began in."""
         self.travels = False
         """Whether the character moved or turned."""
         self.pauses: set[bool] = set()
-        """For each kind of pause before the last sprite went, whether it is a SuperPause."""
+        """The kinds of pause before the last sprite went: True for a SuperPause, else False."""
         self._pauses_so_far: set[bool] = set()
-        self._current: dict[object, Sighting] = {}
+        self._current: dict[object, History] = {}
 
-    def watch(self, limit: int) -> Steps[None]:
-        """Until nothing more can appear."""
+    def run(self, limit: int) -> Steps[None]:
+        """Plays until nothing more can appear, or for `limit` ticks."""
         player, poses = self.player, 0
         root, world = player.root, player.world
         state, start = root.state, (root.x, root.y, root.facing)
@@ -110,32 +116,32 @@ class Sightings:
         return quads
 
     def _record(self, tick: int, quads: list[Quad]) -> None:
-        twins: Counter[object] = Counter()
+        duplicates: Counter[object] = Counter()
         for quad in sorted(quads, key=lambda quad: abs(quad.serial)):
             key, entity = (quad.serial, quad.anim, quad.sprite), quad.entity
-            sighting = self._current.get(key)
-            if sighting is None or (not quad.anim_time and self._restarts(quad, sighting, tick)):
+            history = self._current.get(key)
+            if history is None or (not quad.anim_time and self._restarts(quad, history, tick)):
                 alike = (quad.kind, quad.id, quad.anim, quad.sprite)
-                twins[alike] += 1
-                sighting = self._current[key] = Sighting(replace(entity))
+                duplicates[alike] += 1
+                history = self._current[key] = History(replace(entity))
                 found = self.own if quad.kind == "player" else self.sprites
-                found[Identity(*alike, tick, twins[alike])] = sighting
-            sighting.follows &= _carrier(entity) is self.player.root
+                found[SpriteId(*alike, tick, duplicates[alike])] = history
+            history.follows &= _bind_root(entity) is self.player.root
             source, behind = quad.alpha if quad.blend else (FULL_ALPHA, 0)
             source = -source if quad.blend == "sub" else source
             on_top = isinstance(entity, Explod) and entity.on_top != 0
             style = tick, source, behind, quad.priority, on_top, quad.anim_time
-            sighting.rows.append((*quad.pose[:TICK], *style, entity.blending is not None))
+            history.rows.append((*quad.pose[:8], *style, entity.blending is not None))
 
-    def _restarts(self, quad: Quad, sighting: Sighting, tick: int) -> bool:
+    def _restarts(self, quad: Quad, history: History, tick: int) -> bool:
         """Whether an action of several frames goes back to its start, with no tick between."""
-        last, action = sighting.rows[-1], self._actions[quad.anim]
-        was_further = action.frame_index(int(last[ANIM_TIME]) + 1) > 0 and last[ANIM_TIME] > 0
-        return quad.kind != "player" and last[TICK] == tick - 1 and was_further
+        last, action = np.array(history.rows[-1], float).view(POSE)[0], self._actions[quad.anim]
+        was_further = last["anim_time"] > 0 and action.frame_index(int(last["anim_time"]) + 1) > 0
+        return bool(quad.kind != "player" and last["tick"] == tick - 1 and was_further)
 
 
-def _carrier(entity: Entity) -> Entity:
-    """What it moves with in the end. Helpers are bound only to older ones."""
+def _bind_root(entity: Entity) -> Entity:
+    """Follows the binds to what the entity moves with. Helpers bind only to older ones."""
     while entity.bind_time and entity.bound_to:
         entity = entity.bound_to
     return entity
