@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .commands import check, convert, export, play, remove, snippet
+from .commands import angles, check, convert, export, play, remove, snippet
 from .install.errors import NeedsConsent
 from .messages import UserError, with_flags
 
@@ -18,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="xyangle", description="3D sprite effects for MUGEN 1.1 and Ikemen GO."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (export, convert, snippet, check, play, remove):
+    for command in (angles, export, convert, snippet, check, play, remove):
         command.add_parser(commands)
     for stream in (sys.stdout, sys.stderr):
         # A Windows console may lack the letters of a Japanese name.

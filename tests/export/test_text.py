@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -29,10 +30,10 @@ def test_keyframes_are_one_readable_controller_for_each_change():
     export = build(effect(sprite(4, rotation=poses)), ROTATION)
     assert export.text.count("type = ModifyExplod") == 3 + 1  # And the one that keeps it alive.
     assert (
-        "Time = [1,2]\r\nid = 7000\r\nxangle = 30\r\nyangle = 40\r\nangle = 50\r\n; y1 = "
+        "Time = [1,2]\r\nid = 7000\r\nxangle = 30\r\nyangle = 40\r\nangle = 50\r\n; YXY "
         in export.text
     )
-    y1, x2, y3 = re.findall(r"; y1 = (.*), x2 = (.*), y3 = (.*)\r", export.text)[1]
+    y1, x2, y3 = re.findall(r"; YXY (.*), (.*), (.*)\r", export.text)[1]
     assert degrees_between(rotation([float(y1), float(x2), float(y3)], Angles.YXY), poses[1]) < 0.02
 
 
@@ -41,7 +42,22 @@ def test_a_long_tumble_leaves_room_in_the_state(ticks):
     scene = effect(sprite(ticks, rotation=turning("zxy", np.arange(ticks)[:, None] * (1, 2, 3))))
     export = build(scene, ROTATION)
     assert export.controllers <= 400 and ("cond(" in export.text) == (ticks > 400)
+    assert ("packed into tables" in str(export.notes)) == (ticks > 400)
     assert worst_miss(scene, export, ROTATION) < 0.02
+
+
+@pytest.mark.parametrize("more", [{}, {"state": 9000}, {"loop": True, "start_time": 3}])
+@pytest.mark.parametrize("rotation_only", [False, True])
+def test_yxy_keyframes_convert_once_for_each_sprite(rotation_only, more):
+    turns = turning("zxy", np.arange(30)[:, None] * (1, 2, 3))
+    path = np.arange(30)[:, None] * (1, -1, 0.5) * (not rotation_only)
+    scene = effect(sprite(30, "A", rotation=turns, position=path), sprite(30, rotation=turns.inv()))
+    plain = Options(keyframes=True, rotation_only=rotation_only, **more)
+    options = replace(plain, yxy_fvar=34)
+    export = build(scene, options)
+    assert export.text.count("YXY to XYZ") == 2 and export.text.count("atan") == 2 * 3
+    assert len(export.text) < 1.8 * len(build(scene, plain).text)
+    assert worst_miss(scene, export, options, ticks=70) < 0.03
 
 
 @given(NAMES)

@@ -32,15 +32,19 @@ def open_blend(path: Path | None) -> None:
         ) from error
 
 
-def named_job(
-    objects: Sequence[str], bones: Sequence[Sequence[str]], collection: str | None, installing: bool
-) -> ExportJob:
+def named_things(objects: Sequence[str], bones: Sequence[Sequence[str]]) -> list[Any]:
     things = [_named(bpy.data.objects, name) for name in objects]
     for armature, bone in bones:
         things.append(_named(getattr(_named(bpy.data.objects, armature).pose, "bones", {}), bone))
+    return things
+
+
+def named_job(
+    objects: Sequence[str], bones: Sequence[Sequence[str]], collection: str | None, installing: bool
+) -> ExportJob:
     return read_job(
         bpy.context,
-        things=things,
+        things=named_things(objects, bones),
         collection=None if collection is None else _collection(collection),
         installing=installing,
     )

@@ -1,12 +1,24 @@
 """The subcommands. Each module has `add_parser(commands)`, whose parser sets `run`."""
 
 import argparse
+import importlib.util
 import math
 import re
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from ..export.ranges import Range
+from ..messages import UserError
+
+
+def require_blender(command: str) -> None:
+    if "bpy" not in sys.modules and importlib.util.find_spec("bpy") is None:
+        raise UserError(
+            "Exporting needs Blender. Run: blender FILE.blend -c xyangle {command} ... "
+            "Or install the bpy package.",
+            command=command,
+        )
 
 
 def accept_negative_numbers(parser: argparse.ArgumentParser) -> None:

@@ -1,7 +1,6 @@
 """`xyangle export`: a .blend's effect as code, or into a character."""
 
 import argparse
-import importlib.util
 import sys
 from contextlib import closing
 from dataclasses import fields, replace
@@ -12,7 +11,7 @@ from ..export import ranges
 from ..messages import Message, UserError, with_flags
 from ..mugen.engine import TICKS_PER_SECOND, Engine
 from ..progress import finish
-from . import accept_negative_numbers, number_in
+from . import accept_negative_numbers, number_in, require_blender
 
 if TYPE_CHECKING:
     from ..blender.export.job import ExportJob
@@ -122,11 +121,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if "bpy" not in sys.modules and importlib.util.find_spec("bpy") is None:
-        raise UserError(
-            "Exporting needs Blender. Run: blender FILE.blend -c xyangle export ... "
-            "Or install the bpy package."
-        )
+    require_blender("export")
     from ..blender import command
 
     if args.all and (flag := next((f for f in _OF_ONE_EFFECT if _is_given(args, f)), None)):

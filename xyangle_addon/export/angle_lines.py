@@ -29,7 +29,7 @@ def still_lines(angles: Floats, blend: Blend, options: Options) -> str:
 
 
 def animated_lines(sprite: Sprite, options: Options) -> str:
-    """They follow the state's Time. Before the start, and after the end, the pose holds."""
+    """Returns the angles as expressions of Time. The pose holds before and after the range."""
     angles = track_angles(sprite.rotation, Angles.XYZ).T.astype(np.float64)
     ticks, start = angles.shape[1], options.start_time
     clock, first = (binary("%", TIME - start, ticks), 0) if options.loop else (TIME, start)
@@ -56,8 +56,8 @@ def animated_lines(sprite: Sprite, options: Options) -> str:
     return text
 
 
-def unsaid(sprite: Sprite) -> list[Message]:
-    """What Blender shows of the pose that three angles cannot."""
+def pose_warnings(sprite: Sprite) -> list[Message]:
+    """Returns a warning for each part of the pose that three angles cannot express."""
     notes = []
     if (sprite.scale < 0).any():
         notes.append(

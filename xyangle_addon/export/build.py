@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ..effect.model import Art, Effect, anim_numbers
+from ..effect.model import Art, Blend, Effect, anim_numbers
 from ..messages import Message, UserError
 from ..mugen.controllers import Controller, State
 from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
@@ -77,7 +77,17 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         options = replace(options, start_time=0)
     first_tick = options.start_time if options.pasted and not options.loop else 0
     planner = Planner(effect, options, artwork.anims, first_tick)
-    each_change = options.keyframes and _keyframe_count(planner.plans) <= PASTED_CONTROLLERS
+    count = sum(plan.keyframe_count for plan in planner.plans) if options.keyframes else 0
+    each_change = 0 < count <= PASTED_CONTROLLERS
+    if count > PASTED_CONTROLLERS:
+        planner.notes.append(
+            Message(
+                "The keyframes need {count} controllers and a state has room for {most}, so the "
+                "values are packed into tables. For one controller a tick, shorten the range.",
+                count=count,
+                most=PASTED_CONTROLLERS,
+            )
+        )
     if each_change and options.yxy_fvar is None:
         planner.add_yxy_comments()
     if options.pasted:
@@ -88,7 +98,10 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         states = _self_contained(planner.plans, helper, options, ticks, each_change)
         start = checked_text([State(None, [starter(effect, given)])], options)
         about_fight = helper.notes
-    states[0].heading = _heading(options, ticks, start)
+    if options.for_own_explod:
+        states[0].heading = _own_explod_heading(planner.plans, options, each_change)
+    else:
+        states[0].heading = _heading(options, ticks, start)
     text = checked_text(states, options)
     controllers = sum(len(state.controllers) for state in states)
     report = Message(
@@ -133,7 +146,7 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
     if options.yxy_fvar is not None:
         fvar_range(options.yxy_fvar, 6)
     turning = any(turns_at_run_time(sprite, options) for sprite in effect.sprites)
-    if turning and options.pasted and options.format is not Format.CSV:
+    if turning and options.pasted and not (options.format is Format.CSV or options.for_own_explod):
         raise UserError(
             "Steering and twist need a helper's variables. Use Own Helper, or clear them."
         )
@@ -149,10 +162,6 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
 def _left_out(effect: Effect, options: Options) -> list[Message]:
     note = Message("Pasted code has no boxes, and none of your own controllers. Use Own Helper.")
     return [note] if effect.boxes or any(code_lines(options.own_code.text)) else []
-
-
-def _keyframe_count(plans: Sequence[Plan]) -> int:
-    return sum(len(plan.changes()) + 2 * len(plan.runs) + 1 for plan in plans)
 
 
 def _body(
@@ -174,7 +183,7 @@ def _pasted(
     if len(body) > PASTED_CONTROLLERS and options.target is Engine.MUGEN:
         raise UserError(
             "The effect needs {count} controllers, too many to paste into one state. Use "
-            "Own Helper, which can take several.",
+            "fewer objects, or export with Own Helper, which can take several states.",
             count=len(body),
         )
     return State(None, body)
@@ -188,6 +197,23 @@ def _self_contained(
     if (needed := helper.clock(max(len(body), 2 * len(plans)))) != clock:
         shared, body = _body(plans, options, needed, ticks, each_change)
     return helper.states(shared, body)
+
+
+def _own_explod_heading(
+    plans: Sequence[Plan], options: Options, each_change: bool
+) -> tuple[str, ...]:
+    (first, last), one = plans[0].runs[0], plans[0].explod_id
+    ids = f"id = {one}" + f" to {plans[-1].explod_id}" * (len(plans) > 1)
+    lines = [
+        f"XYangle keyframes for Time = {first} to {last}. Paste them into the state of your move.",
+        "If you have no Explod yet, give the one below your anim and pos.",
+        f'If you have one, delete the part "the Explod", and change {ids} to your ID.',
+    ]
+    if options.target is Engine.MUGEN and any(p.sprite.blend is Blend.NORMAL for p in plans):
+        lines += [REPEAT_TRANS, "With the sprite's Blend set to Add, XYangle writes trans for you."]
+    if not each_change:
+        lines.append("A state cannot hold one controller a tick, so cond picks each tick's value.")
+    return tuple(lines)
 
 
 def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:

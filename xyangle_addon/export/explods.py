@@ -1,7 +1,8 @@
 """The controllers of one sprite: make it, move it, remove it."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,17 +12,28 @@ from ..effect.model import Sprite
 from ..geometry.arrays import Floats
 from ..geometry.euler import Angles
 from ..mugen.controllers import Controller, Parameters
-from ..mugen.expression.build import TIME, Formula, between, binary, call, formula, negation, nodes
+from ..mugen.expression.build import (
+    TIME,
+    Formula,
+    assign,
+    between,
+    binary,
+    call,
+    formula,
+    negation,
+    nodes,
+)
 from ..mugen.expression.printer import number_text
-from ..mugen.expression.tree import Expression, Number, Piecewise, Word
+from ..mugen.expression.tree import Binary, Expression, Number, Piecewise, Word
 from ..mugen.printing import plain_text
 from .anchors import postype
+from .conversion import convert
 from .curves import Curves
 from .lease import FIRST_TERM, renewal
 from .lines import line_cuts
 from .options import Options
 from .parameters import ExplodParameters
-from .variables import Shared, focal_length
+from .variables import Shared, angle_fvars, focal_length
 
 P1 = (Word("p1"),)
 FOR_EVER = 1_000_000_000
@@ -53,8 +65,18 @@ class Plan:
         curves = self.curves
         return curves.system is not Angles.XYZ or any(c.constant != 0 for c in curves.rotation)
 
-    def changes(self) -> list[int]:
-        return sorted({start for curve in self.curves for start in curve.starts})
+    @property
+    def keyframe_count(self) -> int:
+        """The most controllers that it needs if every change gets one."""
+        curves, others = self.curves, 2 * len(self.runs) + 1
+        if curves.system is Angles.YXY:
+            others += len(change_ticks(curves.rotation)) + 1
+            curves = replace(curves, rotation=[])
+        return len(change_ticks(curves)) + others
+
+
+def change_ticks(curves: Iterable[Curve]) -> list[int]:
+    return sorted({start for curve in curves for start in curve.starts})
 
 
 def lens_parameters(options: Options) -> Parameters:
@@ -69,13 +91,20 @@ def pause_parameters(options: Options) -> Parameters:
 
 
 def sprite_controllers(plan: Plan, shared: Shared, end: int, each_change: bool) -> list[Controller]:
-    """`end` is the tick after the effect's last. With `each_change`, a value that changes gets a
-    new ModifyExplod."""
-    first, stop = plan.runs[0][0], plan.runs[-1][1] + 1
-    # Keyframes are there to be read, so their lease has a controller to itself.
-    leased = shared.options.pasted and not each_change
+    """Returns the controllers that make, move and remove one sprite.
+
+    `end` is the tick after the effect's last. With `each_change`, every change of a value gets a
+    controller of its own.
+    """
+    options, first, stop = shared.options, plan.runs[0][0], plan.runs[-1][1] + 1
+    setters = []
+    if each_change and plan.curves.system is Angles.YXY:
+        setters = _yxy_keyframes(plan, shared, stop)
+        plan = replace(plan, curves=replace(plan.curves, rotation=[]))
+    # Keyframes are there to be read and reused, so their lease has a controller to itself.
+    leased = options.pasted and not (each_change or options.for_own_explod)
     whole = _parameters(plan, shared, first, stop, leased)
-    cuts = plan.changes() if each_change else line_cuts(whole)
+    cuts = change_ticks(plan.curves) if each_change else line_cuts(whole)
     spans = list(pairwise([first, *(cut for cut in cuts if cut > first), stop]))
     poses = (
         [_parameters(plan, shared, *span, leased) for span in spans] if len(spans) > 1 else [whole]
@@ -87,24 +116,47 @@ def sprite_controllers(plan: Plan, shared: Shared, end: int, each_change: bool) 
         and all(pose.values.get(key) == values for pose in poses)
     }
     moving = {key for pose in poses for key in pose.values} - set(fixed)
-    controllers = _removers(plan, shared, end) + _makers(plan, shared, fixed)
+    makers, removers = _makers(plan, shared, fixed), _removers(plan, shared, end)
+    # A loop may remove an Explod and make it again on one tick, so removal normally comes first.
+    controllers = makers + removers if options.for_own_explod else removers + makers
     restated = moving | {*_BLEND_KEYS}
-    if shared.options.pasted:  # Only a new `postype` takes an Explod round when its owner turns.
+    if leased:  # Only a new `postype` takes an Explod round when its owner turns.
         restated.add("pos")
-        if each_change:
-            controllers.append(_lease(plan, shared, fixed, (first, stop)))
-            restated -= fixed.keys() & {"pos"}
-    if each_change and plan.turns:
+    elif options.pasted:
+        controllers.append(_lease(plan, shared, fixed, (first, stop)))
+    if (each_change and plan.turns) or options.for_own_explod:
         restated |= {*Angles.XYZ.names}
-    if moving or (each_change and len(poses) > 1):
-        controllers += [
-            _modifier(plan, shared, pose, span, restated)
+    modifiers = []
+    if moving or (each_change and len(poses) > 1) or options.for_own_explod:
+        modifiers = [
+            _modifier(plan, shared, pose, span, restated, each_change)
             for pose, span in zip(poses, spans, strict=True)
         ]
+    name = plain_text(plan.sprite.name)
     (width, height), (x, y) = plan.sprite.art.size, plan.sprite.art.axis
     about = f"anim {plan.anim}, a {width}x{height} sprite with its axis at {x},{y}"
-    controllers[0].heading = (f"--- {plain_text(plan.sprite.name)}: {about}",)
-    return controllers
+    if options.for_own_explod:
+        about = f"the Explod, in {len(controllers)} controllers ({about})"
+        modifiers[0].heading = (f"--- {name}: the keyframes",)
+    controllers[0].heading = (f"--- {name}: {about}",)
+    return controllers + setters + modifiers
+
+
+def _yxy_keyframes(plan: Plan, shared: Shared, stop: int) -> list[Controller]:
+    """Returns a controller for each change of y1, x2 and y3, and one that converts them to XYZ."""
+    assert shared.options.yxy_fvar is not None
+    yxy, xyz = angle_fvars(shared.options.yxy_fvar)
+    ticks = change_ticks(plan.curves.rotation)
+
+    def null(low: int, high: int, assignments: list[Binary], label: str) -> Controller:
+        triggers = [[between(shared.clock, low, high - 1).node]]
+        return Controller("Null", triggers, {}, _started(shared), assignments, label)
+
+    setters = []
+    for span in pairwise([*ticks, stop]):
+        values = (_part(curve, shared.clock, *span) for curve in plan.curves.rotation)
+        setters.append(null(*span, [*map(assign, yxy, values)], plan.sprite.name))
+    return [*setters, null(ticks[0], stop, convert(yxy, Angles.YXY, Angles.XYZ, xyz), "YXY to XYZ")]
 
 
 def _parameters(plan: Plan, shared: Shared, low: int, high: int, leased: bool) -> ExplodParameters:
@@ -175,8 +227,10 @@ def _makers(plan: Plan, shared: Shared, fixed: Parameters) -> list[Controller]:
 
 
 def _due(plan: Plan, shared: Shared, first: int, last: int) -> Formula:
-    """It is tried on every tick, so that a sprite that found no room appears once there is some."""
+    """Returns the Explod's trigger. It retries, so a sprite that found no room appears later."""
     options, missing = shared.options, negation(call("NumExplod", plan.explod_id))
+    if options.for_own_explod:  # Made later, it would miss a keyframe.
+        return binary("=", shared.clock, first)
     if options.pasted:  # The Explod of a state that is entered again has a tick left to live.
         starts = (TIME, options.start_time) if plan.lasts else (shared.clock, first)
         missing = binary("||", binary("=", *starts), missing)
@@ -186,22 +240,28 @@ def _due(plan: Plan, shared: Shared, first: int, last: int) -> Formula:
 
 
 def _modifier(
-    plan: Plan, shared: Shared, pose: ExplodParameters, span: tuple[int, int], keys: set[str]
+    plan: Plan,
+    shared: Shared,
+    pose: ExplodParameters,
+    span: tuple[int, int],
+    keys: set[str],
+    each_change: bool,
 ) -> Controller:
+    if each_change and shared.options.for_own_explod:
+        span = span[0], span[0] + 1
     parameters = {key: values for key, values in pose.values.items() if key in keys}
     controller = _modifying(plan, shared, span, parameters)
     controller.assignments = pose.scratch.assignments
     if plan.other_angles is not None:
         angles = plan.other_angles[span[0] - plan.runs[0][0]].tolist()
-        pairs = zip(Angles.YXY.names, angles, strict=True)
-        controller.remark = ", ".join(
-            f"{n} = {number_text(a).removesuffix('.0')}" for n, a in pairs
-        )
+        controller.remark = "YXY " + ", ".join(number_text(a).removesuffix(".0") for a in angles)
     return controller
 
 
 def _lease(plan: Plan, shared: Shared, fixed: Parameters, span: tuple[int, int]) -> Controller:
-    parameters = {key: fixed[key] for key in ("pos", *_BLEND_KEYS) if key in fixed}
+    # Restating `pos` would undo the one that the author types into the Explod.
+    keys = _BLEND_KEYS if shared.options.for_own_explod else ("pos", *_BLEND_KEYS)
+    parameters = {key: fixed[key] for key in keys if key in fixed}
     return _modifying(plan, shared, span, parameters | _renewal(plan, shared, *span))
 
 

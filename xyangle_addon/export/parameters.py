@@ -10,13 +10,13 @@ from ..geometry import quaternions
 from ..geometry.euler import Angles
 from ..mugen.controllers import Parameters
 from ..mugen.engine import FULL_ALPHA, MUGEN_FOCAL_PIXELS
-from ..mugen.expression.build import Formula, assign, binary, call, dot, formula, fvar, nodes
+from ..mugen.expression.build import Formula, assign, binary, call, dot, formula, nodes
 from ..mugen.expression.tokens import most_tokens
 from ..mugen.expression.tree import Number, Piecewise, Word
 from .anchors import explod_origin
 from .conversion import RADIANS, convert, quaternion_to_xyz, steering_formula, turn
 from .curves import Curves
-from .variables import Shared
+from .variables import Shared, angle_fvars
 
 _ZERO = Number(0)
 # The most tokens that a curve may have where two, or eight, share an expression.
@@ -76,9 +76,10 @@ class ExplodParameters:
             self.scratch.assignments += quaternion_to_xyz(parts, angles)
             return angles, parts
         if first is not None:
-            yxy, angles = ([fvar(first + offset + i) for i in range(3)] for offset in (0, 3))
-            self.scratch.assignments += map(assign, yxy, self.curves.rotation)
-            self.scratch.assignments += convert(yxy, Angles.YXY, Angles.XYZ, angles)
+            yxy, angles = angle_fvars(first)
+            if self.curves.rotation:  # Keyframes set and convert the fvars in other controllers.
+                self.scratch.assignments += map(assign, yxy, self.curves.rotation)
+                self.scratch.assignments += convert(yxy, Angles.YXY, Angles.XYZ, angles)
             return angles, []
         x, y, z = self.curves.rotation
         return ([x, y, z] if self.curves.side is None else [keep(x), keep(y), z]), []
@@ -183,6 +184,8 @@ class ExplodParameters:
         alpha, lit, blend = self.curves.alpha, self.curves.lit_alpha, self.sprite.blend
         if blend is Blend.SUBTRACT:
             return {"trans": (Word("sub"),)}
+        if blend is Blend.ADD and self.shared.options.for_own_explod:
+            return {"trans": (Word("add"),)}  # MUGEN then keeps the author's own alpha.
         if blend is Blend.NORMAL and alpha is None and lit is None:
             return {}
         alpha = formula(FULL_ALPHA) if alpha is None else alpha

@@ -15,6 +15,7 @@ from ..geometry.euler import Angles
 from ..geometry.tracks import track_angles
 from ..messages import Message, UserError, listed
 from ..mugen.engine import FULL_ALPHA, Engine
+from .angle_lines import pose_warnings
 from .channels import sprite_curves, turns_at_run_time
 from .explods import Plan
 from .options import Options
@@ -60,8 +61,14 @@ class Planner:
             plan.other_angles = angles[plan.runs[0][0] - self.first_tick :]
 
     def _turn_only(self, sprite: Sprite) -> Sprite:
-        """It keeps its mirroring and its pivot, without which it would differ from Blender's."""
+        """Returns the sprite with only its rotation, its mirroring and the swing about its origin.
+
+        Without the last two it would differ from Blender's.
+        """
         count = len(self.frames)
+        if self.options.for_own_explod:
+            self.notes += pose_warnings(sprite)
+            sprite = replace(sprite, in_object=None, twist="", priority=None)
         scale = np.where(sprite.scale < 0, np.float32(-1), np.float32(1))
         arm = np.insert(scale, 2, 1, axis=1) * sprite.pivot
         position = (*self.options.offset, 0) - np.einsum("tij,tj->ti", sprite.rotation, arm)
@@ -116,7 +123,8 @@ class Planner:
                 "and scale.",
                 name=sprites[int(far_out.any(axis=1).argmax())].name,
             )
-        too_near = shown & reaches_eye(boxes, eye)
+        # The size of an author's own Explod is unknown, so none of its ticks is left out.
+        too_near = shown & reaches_eye(boxes, eye) & (not self.options.for_own_explod)
         for index in np.flatnonzero(too_near.any(axis=1))[:_NOTED_PAIRS].tolist():
             self.notes.append(
                 Message(

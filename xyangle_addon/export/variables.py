@@ -99,6 +99,11 @@ class Shared:
         self.matrix = [[keep(cell) for cell in row] for row in quaternions.matrix_rows(*self.turn)]
 
 
+def angle_fvars(first: int) -> tuple[list[Formula], list[Formula]]:
+    """Returns the fvars for y1, x2 and y3, and the next three, which take the XYZ angles."""
+    return [fvar(first + i) for i in range(3)], [fvar(first + i) for i in range(3, 6)]
+
+
 def focal_length(options: Options) -> Formula:
     """MUGEN's eye stays 2000 screen pixels away, so it recedes as the camera zooms out.
 

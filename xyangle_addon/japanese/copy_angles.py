@@ -1,6 +1,12 @@
-"""Copy Angles."""
+"""Copy Keyframes and Copy Angles."""
 
 TEXTS: dict[str, str] = {
+    "Copy Keyframes": "キーフレームをコピー",
+    "Copy the XYZ and YXY angles of the selected objects or bones as one ModifyExplod for each tick, to paste into a state": "選択中のオブジェクトやボーンのXYZ角度とYXY角度を、tickごとのModifyExplodとしてコピーします。ステートに貼り付けて使います",
+    "Save Keyframes": "キーフレームを保存",
+    "Save the same keyframes to a .cns or .zss file, or both sets of angles to a .csv table": "同じキーフレームを.cnsか.zssファイルに保存します。.csvにすると両方の角度の表になります",
+    "Copied the keyframes of {ticks} ticks. Paste them into a state.": "{ticks} tick分のキーフレームをコピーしました。ステートに貼り付けてください。",
+    "The keyframes need {count} controllers and a state has room for {most}, so the values are packed into tables. For one controller a tick, shorten the range.": "キーフレームにはステコンが{count}個必要ですが、1つのステートには{most}個までしか入らないため、値を表にまとめました。tickごとのステコンにするには、範囲を短くしてください。",
     "Copy Angles": "角度をコピー",
     "All Frames": "全フレーム",
     "Copy xangle, yangle and angle, to paste into a ModifyExplod of yours. All Frames gives lines that play the whole animation": "お手持ちのModifyExplodに貼り付けるxangle、yangle、angleをコピーします。「全フレーム」はアニメーション全体を再生する式になります",

@@ -14,7 +14,7 @@ TEXTS = {
     "Anim, ID, state and start time must be from 0 to {most}.": "アニメ番号、ID、ステート番号、開始時間は 0～{most} にしてください。",
     "The tolerance must be at least {least} px, and decimals from 0 to {most}.": "許容誤差は {least} px 以上、小数の桁数は 0～{most} にしてください。",
     "Steering and twist need a helper's variables. Use Own Helper, or clear them.": "ゲーム内での操作とひねりにはヘルパーの変数が必要です。「専用ヘルパー」を使うか、空欄にしてください。",
-    "The effect needs {count} controllers, too many to paste into one state. Use Own Helper, which can take several.": "ステコンが {count} 個必要で、1 つのステートには貼り付けられません。複数のステートを使える「専用ヘルパー」を使ってください。",
+    "The effect needs {count} controllers, too many to paste into one state. Use fewer objects, or export with Own Helper, which can take several states.": "ステコンが {count} 個必要で、1 つのステートには貼り付けられません。オブジェクトを減らすか、複数のステートを使える「専用ヘルパー」を使ってください。",
     '"{name}" reaches more than a million pixels from the player. Check its location and scale.': "「{name}」がプレイヤーから 100 万ピクセル以上離れています。位置とスケールを確認してください。",
     "Nothing would be drawn: {names} stay hidden, or face away with Backface Culling on.": "何も描画されません。{names} はずっと非表示か、「裏面を非表示」がオンのまま裏を向いています。",
     '"{name}" is at or behind the camera, so nothing would be drawn. Move it toward the player.': "「{name}」がカメラの位置かその後ろにあるため、何も描画されません。プレイヤーの方へ動かしてください。",

@@ -153,6 +153,6 @@ TEXTS: dict[str, str] = {
     'With "{name}" the effect has more than {limit} sprites: each flat rectangular face and each instance is one. Use fewer, or export Rotation Only.': "「{name}」を含めるとスプライトが {limit} 個を超えます。平らな長方形の面とインスタンスがそれぞれ 1 個になります。数を減らすか、「回転のみ」で出力してください。",
     "The range is empty: it starts at frame {first} and ends at {last}. Make it end later.": "範囲が空です（開始フレーム {first}、終了フレーム {last}）。終了を後ろにしてください。",
     "Frames {first} to {last} are {ticks} ticks, and the limit is {limit}. Shorten the range.": "フレーム {first} から {last} は {ticks} ティックで、上限の {limit} を超えます。範囲を短くしてください。",
-    "Exporting needs Blender. Run: blender FILE.blend -c xyangle export ... Or install the bpy package.": "出力には Blender が必要です。blender FILE.blend -c xyangle export ... を実行するか、bpy パッケージをインストールしてください。",
+    "Exporting needs Blender. Run: blender FILE.blend -c xyangle {command} ... Or install the bpy package.": "出力には Blender が必要です。blender FILE.blend -c xyangle {command} ... を実行するか、bpy パッケージをインストールしてください。",
     "Only Ikemen GO has a choice of projection. Add --engine ikemen.": "投影方法を選べるのは Ikemen GO だけです。--engine ikemen を付けてください。",
 }

@@ -19,7 +19,7 @@ from .unkeyed import keep_unkeyed_edits
 
 
 class SystemOperator(Operator):
-    """Asks first if there are keys to convert."""
+    """Changes which angles turn the object. It asks first if there are keys to convert."""
 
     @property
     def target(self) -> Angles | None:
@@ -107,8 +107,12 @@ class XYANGLE_PT_angles(Panel):
         split = row.split(factor=0.57)
         for system in Angles:
             _draw_fields(split.column(align=True), context, thing, system, reading.driver is system)
-        row = layout.split(factor=0.57, align=True)
-        row.operator("xyangle.copy_angles", icon="COPYDOWN")
+        buttons = layout.column(align=True)
+        row = buttons.row(align=True)
+        row.operator("xyangle.copy_keyframes", icon="COPYDOWN")
+        row.operator("xyangle.save_keyframes", text="", icon="FILE_TICK")
+        row = buttons.split(factor=0.57, align=True)
+        row.operator("xyangle.copy_angles")
         row.operator("xyangle.copy_angles", text="All Frames").all_frames = True
         if not reading.is_on_screen:
             xyz, yxy = (
