@@ -32,9 +32,9 @@ TURNING_CARD = """
         bpy.context.object.keyframe_insert("rotation_euler", frame=frame)
     bpy.ops.ed.undo_push()
 """
-COPY_ANGLES_DOWN = 133
-"""Pixels from the top of the sidebar to that button."""
-EXPORT_DOWN = 685
+COPY_KEYFRAMES_DOWN, COPY_ANGLES_DOWN = 133, 153
+"""Pixels from the top of the sidebar to those buttons."""
+EXPORT_DOWN = 705
 """The same for Export to Character, once a move is chosen."""
 SLOW_SCENE = """
     import time
@@ -137,6 +137,11 @@ def test_one_click_copies_the_angles_of_a_selected_object(window):
     window.xdotool("click", 1)
     lines = window.run("bpy.context.window_manager.clipboard").splitlines()
     assert lines[:3] == ["xangle = 0", "yangle = 30", "angle = 0"]
+    window.xdotool("mousemove", left + 80, top + COPY_KEYFRAMES_DOWN)
+    window.xdotool("click", 1)
+    wait_for_jobs(window)
+    keyframe = "Time = 0\nid = 7000\nxangle = 0\nyangle = 30\nangle = 0\n; YXY 30, 0, 0\n"
+    assert keyframe in window.run("bpy.context.window_manager.clipboard")
 
 
 def test_dropped_files_become_the_character_and_a_sprite(window, character, tmp_path):
