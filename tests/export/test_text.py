@@ -50,8 +50,10 @@ def test_a_long_tumble_leaves_room_in_the_state(ticks):
 @pytest.mark.parametrize("rotation_only", [False, True])
 def test_yxy_keyframes_convert_once_for_each_sprite(rotation_only, more):
     turns = turning("zxy", np.arange(30)[:, None] * (1, 2, 3))
-    path = np.arange(30)[:, None] * (1, -1, 0.5) * (not rotation_only)
-    scene = effect(*(sprite(30, rotation=each, position=path) for each in (turns, turns.inv())))
+    path = np.arange(1, 31)[:, None] * (1, -1, 0.5) * (not rotation_only)
+    scene = effect(
+        sprite(30, rotation=turns, position=path), sprite(30, rotation=turns.inv(), position=-path)
+    )
     plain = Options(keyframes=True, rotation_only=rotation_only, **more)
     options = replace(plain, yxy_fvar=34)
     export = build(scene, options)
