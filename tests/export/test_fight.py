@@ -16,7 +16,7 @@ from xyangle_addon.mugen.check import check_text
 from xyangle_addon.mugen.cns import read_cns
 from xyangle_addon.mugen.player.content import make_content
 from xyangle_addon.mugen.player.player import Player
-from xyangle_addon.preview.gallery import gather
+from xyangle_addon.preview.assets import gather_assets
 from xyangle_addon.preview.playback import PlaybackSetup, play_effect
 
 from ..install.characters import art, effect, picture
@@ -245,14 +245,12 @@ def test_held_cels_show_what_the_action_does_and_wait_out_a_hit_pause(last):
     options = replace(HELPER, freeze_in_hit_pause=True)
 
     def pictures(played, pause):
-        gallery = gather(played, options.first_anim)
-        export = build(played, options, gallery.artwork)
-        game = Player(make_content(export.starter + export.text, gallery.actions, gallery.sprites))
+        assets = gather_assets(played, options.first_anim)
+        export = build(played, options, assets.artwork)
+        game = Player(make_content(export.starter + export.text, assets.actions, assets.sprites))
         seen = []
         for tick in range(20 + pause):
-            seen.append(
-                [gallery.images[gallery.image_indices[q.sprite]].sum() for q in game.step()]
-            )
+            seen.append([assets.images[assets.image_indices[q.sprite]].sum() for q in game.step()])
             game.root.hit_pause += pause * (tick == 2)
         return seen
 

@@ -8,7 +8,8 @@ from PIL import Image, ImageSequence
 
 from xyangle_addon.messages import UserError
 from xyangle_addon.preview.gif import GifWriter
-from xyangle_addon.preview.movie import Movie, save_movie, write_movie
+from xyangle_addon.preview.movie import Movie, write_movie
+from xyangle_addon.progress import finish
 
 from .clips import clip_of, frame_of, rectangle, solid
 
@@ -53,7 +54,7 @@ def test_a_gif_of_many_colours_is_close():
 
 @pytest.mark.parametrize(("name", "step"), [("a.GIF", 2), ("a.png", 1)])
 def test_a_movie_shows_its_ticks_at_sixty_a_second(tmp_path, name, step):
-    save_movie(tmp_path / name, [sliding(30)], width=60)
+    finish(write_movie(tmp_path / name, Movie([sliding(30)], 60)))
     pictures, delays = zip(*read(tmp_path / name), strict=True)
     assert sum(delays) == pytest.approx(500)
     movie = Movie([sliding(30)], 60)
@@ -80,4 +81,4 @@ def test_cancelling_keeps_the_old_file(tmp_path):
 
 def test_another_ending_is_refused(tmp_path):
     with pytest.raises(UserError, match=r"\.gif or \.png"):
-        save_movie(tmp_path / "a.bmp", [sliding(2)])
+        finish(write_movie(tmp_path / "a.bmp", Movie([sliding(2)], 60)))

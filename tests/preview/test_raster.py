@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from xyangle_addon.preview.atlas import pack, triangles
 from xyangle_addon.preview.clip import corner_depths
 from xyangle_addon.preview.raster import Rasteriser
 
@@ -86,25 +85,3 @@ def test_corners_give_away_their_depths(angles):
 )
 def test_edge_on_and_distant_quads_draw_nothing(box):
     assert not render([(rectangle(*box), 0, (1, 0))], [solid(255)]).any()
-
-
-@given(st.lists(st.tuples(st.integers(1, 30), st.integers(1, 30)), max_size=12))
-def test_the_atlas_holds_each_image(sizes):
-    random = np.random.default_rng(2)
-    images = [random.integers(0, 256, (*size, 4), np.uint8) for size in sizes]
-    atlas = pack(images)
-    for image, corners in zip(images, atlas.corners, strict=True):
-        (left, top), (right, bottom) = np.rint(corners[::2] * atlas.pixels.shape[1::-1]).astype(int)
-        assert np.array_equal(atlas.pixels[top:bottom, left:right], image)
-
-
-def test_an_atlas_that_is_too_large_shrinks():
-    assert max(pack([solid(9, (100, 100))] * 5, max_side=64).pixels.shape[:2]) <= 64
-
-
-def test_only_subtracting_splits_a_batch():
-    blends = [(1, 0), (1, 1), (0.5, 0.5), (-1, 1), (1, 0)]
-    frame = frame_of(*[(rectangle(0, 0, 4, 4), 0, factors) for factors in blends])
-    runs = triangles(frame, pack([solid(9)]))
-    assert [(run.subtract, len(run.points)) for run in runs] == [(False, 18), (True, 6), (False, 6)]
-    assert triangles(frame_of(), pack([])) == []

@@ -4,9 +4,9 @@ from PIL import Image
 
 SCENE = """
     import numpy as np
-    from xyangle_addon.blender.planes import new_plane
+    from xyangle_addon.blender.scene.planes import new_plane
     from xyangle_addon.blender.engine_view.inset import inset
-    from xyangle_addon.blender.engine_view.session import current_session
+    from xyangle_addon.blender.engine_view.view import open_view
     from xyangle_addon.effect.model import Blend
 
     scene, view = bpy.context.scene, bpy.context.window_manager.xyangle_view
@@ -26,9 +26,9 @@ SCENE = """
 
 
 def engine_view(window):
-    while window.run("current_session().progress is not None"):
+    while window.run("open_view().progress is not None"):
         pass
-    x, y, width, height = window.run("inset.place(bpy.context, current_session())")
+    x, y, width, height = window.run("inset.place(bpy.context, open_view())")
     viewport = window.screenshot("WINDOW").convert("RGB")
     top = viewport.height - y - height
     return np.array(viewport.crop((x, top, x + width, top + height)), int)
@@ -40,7 +40,7 @@ def rasterised(window, tick, like, path):
         from PIL import Image
         from xyangle_addon.preview.raster import Rasteriser
 
-        drawer = Rasteriser(current_session().clip, None, size, view.background_levels())
+        drawer = Rasteriser(open_view().clip, None, size, view.background_levels())
         Image.fromarray(drawer.render(tick)).save(path)
         """,
         tick=tick,
@@ -60,14 +60,14 @@ def test_the_engine_view_follows_the_timeline_and_draws_as_the_rasteriser(window
         covered = (wanted != wanted[0, 0]).any(axis=2).sum()
         assert covered > 10_000
         assert (np.abs(shown - wanted).max(axis=2) > 6).sum() < covered / 200
-    assert not window.run("current_session().watcher.is_stale")
+    assert not window.run("open_view().watcher.is_stale")
 
 
 def test_the_engine_view_shows_how_mugen_dims_round_a_shaded_sprite(window, tmp_path):
     window.run(SCENE)
     window.run("bpy.ops.xyangle.engine_view()")
     engine_view(window)
-    window.run("current_session().clip.frames[4].factors[:] = (0.5, 0.2); scene.frame_set(5)")
+    window.run("open_view().clip.frames[4].factors[:] = (0.5, 0.2); scene.frame_set(5)")
     shown = engine_view(window)
     wanted = rasterised(window, 4, shown, tmp_path / "wanted.png")
     covered = (wanted != wanted[0, 0]).any(axis=2).sum()
@@ -124,13 +124,13 @@ def test_pressing_play_is_no_edit_but_moving_a_sprite_refreshes_the_view(window)
     window.run("sprite = bpy.context.selected_objects[0]; sprite.keyframe_insert('color')")
     window.run("from xyangle_addon.blender.engine_view import refreshing")
     window.run("refreshing.QUICK_SECONDS = 60")
-    window.run("bpy.ops.xyangle.engine_view(); opened = current_session()")
+    window.run("bpy.ops.xyangle.engine_view(); opened = open_view()")
     engine_view(window)
     for _ in ("play", "stop"):
         window.run("bpy.ops.screen.animation_play()")
         window.run("None")
-    assert window.run("current_session() is opened and not opened.watcher.is_stale")
+    assert window.run("open_view() is opened and not opened.watcher.is_stale")
     window.run("sprite.delta_location.x += 1")
-    assert any(window.run("current_session() is not opened") for _ in range(50))
-    moved = "current_session().effect.sprites[0].position - opened.effect.sprites[0].position"
+    assert any(window.run("open_view() is not opened") for _ in range(50))
+    moved = "open_view().effect.sprites[0].position - opened.effect.sprites[0].position"
     assert window.run(f"({moved})[0]") == pytest.approx([50, 0, 0], abs=0.01)

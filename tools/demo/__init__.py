@@ -11,7 +11,7 @@ from xyangle_addon.blender.export.job import read_job
 from xyangle_addon.blender.export.run import export_steps, finish, install_steps, sample_steps
 from xyangle_addon.blender.settings import scene_settings
 from xyangle_addon.preview.clip import Clip
-from xyangle_addon.preview.movie import save_movie
+from xyangle_addon.preview.movie import Movie, write_movie
 from xyangle_addon.preview.playback import play_effect
 
 from ..inside import PLANE_EXAMPLES, enable_addon, open_example
@@ -58,7 +58,7 @@ def main(arguments: list[str]) -> None:
         if len(clips) < PREVIEWED:
             clips.append(play_effect(finish(sample_steps(context, job)), job.options))
         print(f"{move.name}: {export.report}", *export.forms, *export.notes, sep="\n  ", flush=True)
-    save_movie(folder / "preview.gif", clips, width=800)
+    finish(write_movie(folder / "preview.gif", Movie(clips, 800)))
 
     print(f"\nIn {folder}:")
     print("  CNS        ", *(f"{name}.cns" for name in PLANE_EXAMPLES))

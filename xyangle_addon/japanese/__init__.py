@@ -5,7 +5,7 @@ from pkgutil import iter_modules
 
 
 def all_texts() -> dict[str, str]:
-    """The `TEXTS` of every module in this package."""
+    """Collects the `TEXTS` of every module in this package."""
     texts: dict[str, str] = {}
     for module in iter_modules(__path__):
         texts |= import_module(f".{module.name}", __name__).TEXTS

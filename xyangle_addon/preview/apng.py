@@ -4,14 +4,12 @@ import struct
 import zlib
 from typing import BinaryIO
 
-import numpy as np
-
 from ..mugen.engine import TICKS_PER_SECOND
 from ..mugen.png import SIGNATURE, png_chunk
+from ..mugen.png_filters import filter_rows
 from .raster import Screenshot
 
 _TRUE_COLOUR = 2
-_FILTER_UP = 2
 
 
 class ApngWriter:
@@ -24,9 +22,7 @@ class ApngWriter:
         stream.write(png_chunk(b"acTL", struct.pack(">II", count, 0)))
 
     def add(self, picture: Screenshot, ticks: int) -> None:
-        rows = picture.reshape(len(picture), -1)
-        filtered = np.diff(rows, axis=0, prepend=np.zeros_like(rows[:1]))
-        data = zlib.compress(np.insert(filtered, 0, _FILTER_UP, axis=1).tobytes())
+        data = zlib.compress(filter_rows(picture))
         first = self._sequence == 0
         control = struct.pack(">4I2H2B", *self._size, 0, 0, ticks, TICKS_PER_SECOND, 0, 0)
         self._write_numbered(b"fcTL", control)

@@ -25,15 +25,15 @@ class Frame:
     corners: Floats
     """(quads, 4, 2) in screen pixels: top left, top right, bottom right, bottom left."""
     images: Integers
-    """Indices into the clip's images."""
+    """Each quad's index into the clip's images."""
     factors: Floats
     """(quads, 2): an opaque pixel gives source * [0] + screen * [1]. Subtracting is (-1, 1)."""
     attack: Sequence[Box] = ()
     hurt: Sequence[Box] = ()
-    """Collision boxes."""
+    """The attack and hurt boxes, in screen pixels."""
 
     def dims_evenly(self, engine: Engine) -> Flags:
-        """Which quads dim the screen in full under a pixel that they only partly cover.
+        """Tells which quads dim the screen in full under a pixel that they only partly cover.
 
         MUGEN does, unless the two factors add up to one.
         """
@@ -52,7 +52,7 @@ class Clip:
     axis: tuple[float, float]
     """Where the player stands, in screen pixels."""
     unfiltered: Collection[int] = ()
-    """Images with a palette, which MUGEN does not smooth."""
+    """The indices of the images with a palette, which MUGEN does not smooth."""
     engine: Engine = Engine.MUGEN
 
     @property
@@ -60,7 +60,7 @@ class Clip:
         return (0, 0, *self.screen.size)
 
     def bounds(self) -> Box:
-        """The part of the screen that anything is ever drawn on, and a margin."""
+        """Returns the part of the screen that anything is ever drawn on, with a margin."""
         points = [frame.corners.reshape(-1, 2) for frame in self.frames if len(frame.images)]
         points += [np.reshape(box, (2, 2)) for f in self.frames for box in (*f.attack, *f.hurt)]
         if not points:
@@ -74,7 +74,7 @@ class Clip:
 
 
 def widen(box: Box, shape: float) -> Box:
-    """The smallest box round `box` whose height is `shape` times its width."""
+    """Returns the smallest box round `box` whose height is `shape` times its width."""
     left, top, right, bottom = box
     reach = max(right - left, (bottom - top) / shape) / 2
     x, y = (left + right) / 2, (top + bottom) / 2
@@ -82,7 +82,7 @@ def widen(box: Box, shape: float) -> Box:
 
 
 def corner_depths(corners: Floats) -> Floats:
-    """The relative distance (..., 4) from the eye of each corner of a projected rectangle.
+    """Returns the relative distance (..., 4) from the eye of each corner of a projected rectangle.
 
     The diagonals of a rectangle halve each other, so where they cross on screen gives the ratio of
     the depths at their ends. That is all that perspective-correct texturing needs.

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..geometry.arrays import Pixels
 from ..mugen.colours import Matcher, choose_colours
 from ..mugen.engine import TICKS_PER_SECOND
 from .raster import Screenshot
-
-Indices = NDArray[np.uint8]
 
 _UNCHANGED = 255
 """The transparent index, which leaves 255 colours."""
@@ -20,13 +18,13 @@ _LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 
 
 class GifWriter:
-    """`samples` are some of the pictures to come, from which the palette is chosen."""
+    """Writes frame by frame. The palette is chosen from `samples` of the pictures to come."""
 
     def __init__(self, stream: BinaryIO, samples: Sequence[Screenshot]) -> None:
         self._stream = stream
         palette = choose_colours(np.concatenate([sample.reshape(-1, 3) for sample in samples]))
         self._matcher = Matcher(palette)
-        self._shown: Indices | None = None
+        self._shown: Pixels | None = None
         self._ticks = 0
         height, width = samples[0].shape[:2]
         stream.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF7, 0, 0))
@@ -57,7 +55,7 @@ class GifWriter:
 
 
 def _compress(data: bytes) -> bytes:
-    """GIF's LZW, for 8-bit indices."""
+    """Compresses 8-bit indices with GIF's LZW."""
     codes = [_CLEAR]
     table: dict[int, int] = {}
     free, prefix = _END + 1, data[0]

@@ -1,24 +1,25 @@
 """Clips as an animated picture to share."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ..files import replacing
 from ..messages import UserError
+from ..progress import Steps
 from .apng import ApngWriter
 from .clip import BACKGROUND, Clip, Colour, widen
 from .gif import GifWriter
 from .raster import Rasteriser, Screenshot
 
 _GIF_TICKS = 2
-"""Browsers slow down GIFs of more than 50 frames a second."""
+"""A GIF frame lasts this long, since browsers slow down GIFs of more than 50 frames a second."""
 _PALETTE_SAMPLES = 12
 _OVERSAMPLING = 2
 _TALLEST = 1.5
-"""A single clip's greatest height for its width, and the inverse its least."""
+"""Neither side of a single clip's picture is more than this many times the other."""
 
 
 class Movie:
@@ -38,10 +39,7 @@ class Movie:
         self.size = (across * len(clips), down)
         self.ticks = max(len(clip.frames) for clip in clips)
         self._tiles = [
-            (
-                Rasteriser(clip, widen(box, down / across), fine, background),
-                len(clip.frames),
-            )
+            (Rasteriser(clip, widen(box, down / across), fine, background), len(clip.frames))
             for clip, box in zip(clips, boxes, strict=True)
         ]
 
@@ -53,8 +51,8 @@ class Movie:
         return (total // _OVERSAMPLING**2).astype(np.uint8)
 
 
-def write_movie(path: Path, movie: Movie) -> Generator[float, None, None]:
-    """A GIF or an animated PNG, by the path's ending. Yields how much is done."""
+def write_movie(path: Path, movie: Movie) -> Steps[None]:
+    """Writes a GIF or an animated PNG, by the path's ending."""
     suffix = path.suffix.lower()
     if suffix not in (".gif", ".png"):
         raise UserError('"{path}" must end in .gif or .png.', path=path)
@@ -75,8 +73,3 @@ def write_movie(path: Path, movie: Movie) -> Generator[float, None, None]:
             writer.add(picture, min(step, movie.ticks - tick))
             yield tick / movie.ticks
         writer.finish()
-
-
-def save_movie(path: Path, clips: Sequence[Clip], width: int = 480) -> None:
-    for _ in write_movie(path, Movie(clips, width)):
-        pass

@@ -11,13 +11,13 @@ from ..export.anchors import opponent_distance
 from ..export.build import build
 from ..export.options import AXIS_ON_SCREEN, Anchor, Contact, Format, Options
 from ..mugen.engine import FULL_ALPHA, FVAR_COUNT, Engine, Screen
-from ..mugen.player.content import Content, make_content
+from ..mugen.player.content import make_content
 from ..mugen.player.player import Player
 from ..mugen.player.quads import Quad
 from ..mugen.player.setup import Setup
 from ..mugen.player.world import World
+from .assets import Assets, gather_assets
 from .clip import Clip, Frame
-from .gallery import Gallery, gather
 
 SLIDERS = ("yaw", "pitch", "roll", "scale", "twist")
 _SLIDER_FVARS = range(FVAR_COUNT - len(SLIDERS), FVAR_COUNT)
@@ -32,18 +32,15 @@ class PlaybackSetup:
     facing: int = 1
     place: tuple[float, float] = AXIS_ON_SCREEN
     """The character's axis, as fractions of the screen from its top left."""
+    sliders: tuple[float, ...] = ()
+    """The values of SLIDERS, or none while the effect's own steering is used."""
 
     def axis(self, screen: Screen) -> tuple[float, float]:
         return (self.place[0] * screen.size[0], self.place[1] * screen.size[1])
 
-    def setup(self, screen: Screen, fvars: dict[int, float] | None = None) -> Setup:
-        return Setup(
-            engine=self.engine,
-            size=screen.size,
-            facing=self.facing,
-            axis=self.axis(screen),
-            fvars=fvars or {},
-        )
+    def setup(self, screen: Screen) -> Setup:
+        fvars = dict(zip(_SLIDER_FVARS, self.sliders, strict=False))
+        return Setup(self.engine, screen.size, self.facing, self.axis(screen), fvars=fvars)
 
 
 @dataclass(frozen=True)
@@ -57,21 +54,21 @@ class CharacterPose:
     anim_time: int
     size: tuple[float, float]
     quad: Quad | None
-    """What he shows."""
+    """The sprite that he shows, if any."""
 
 
-class Show:
-    """An effect, exported and read back.
+class PlayableEffect:
+    """An effect that has been exported and read back, ready to be played.
 
     When `steerable`, the sliders take the place of its own steering expressions. The character
-    takes the `stances`, one a tick, and holds the last.
+    takes the `character_poses`, one a tick, and holds the last.
     """
 
     def __init__(
         self,
         effect: Effect,
         options: Options,
-        gallery: Gallery,
+        assets: Assets,
         steerable: bool = False,
         character_poses: Sequence[CharacterPose] = (),
     ) -> None:
@@ -86,53 +83,45 @@ class Show:
             options = replace(options, on_contact=Contact.GO_ON)
         if steerable:
             effect, options = _with_sliders(effect, options)
-        export = build(effect, options, gallery.artwork)
-        self.gallery = gallery
+        export = build(effect, options, assets.artwork)
+        self.assets = assets
         self.screen = options.screen
         self.ticks = len(effect.frames)
-        self._stances, self._boxes = character_poses, effect.boxes
+        self._poses, self._boxes = character_poses, effect.boxes
         self._delay = options.start_time
-        self._content: Content = make_content(
+        self._content = make_content(
             export.starter + export.text,
-            actions=gallery.actions,
-            sprites=gallery.sprites,
+            actions=assets.actions,
+            sprites=assets.sprites,
             local_width=options.screen.local_width,
         )
 
-    def frames(self, playback: PlaybackSetup, sliders: Sequence[float] = ()) -> Iterator[Frame]:
-        fvars = dict(zip(_SLIDER_FVARS, sliders, strict=False))
-        player = Player(self._content, playback.setup(self.screen, fvars))
-        root = player.root
-        player.world.opponent.x = root.x + root.facing * opponent_distance(self.screen)
+    def frames(self, playback: PlaybackSetup) -> Iterator[Frame]:
+        player = Player(self._content, playback.setup(self.screen))
+        root, world = player.root, player.world
+        world.opponent.x = root.x + root.facing * opponent_distance(self.screen)
         for _ in range(self._delay):
             player.advance()
-        if self._stances or self._boxes:
-            yield from self._fight(player)
+        if not (self._poses or self._boxes):  # Nothing acts between ticks, so it can run ahead.
+            yield from (_frame(quads, self.assets) for quads in player.play(self.ticks))
             return
-        for quads in player.play(self.ticks):
-            yield _frame(quads, self.gallery)
-
-    def _fight(self, player: Player) -> Iterator[Frame]:
-        root, world = player.root, player.world
         x, y, facing = root.x, root.y, root.facing
         for tick in range(self.ticks):
-            if self._stances:
-                character_pose = self._stances[min(tick, len(self._stances) - 1)]
-                root.x, root.y = x + facing * character_pose.x, y + character_pose.y
-                root.facing, root.size = facing * character_pose.facing, character_pose.size
-                root.action = (
-                    None if character_pose.anim is None else world.actions.get(character_pose.anim)
-                )
-                root.anim_time = character_pose.anim_time
-            frame = _frame(player.step(), self.gallery)
+            if self._poses:
+                pose = self._poses[min(tick, len(self._poses) - 1)]
+                root.x, root.y = x + facing * pose.x, y + pose.y
+                root.facing, root.size = facing * pose.facing, pose.size
+                root.action = None if pose.anim is None else world.actions.get(pose.anim)
+                root.anim_time = pose.anim_time
+            frame = _frame(player.step(), self.assets)
             yield replace(frame, **self._collision_boxes(world))
 
     def _collision_boxes(self, world: World) -> dict[str, Any]:
-        """Those of the frame that the helper has just shown, on the screen."""
+        """Returns the boxes of the frame that the helper has just shown, in screen pixels."""
         art, found = self._boxes, {}
         for helper in world.helpers(0):
             action = helper.action
-            if art and action and action.number == self.gallery.artwork.anims[art]:
+            if art and action and action.number == self.assets.artwork.anims[art]:
                 clsn = art.cels[action.frame_index(helper.anim_time - 1)].clsn
                 axis = helper.x + world.width / 2, helper.y - world.top
                 for kind, boxes in clsn._asdict().items():
@@ -142,20 +131,19 @@ class Show:
         return found
 
     def clip(self, frames: Sequence[Frame], playback: PlaybackSetup) -> Clip:
-        images, unfiltered = self.gallery.images, self.gallery.unfiltered
-        return Clip(
-            frames, images, self.screen, playback.axis(self.screen), unfiltered, playback.engine
-        )
+        images, unfiltered = self.assets.images, self.assets.unfiltered
+        axis = playback.axis(self.screen)
+        return Clip(frames, images, self.screen, axis, unfiltered, playback.engine)
 
 
 def play_effect(effect: Effect, options: Options, playback: PlaybackSetup | None = None) -> Clip:
     playback = playback or PlaybackSetup(options.target)
-    show = Show(effect, options, gather(effect, options.first_anim))
-    return show.clip(list(show.frames(playback)), playback)
+    playable = PlayableEffect(effect, options, gather_assets(effect, options.first_anim))
+    return playable.clip(list(playable.frames(playback)), playback)
 
 
 def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:
-    """The twist slider turns the sprites that have a twist, or all if none has."""
+    """Steers by the sliders' fvars. Twist turns the sprites that have a twist, or else all."""
     yaw, pitch, roll, scale, twist = (f"root,fvar({number})" for number in _SLIDER_FVARS)
     every = not any(sprite.twist for sprite in effect.sprites)
     sprites = [replace(s, twist=twist) if every or s.twist else s for s in effect.sprites]
@@ -166,10 +154,10 @@ def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:
     )
 
 
-def _frame(quads: list[Quad], gallery: Gallery) -> Frame:
+def _frame(quads: list[Quad], assets: Assets) -> Frame:
     quads = [quad for quad in quads if not quad.clipped]
     corners = np.array([quad.corners for quad in quads], np.float32).reshape(-1, 4, 2)
-    images = np.array([gallery.image_indices[quad.sprite] for quad in quads], np.int32)
+    images = np.array([assets.image_indices[quad.sprite] for quad in quads], np.int32)
     factors = np.array([_factors(quad) for quad in quads], np.float32).reshape(-1, 2)
     drawn = np.isfinite(corners).all(axis=(1, 2))
     return Frame(corners[drawn], images[drawn], factors[drawn] / FULL_ALPHA)

@@ -6,7 +6,7 @@ from PIL import Image
 import xyangle_addon
 from xyangle_addon.blender.engine_view import refreshing
 from xyangle_addon.blender.engine_view.inset import inset
-from xyangle_addon.blender.engine_view.session import current_session
+from xyangle_addon.blender.engine_view.view import open_view
 from xyangle_addon.blender.posing import rings
 from xyangle_addon.blender.scene.planes import new_plane
 from xyangle_addon.progress import finish
@@ -35,14 +35,14 @@ def view():
 
 def corners(view, tick):
     """In local pixels from the player's axis."""
-    session = current_session()
-    finish(session.play(view.controls()))
-    return (session.clip.frames[tick].corners[0] - session.clip.axis) / 4
+    opened = open_view()
+    finish(opened.play(view.controls()))
+    return (opened.clip.frames[tick].corners[0] - opened.clip.axis) / 4
 
 
 def is_stale():
     bpy.context.view_layer.update()
-    return current_session().watcher.is_stale
+    return open_view().watcher.is_stale
 
 
 def rectangle(x, y, across=20, down=10):
@@ -58,7 +58,7 @@ def test_each_frame_shows_its_own_tick(card, scene, view, settings, start_time):
     for name, value in {"start_time": start_time, **settings}.items():
         setattr(scene.xyangle, name, value)
     bpy.ops.xyangle.engine_view()
-    assert [current_session().tick_at(frame) for frame in (-5, 1, 4.4, 4.6, 99)] == [0, 0, 3, 4, 10]
+    assert [open_view().tick_at(frame) for frame in (-5, 1, 4.4, 4.6, 99)] == [0, 0, 3, 4, 10]
     assert corners(view, 0) == rectangle(50, -50)
     assert corners(view, 10) == rectangle(100, -50)
 
@@ -67,7 +67,7 @@ def test_facing_and_place(card, view):
     bpy.ops.xyangle.engine_view()
     view.facing, view.place_x = "LEFT", 0.75
     assert corners(view, 0) == rectangle(-50, -50, across=-20)
-    assert current_session().clip.axis[0] == 960
+    assert open_view().clip.axis[0] == 960
 
 
 def test_sliders_steer_without_changing_the_settings(card, scene, view):
@@ -137,7 +137,7 @@ def test_playing_a_keyed_flag_is_no_edit(card, scene):
     scene.frame_set(1)
     bpy.ops.xyangle.engine_view()
     scene.frame_set(5)
-    current_session().watcher.compare_settings(scene)
+    open_view().watcher.compare_settings(scene)
     assert card.hide_render and not is_stale()
 
 
@@ -185,7 +185,7 @@ def test_a_slow_edit_waits_for_the_button(card, monkeypatch, seconds, form):
     card.delta_location.z, card.xyangle.form = 1, form
     assert is_stale()
     refreshing.follow_edits()
-    assert is_stale() and not current_session().is_quick
+    assert is_stale() and not open_view().is_quick
 
 
 @pytest.mark.parametrize("ending", ["close", "load", "disable"])
@@ -194,7 +194,7 @@ def test_nothing_is_left_running(card, view, ending):
     bpy.ops.xyangle.engine_view()
     bpy.context.window_manager.xyangle_rings.show_rings = ending != "close"
     view.facing = "LEFT"
-    timer = current_session()._timer
+    timer = open_view()._timer
     assert bpy.app.timers.is_registered(timer)
     if ending == "close":
         bpy.ops.xyangle.close_engine_view()
@@ -203,7 +203,7 @@ def test_nothing_is_left_running(card, view, ending):
     else:
         xyangle_addon.unregister()
         xyangle_addon.register()
-    assert not (current_session() or inset.overlay.shown or rings.overlay.shown)
+    assert not (open_view() or inset.overlay.shown or rings.overlay.shown)
     assert not bpy.app.timers.is_registered(timer)
     assert list(bpy.app.handlers.depsgraph_update_post) == handlers
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from xyangle_addon.blender.engine_view.session import current_session
+from xyangle_addon.blender.engine_view.view import open_view
 from xyangle_addon.blender.export.job import read_job
 from xyangle_addon.blender.export.run import finish, sample_steps
 from xyangle_addon.blender.scene import guides, performer
@@ -136,9 +136,9 @@ def test_the_game_has_it_where_the_scene_does(scene, lunge, card, anchor, start_
 def test_the_engine_view_has_him_perform_it(scene, lunge, card):
     card.xyangle.box = "ATTACK"
     bpy.ops.xyangle.engine_view()
-    session = current_session()
-    list(session._replay)
-    frames = session.clip.frames
+    view = open_view()
+    list(view._replay)
+    frames = view.clip.frames
     assert [frames[t].corners[0, 0, 0] for t in (0, 6, 40)] == [600, 600 + 140, 560 + 220]
     for tick in (0, 6):
         assert frames[tick].attack[0] == pytest.approx((920, 332, 1160, 492), abs=4 * SLACK + 0.01)

@@ -7,16 +7,17 @@ import blf
 import bpy
 import gpu
 import numpy as np
+from gpu_extras.batch import batch_for_shader
 
 from ...geometry.arrays import Floats
 from ...preview.clip import Box
 
-Ink = tuple[float, float, float, float]
+Rgba = tuple[float, float, float, float]
 
-WHITE: Ink = (1, 1, 1, 1)
-ALERT: Ink = (1, 0.65, 0.15, 1)
-ANGLE_INKS: tuple[Ink, ...] = ((1, 0.35, 0.4, 1), (0.55, 0.9, 0.25, 1), (0.35, 0.65, 1, 1))
-"""For the first, second and third angle of either system."""
+WHITE: Rgba = (1, 1, 1, 1)
+ALERT: Rgba = (1, 0.65, 0.15, 1)
+ANGLE_COLOURS: tuple[Rgba, ...] = ((1, 0.35, 0.4, 1), (0.55, 0.9, 0.25, 1), (0.35, 0.65, 1, 1))
+"""The colours of the first, second and third angle of either system."""
 
 _FONT = 0
 _POINTS = 12
@@ -55,7 +56,7 @@ def ui_scale() -> float:
 
 
 def free_box(context: bpy.types.Context) -> Box:
-    """Left, bottom, right and top of the viewport, less the bars that lie over it."""
+    """Returns the viewport's left, bottom, right and top, less the bars that lie over it."""
     margin = 12 * ui_scale()
     region = context.region
     left, bottom, right, top = 0, 0, region.width, region.height
@@ -70,47 +71,39 @@ def free_box(context: bpy.types.Context) -> Box:
     return (left + margin, bottom + margin, right - margin, top - margin)
 
 
-def faint(ink: Ink, alpha: float) -> Ink:
-    return (*ink[:3], alpha)
-
-
-def draw_arrays(shader: Any, kind: Any, **attributes: Floats) -> None:
-    """Each attribute is contiguous float32, with a row for each vertex."""
-    layout = gpu.types.GPUVertFormat()
-    for name, values in attributes.items():
-        layout.attr_add(id=name, comp_type="F32", len=values.shape[1], fetch_mode="FLOAT")
-    vertices: Any = gpu.types.GPUVertBuf(layout, len(values))
-    for name, values in attributes.items():
-        vertices.attr_fill(name, values)
-    gpu.types.GPUBatch(type=kind, buf=vertices).draw(shader)
-
-
-def lines(points: Floats, ink: Ink | Floats, width: float = 1, kind: str = "LINE_STRIP") -> None:
-    """`ink` may have a row for each point."""
+def lines(
+    points: Floats, colour: Rgba | Floats, width: float = 1, kind: Any = "LINE_STRIP"
+) -> None:
+    """Draws lines through the points. `colour` may have a row for each point."""
     shader = gpu.shader.from_builtin("POLYLINE_SMOOTH_COLOR")
-    positions, inks = np.zeros((len(points), 3), np.float32), np.empty((len(points), 4), np.float32)
-    positions[:, :2], inks[:] = points, ink
+    positions: Any = np.pad(points, ((0, 0), (0, 1))).astype(np.float32, order="C")
+    colours: Any = np.full((len(points), 4), colour, np.float32)
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", width * ui_scale())
-    draw_arrays(shader, kind, pos=positions, color=inks)
+    batch_for_shader(shader, kind, {"pos": positions, "color": colours}).draw(shader)
 
 
-def fill(triangles: Floats, ink: Ink) -> None:
+def fill(triangles: Floats, colour: Rgba) -> None:
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
-    shader.uniform_float("color", ink)
-    draw_arrays(shader, "TRIS", pos=np.ascontiguousarray(triangles, np.float32).reshape(-1, 2))
+    shader.uniform_float("color", colour)
+    positions: Any = np.ascontiguousarray(triangles, np.float32).reshape(-1, 2)
+    batch_for_shader(shader, "TRIS", {"pos": positions}).draw(shader)
 
 
-def fill_box(box: Box, ink: Ink) -> None:
-    fill(np.array(box)[[0, 1, 2, 1, 2, 3, 0, 1, 2, 3, 0, 3]], ink)
+def fill_box(box: Box, colour: Rgba) -> None:
+    fill(np.array(box)[[0, 1, 2, 1, 2, 3, 0, 1, 2, 3, 0, 3]], colour)
 
 
-def text(x: float, y: float, words: str, ink: Ink = WHITE, anchor: float = 0) -> float:
-    """`anchor` is the fraction of the text that lies left of x. Returns its width."""
+def outline(box: Box, colour: Rgba, width: float = 1) -> None:
+    lines(np.array(box)[[[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]],], colour, width)
+
+
+def text(x: float, y: float, words: str, colour: Rgba = WHITE, anchor: float = 0) -> float:
+    """Draws text with the fraction `anchor` of it left of x, and returns its width."""
     blf.size(_FONT, _POINTS * ui_scale())
     width: float = blf.dimensions(_FONT, words)[0]
     blf.position(_FONT, round(x - anchor * width), round(y), 0)
-    blf.color(_FONT, *ink)
+    blf.color(_FONT, *colour)
     blf.enable(_FONT, blf.SHADOW)
     blf.shadow(_FONT, 6, 0, 0, 0, 1)
     blf.shadow_offset(_FONT, 0, 0)

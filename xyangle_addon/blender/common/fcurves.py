@@ -13,7 +13,7 @@ _CONSTANT, _LINEAR = 0, 1
 
 
 def full_path(owner: Any, path: str) -> str:
-    """The data path that an F-curve has for this property, or `["custom"]` property."""
+    """Returns the data path that an F-curve has for this property or `["custom"]` property."""
     prefix = "" if owner == owner.id_data else owner.path_from_id()
     return f"{prefix}.{path}" if prefix and not path.startswith("[") else prefix + path
 
@@ -41,7 +41,7 @@ def key_track(
 
 
 def work_on_copy(owner: bpy.types.Object) -> str:
-    """Gives the object a copy of its action. The original stays in the file under this name."""
+    """Gives the object a copy of its action. Returns the name of the original, which is kept."""
     animation: Any = owner.animation_data
     original = animation.action
     slot = getattr(animation, "action_slot", None)

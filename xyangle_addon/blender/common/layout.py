@@ -12,7 +12,7 @@ from ...messages import Message
 from .translation import translated
 
 MARGIN = 62
-"""Of the sidebar's width, what its tabs, padding and a box take, in unscaled pixels."""
+"""How much of the sidebar's width its tabs, padding and a box take, in unscaled pixels."""
 ICON_WIDTH = 22
 NEVER_FIRST = "、。，．）」』ー"
 
@@ -28,14 +28,14 @@ class ClosedPanel(Panel):
 
 
 def labelled(layout: UILayout, data: Any, key: str, label: str = "", **options: Any) -> None:
-    """A text field or a menu, with more room for its name than Blender leaves in a sidebar."""
+    """Draws a text field or a menu, with more room for its name than Blender leaves it."""
     split = layout.split(factor=0.4, align=True)
     split.label(text=label or data.bl_rna.properties[key].name)
     split.prop(data, key, text="", **options)
 
 
 def pair(layout: UILayout, data: Any, key: str) -> None:
-    """Two numbers side by side, under their name."""
+    """Draws two numbers side by side, under their name."""
     column = layout.column(align=True)
     column.label(text=data.bl_rna.properties[key].name)
     column.row(align=True).prop(data, key, text="")
@@ -44,7 +44,7 @@ def pair(layout: UILayout, data: Any, key: str) -> None:
 def paragraph(
     layout: UILayout, context: Context, message: Message, icon: str = "NONE", width: float = 0
 ) -> None:
-    """A label that wraps, where Blender's own would lose its middle. A dialog gives its `width`."""
+    """Draws a label that wraps, where Blender's would lose its middle. A dialog gives `width`."""
     scale = context.preferences.system.ui_scale or 1
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
     room = width * scale if width else context.region.width - MARGIN * scale

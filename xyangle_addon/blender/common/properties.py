@@ -27,7 +27,7 @@ NOT_KEYED: set[str] = set()
 """The `options` of a setting that cannot be animated. Blender's default is {"ANIMATABLE"}."""
 
 RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
-"""Older versions refuse this option, and newer ones warn about `//` without it."""
+"""The option that allows `//` in a path. Older versions refuse it, and newer ones need it."""
 
 
 class NotInPresets(set[str]):
@@ -38,12 +38,12 @@ class NotInPresets(set[str]):
 
 
 def browsed_path(subtype: str = "FILE_PATH") -> str:
-    """The property that a file browser or a dropped file fills in."""
+    """Declares the property that a file browser or a dropped file fills in."""
     return StringProperty(subtype=subtype, options={"HIDDEN", "SKIP_SAVE", *RELATIVE_PATH})
 
 
 def move_to_annotations(cls: type) -> None:
-    """Those of its base classes too."""
+    """Moves the properties of a class and its bases to where Blender looks for them."""
     for base in cls.__mro__:
         for name, value in list(vars(base).items()):
             if isinstance(value, _props._PropertyDeferred):
@@ -60,12 +60,12 @@ def preset_names(cls: type) -> list[str]:
 
 
 def read_values(group: Any, cls: type | None = None) -> dict[str, Any]:
-    """A deep copy of its properties for `write_values`: all, or those of the base class `cls`."""
+    """Copies a group's properties for `write_values`: all, or those of the base class `cls`."""
     return {name: _copy(getattr(group, name)) for name in _declared(cls or type(group))}
 
 
 def write_values(group: Any, values: dict[str, Any]) -> None:
-    """Leaves equal values alone, so that their `update` is not called."""
+    """Sets a group's properties. Equal values are skipped, so that their `update` is not called."""
     for name, value in values.items():
         old = getattr(group, name)
         if _copy(old) == value:

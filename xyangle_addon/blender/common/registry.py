@@ -10,7 +10,7 @@ from .properties import PointerProperty, move_to_annotations
 
 
 class Registry(ExitStack):
-    """Given to each module's `register`. A `callback` runs when the add-on is disabled."""
+    """Adds things to Blender, and takes them out when closed. Each `register` is given one."""
 
     def add_classes(self, *classes: Any) -> None:
         for cls in classes:
@@ -29,7 +29,7 @@ class Registry(ExitStack):
             self.add_property(owner, name, PointerProperty(type=group))
 
     def append_to(self, listeners: Any, function: Callable[..., None]) -> None:
-        """For a menu, or a list of handlers."""
+        """Appends a function to a menu or to a list of handlers."""
         listeners.append(function)
         self.callback(listeners.remove, function)
 
@@ -46,6 +46,6 @@ class Registry(ExitStack):
         self.callback(lambda: timers.unregister(function) if timers.is_registered(function) else 0)
 
     def close_with_file(self, close: Callable[[], None]) -> None:
-        """Calls it before another file is opened, and when the add-on is disabled."""
+        """Calls `close` before another file is opened, and when the add-on is disabled."""
         self.on(["load_pre"], close)
         self.callback(close)

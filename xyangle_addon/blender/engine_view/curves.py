@@ -3,71 +3,49 @@
 import bpy
 import numpy as np
 
-from ...effect.model import Effect, Sprite
 from ...geometry.arrays import Floats
 from ...geometry.euler import Angles
 from ...geometry.tracks import track_angles
 from ...preview.clip import Box
 from ..common import canvas
 from ..posing.turning import active_thing
+from .view import EngineView
 
-_MOST_POINTS = 600
 _GRID_STEPS = (5, 15, 45, 90, 180)
-_PANEL: canvas.Ink = (0.08, 0.08, 0.1, 0.9)
-_GRID: canvas.Ink = (1, 1, 1, 0.08)
-_SCALE: canvas.Ink = (0.7, 0.7, 0.7, 1)
+_PANEL: canvas.Rgba = (0.08, 0.08, 0.1, 0.9)
+_GRID: canvas.Rgba = (1, 1, 1, 0.08)
+_SCALE: canvas.Rgba = (0.7, 0.7, 0.7, 1)
 
 
-class CurveGraph:
-    def __init__(self) -> None:
-        self._chosen: object = None
+def draw_curves(
+    context: bpy.types.Context, view: EngineView, system: Angles, tick: int, box: Box
+) -> None:
+    active = getattr(active_thing(context), "name", "")
+    # The faces and instances of an object have names that hold its own.
+    sprite = min(view.effect.sprites, key=lambda s: (s.name != active, active not in s.name))
+    if (sprite.name, system) not in view.angles:
+        view.angles[sprite.name, system] = track_angles(sprite.rotation, system)
+    angles = view.angles[sprite.name, system]
+    levels = _levels(angles)
 
-    def draw(
-        self, context: bpy.types.Context, effect: Effect, system: Angles, tick: int, box: Box
-    ) -> None:
-        thing = active_thing(context)
-        chosen = (effect, system, thing.name if thing else "")
-        if chosen != self._chosen:
-            self._chosen = chosen
-            self._choose(*chosen)
+    canvas.fill_box(box, _PANEL)
+    gap = 8 * canvas.ui_scale()
+    left, bottom, right, top = box[0] + 6 * gap, box[1] + gap, box[2] - gap, box[3] - 3.5 * gap
+    for level, y in zip(levels, np.linspace(bottom, top, len(levels)), strict=True):
+        canvas.lines(np.array([(left, y), (right, y)]), _GRID)
+        canvas.text(left - gap / 2, y - gap / 2, f"{level:z.0f}", _SCALE, anchor=1)
 
-        canvas.fill_box(box, _PANEL)
-        gap = 8 * canvas.ui_scale()
-        left, bottom, right, top = box[0] + 6 * gap, box[1] + gap, box[2] - gap, box[3] - 3.5 * gap
-        heights = np.linspace(bottom, top, len(self._levels))
-        grid = [(x, y) for y in heights for x in (left, right)]
-        canvas.lines(np.array(grid), _GRID, kind="LINES")
-        for level, y in zip(self._levels, heights, strict=True):
-            canvas.text(left - gap / 2, y - gap / 2, f"{level:z.0f}", _SCALE, anchor=1)
-
-        x = box[0] + gap
-        for name, value, curve, ink in zip(
-            system.names, self._angles[tick], self._curves, canvas.ANGLE_INKS, strict=True
-        ):
-            canvas.lines(curve * (right - left, top - bottom) + (left, bottom), ink, 1.5)
-            x += canvas.text(x, box[3] - 2 * gap, f"{name} {value:z.1f}", ink) + gap
-        canvas.text(x + gap, box[3] - 2 * gap, self._name, _SCALE)
-        now = left + (right - left) * tick / max(1, len(self._angles) - 1)
-        canvas.lines(np.array([(now, bottom), (now, top)]), canvas.WHITE)
-
-    def _choose(self, effect: Effect, system: Angles, name: str) -> None:
-        sprite = _sprite_named(effect, name)
-        self._name = sprite.name
-        self._angles = track_angles(sprite.rotation, system)
-        self._levels = _levels(self._angles)
-        along = np.linspace(0, 1, max(2, min(len(self._angles), _MOST_POINTS)))
-        shown = self._angles[np.rint(along * (len(self._angles) - 1)).astype(int)]
-        up = (shown - self._levels[0]) / np.ptp(self._levels)
-        self._curves = [np.column_stack([along, channel]) for channel in up.T]
-
-
-def _sprite_named(effect: Effect, name: str) -> Sprite:
-    """The faces and instances of an object have names that hold its own."""
-    return min(effect.sprites, key=lambda sprite: (sprite.name != name, name not in sprite.name))
+    x, across = box[0] + gap, np.linspace(left, right, len(angles))
+    for name, values, colour in zip(system.names, angles.T, canvas.ANGLE_COLOURS, strict=True):
+        heights = np.interp(values, levels[[0, -1]], (bottom, top))
+        canvas.lines(np.column_stack([across, heights]), colour, 1.5)
+        x += canvas.text(x, box[3] - 2 * gap, f"{name} {values[tick]:z.1f}", colour) + gap
+    canvas.text(x + gap, box[3] - 2 * gap, sprite.name, _SCALE)
+    canvas.lines(np.array([(across[tick], bottom), (across[tick], top)]), canvas.WHITE)
 
 
 def _levels(angles: Floats) -> Floats:
-    """Up to six round values that span the curves."""
+    """Chooses up to six round values that span the curves."""
     low, high = float(angles.min()), float(angles.max())
     least = (high - low) / 4
     step = next((step for step in _GRID_STEPS if step >= least), 360 * np.ceil(least / 360))

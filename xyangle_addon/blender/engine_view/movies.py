@@ -21,9 +21,9 @@ from ..export.job import read_job
 from ..export.run import sample_steps
 from ..settings.options import read_options
 from ..settings.paths import resolve_path
-from .session import Session
 from .settings import view_settings
 from .video import write_video
+from .view import EngineView
 
 _SUFFIXES = (".gif", ".png", ".mp4")
 
@@ -82,12 +82,10 @@ class XYANGLE_OT_save_movie(BrowsingOperator):
         settings = view_settings(context)
         controls, background = settings.controls(), settings.background_levels()
         job = read_job(context)
-        session = Session(context, job, (yield from part(sample_steps(context, job), 0, 0.1)))
-        yield from part(session.play(controls), 0.1, 0.2)
+        view = EngineView(context, job, (yield from part(sample_steps(context, job), 0, 0.1)))
+        yield from part(view.play(controls), 0.1, 0.2)
         write = write_video if path.suffix.lower() == ".mp4" else write_movie
-        yield from part(
-            write(path, Movie([session.clip], self.width, background, self.crop)), 0.2, 1
-        )
+        yield from part(write(path, Movie([view.clip], self.width, background, self.crop)), 0.2, 1)
         self.tell(Message('Saved "{path}".', path=path))
 
 

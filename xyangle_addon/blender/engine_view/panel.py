@@ -12,8 +12,8 @@ from ..posing.rings import ring_settings
 from .inset import inset
 from .movies import XYANGLE_OT_save_movie
 from .refreshing import refresh
-from .session import current_session
 from .settings import view_settings
+from .view import open_view
 
 
 class XYANGLE_OT_engine_view(LongOperator):
@@ -46,19 +46,19 @@ class XYANGLE_PT_engine_view(Panel):
 
     def draw(self, context: Context) -> None:
         assert self.layout is not None
-        layout, session = self.layout, current_session()
-        if session is None:
+        layout, view = self.layout, open_view()
+        if view is None:
             layout.operator(XYANGLE_OT_engine_view.bl_idname, icon="RESTRICT_VIEW_OFF")
             return
-        session.watcher.compare_settings(context.scene)
-        stale = session.watcher.is_stale or session.watcher.scene_id != context.scene.session_uid
+        view.watcher.compare_settings(context.scene)
+        stale = view.watcher.is_stale or view.watcher.scene_id != context.scene.session_uid
         row = layout.row(align=True)
         button = row.row(align=True)
         button.alert = stale
         button.operator(XYANGLE_OT_engine_view.bl_idname, text="Refresh", icon="FILE_REFRESH")
         row.operator(XYANGLE_OT_close_engine_view.bl_idname, text="", icon="X")
-        if session.error:
-            paragraph(layout, context, session.error, "ERROR")
+        if view.error:
+            paragraph(layout, context, view.error, "ERROR")
 
 
 class OpenViewPanel(ClosedPanel):
@@ -66,7 +66,7 @@ class OpenViewPanel(ClosedPanel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return current_session() is not None
+        return open_view() is not None
 
 
 class XYANGLE_PT_engine_display(OpenViewPanel):

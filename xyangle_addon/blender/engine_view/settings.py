@@ -12,12 +12,12 @@ from ...preview.playback import SLIDERS, PlaybackSetup
 from ..common.operator import redraw_on_change
 from ..common.properties import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
 from ..common.registry import Registry
-from .session import Controls, current_session
+from .view import open_view
 
 
 def _replay(settings: "ViewSettings", _context: Context) -> None:
-    if session := current_session():
-        session.finish_later(session.play(settings.controls()))
+    if view := open_view():
+        view.finish_later(view.play(settings.controls()))
 
 
 _DEGREES: dict[str, Any] = dict(  # noqa: C408
@@ -131,10 +131,10 @@ class ViewSettings(bpy.types.PropertyGroup):
         red, green, blue = (round(255 * part) for part in self.background)
         return red, green, blue
 
-    def controls(self) -> Controls:
+    def controls(self) -> PlaybackSetup:
         facing = 1 if self.facing == "RIGHT" else -1
-        playback = PlaybackSetup(Engine[self.engine], facing, (self.place_x, self.place_y))
-        return Controls(playback, tuple(getattr(self, name) for name in SLIDERS if self.steer))
+        sliders = tuple(getattr(self, name) for name in SLIDERS if self.steer)
+        return PlaybackSetup(Engine[self.engine], facing, (self.place_x, self.place_y), sliders)
 
 
 def view_settings(context: Context) -> ViewSettings:

@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Depsgraph, Scene
 
 from ..common.animation import animated_paths
+from ..common.registry import Registry
 from ..common.temporary import is_sampling
 from ..export.read.dependencies import Dependencies
 from ..export.read.materials.tones import film_exposure, view_tones
@@ -20,14 +21,14 @@ _OBJECT_FLAGS = {"hide_render", "is_holdout", "visible_camera"}
 
 
 class Watcher:
-    """Its handler runs on edits. Playing the timeline does not call it."""
+    """Notices edits that change the effect. Playing the timeline does not count as one."""
 
     def __init__(self, context: bpy.types.Context, things: Sequence[ObjectOrBone]) -> None:
         scene: Any = context.scene
         self.scene_id = scene.session_uid
         self.is_stale = False
-        self.has_news = False
-        """Every edit sets it, and whoever acts on that clears it."""
+        self.needs_refresh = False
+        """Whether there was an edit since the last attempt to refresh."""
         self._things = [
             (object_of(thing).session_uid, thing.name if thing != object_of(thing) else "")
             for thing in things
@@ -43,9 +44,10 @@ class Watcher:
         self._layer_name = getattr(context.view_layer, "name", "")
         self._settings = self._fingerprint(scene)
         self._played_from: int | None = None
+        self._hooks = Registry()
 
     def things(self, scene: Any) -> list[ObjectOrBone]:
-        """Those that were sampled, and are still there."""
+        """Returns the objects and bones that were sampled and are still there."""
         objects = {thing.session_uid: thing for thing in scene.objects}
         there = ((objects[uid], bone) for uid, bone in self._things if uid in objects)
         return list(filter(None, (o.pose.bones.get(bone) if bone else o for o, bone in there)))
@@ -53,21 +55,13 @@ class Watcher:
     def start(self) -> None:
         # Evaluate the scene that sampling restored now, or the handler would take that for an edit.
         bpy.context.view_layer.update()
-        for handlers, hook in self._hooks():
-            handlers.append(hook)
+        handlers = bpy.app.handlers
+        self._hooks.append_to(handlers.depsgraph_update_post, self._notice)
+        self._hooks.append_to(handlers.animation_playback_pre, self._playback_starts)
+        self._hooks.append_to(handlers.animation_playback_post, self._playback_stops)
 
     def stop(self) -> None:
-        for handlers, hook in self._hooks():
-            if hook in handlers:
-                handlers.remove(hook)
-
-    def _hooks(self) -> list[tuple[Any, Any]]:
-        handlers = bpy.app.handlers
-        return [
-            (handlers.depsgraph_update_post, self._notice),
-            (handlers.animation_playback_pre, self._playback_starts),
-            (handlers.animation_playback_post, self._playback_stops),
-        ]
+        self._hooks.close()
 
     def _playback_starts(self, scene: Scene, *_depsgraph: object) -> None:
         self._played_from = scene.frame_current
@@ -76,14 +70,14 @@ class Watcher:
         self._played_from = None
 
     def compare_settings(self, scene: Scene | None) -> None:
-        """The panel calls this too, since Blender reports no update when a script sets one."""
+        """Looks for changed settings, since Blender reports no update when a script sets one."""
         if scene and scene.session_uid == self.scene_id and not is_sampling():
             before, self._settings = self._settings, self._fingerprint(scene)
             if before != self._settings:
-                self.is_stale = self.has_news = True
+                self.is_stale = self.needs_refresh = True
 
     def _notice(self, scene: Scene, depsgraph: Depsgraph) -> None:
-        if self.has_news or is_sampling() or scene.session_uid != self.scene_id:
+        if self.needs_refresh or is_sampling() or scene.session_uid != self.scene_id:
             return
         # Pressing Play evaluates the animation once more, which looks just like an edit.
         played_from, self._played_from = self._played_from, None
@@ -92,7 +86,7 @@ class Watcher:
         # Adding an object to a collection counts as new shading for all the others in it.
         regrouped = depsgraph.id_type_updated("COLLECTION")
         if any(self._is_edit(update, regrouped) for update in depsgraph.updates):
-            self.is_stale = self.has_news = True
+            self.is_stale = self.needs_refresh = True
         self.compare_settings(scene)
 
     def _is_edit(self, update: Any, regrouped: bool) -> bool:
@@ -105,7 +99,7 @@ class Watcher:
         return block.id_type in _DRAWN_DATA
 
     def _fingerprint(self, scene: Any) -> Hashable:
-        """Selecting also counts as an update of the scene, so its settings are compared instead."""
+        """Returns the settings to compare, since even selecting counts as a scene update."""
         settings = scene_settings(scene)
         ranged = scene if settings.use_scene_range else settings
         collection = settings.collection
@@ -117,22 +111,21 @@ class Watcher:
             (scene.render.engine, film_exposure(scene), *view_tones(scene).values()),
             collection and (collection.session_uid, len(collection.all_objects)),
             layer and layer.material_override and layer.material_override.session_uid,
-            layer and tuple(self._switches(layer.layer_collection)),
-            tuple(
-                tuple(
-                    getattr(thing, flag) for flag in self._unkeyed_flags.get(thing.session_uid, ())
-                )
-                for thing in filter(self._may_show, scene.objects)
-            ),
+            layer and tuple(self._collection_flags(layer.layer_collection)),
+            tuple(map(self._flags, filter(self._may_show, scene.objects))),
         )
+
+    def _flags(self, thing: Any) -> Hashable:
+        names = self._unkeyed_flags.get(thing.session_uid, ())
+        return tuple(getattr(thing, name) for name in names)
 
     def _may_show(self, thing: Any) -> bool:
         return thing.type == "LIGHT" or thing.session_uid in self._watched
 
-    def _switches(self, entry: Any) -> Iterator[Hashable]:
-        """Of each collection that is switched off or made a mask, if that changes the effect."""
+    def _collection_flags(self, entry: Any) -> Iterator[Hashable]:
+        """Yields the flags of each collection that hides or masks a part of the effect."""
         for child in entry.children:
             flags = child.exclude, child.holdout, child.indirect_only, child.collection.hide_render
             if any(flags) and any(map(self._may_show, child.collection.all_objects)):
                 yield child.collection.session_uid, flags
-            yield from self._switches(child)
+            yield from self._collection_flags(child)

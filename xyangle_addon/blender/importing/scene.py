@@ -1,7 +1,6 @@
 """Recovered sprites as keyed planes in the scene."""
 
 import math
-from collections.abc import Generator
 from typing import Any, Final, cast
 
 import bpy
@@ -23,6 +22,7 @@ from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.player.content import Content
 from ...preview.placeholder import placeholder
+from ...progress import Steps
 from ..common.fcurves import key_track
 from ..scene.action_planes import action_plane
 from ..scene.guides import has_animation
@@ -33,30 +33,32 @@ from ..settings.effect import NO_MOVE
 from ..settings.options import frames_per_second
 
 _TOLERANCE = 0.015
-"""Local pixels at a corner, for each channel."""
+"""How many local pixels the keys of each channel may move a corner."""
 _EULER_ORDER: Final = "YZX"
 """In this order Blender's X, Z and Y are -xangle, yangle and -angle."""
 _MOST_TO_PASTE = PASTED_CONTROLLERS // 3
-"""Sprites, at a controller each to make, move and remove them."""
+"""The most sprites in pasted code, at a controller each to make, move and remove them."""
 _OWN_DATA = ("objects", "collections", "meshes", "materials", "images", "actions")
 
 
 class Builder:
+    """Adds the planes of one import to a scene, and sets the scene up to export them."""
+
     def __init__(
         self, scene: bpy.types.Scene, content: Content, character: Character | None
     ) -> None:
         self._scene, self._content, self._character = scene, content, character
         self._settings = scene_settings(scene)
-        self._models: dict[object, bpy.types.Object] = {}
+        self._templates: dict[object, bpy.types.Object] = {}
         self.is_first = not has_animation(scene)
-        """The scene has no animation yet, so the import sets its frame rate, range and source."""
+        """Whether the scene has no animation yet, so that the import sets its rate and range."""
         self._step = 1 if self.is_first else frames_per_second(scene) / TICKS_PER_SECOND
         self._range = scene if self._settings.use_scene_range else self._settings
 
     def build(
         self, name: str, found: Recovered, move: int = NO_MOVE
-    ) -> Generator[float, None, bpy.types.Collection]:
-        """Cancelling or failing leaves nothing behind.
+    ) -> Steps[bpy.types.Collection]:
+        """Makes the planes in a new collection. Cancelling or failing leaves nothing behind.
 
         The imported state becomes the effect's `move`, unless that would upset the scene's own.
         """
@@ -94,11 +96,11 @@ class Builder:
         self, identity: SpriteId, track: Track, collection: bpy.types.Collection
     ) -> bpy.types.Object:
         key = (identity.kind == "player", identity.anim, identity.sprite, track.blend, track.culled)
-        if key in self._models:
-            twin: Any = self._models[key].copy()
-            twin.animation_data_clear()
-            collection.objects.link(twin)
-            return cast(bpy.types.Object, twin)
+        if key in self._templates:
+            copy: Any = self._templates[key].copy()
+            copy.animation_data_clear()
+            collection.objects.link(copy)
+            return cast(bpy.types.Object, copy)
         unit, shape = self._settings.pixels_per_unit, self._content.sprites[identity.sprite]
         name = f"Anim {identity.anim}"
         if self._character is None or identity.sprite[0] == STAND_IN_GROUP:
@@ -117,7 +119,7 @@ class Builder:
         sprite_settings(material).blend = track.blend.name
         material.use_backface_culling = track.culled
         plane.rotation_mode = _EULER_ORDER
-        self._models[key] = plane
+        self._templates[key] = plane
         return plane
 
     def _animate(self, plane: bpy.types.Object, track: Track, total: int, size: float) -> None:
@@ -170,12 +172,12 @@ class Builder:
         if self.is_first and found.sprites:
             self._settings.loop = found.loops
             self._settings.self_contained |= len(found.sprites) > _MOST_TO_PASTE
-            self._behave(found.behaviour, found.loops)
-            self._anchor(found, performs)
+            self._set_behaviour(found.behaviour, found.loops)
+            self._set_anchor(found, performs)
             # Sprites that are hidden on this frame cannot be selected.
             self._settings.source, self._settings.collection = "COLLECTION", collection
 
-    def _behave(self, behaviour: Behaviour, loops: bool) -> None:
+    def _set_behaviour(self, behaviour: Behaviour, loops: bool) -> None:
         settings = self._settings
         settings.freeze_in_pause = behaviour.freeze_in_pause
         settings.freeze_in_super_pause = behaviour.freeze_in_super_pause
@@ -185,7 +187,7 @@ class Builder:
         freezes = behaviour.freeze_in_pause and behaviour.freeze_in_super_pause
         settings.self_contained |= behaviour.stays_behind or behaviour.outlives_state or not freezes
 
-    def _anchor(self, found: Recovered, performs: bool) -> None:
+    def _set_anchor(self, found: Recovered, performs: bool) -> None:
         anchor = found.anchor
         if anchor is Anchor.PLAYER and found.behaviour.stays_behind and not performs:
             anchor = Anchor.STAGE  # His way is in the sprites' keys, and nothing takes it out.
@@ -193,7 +195,7 @@ class Builder:
         self._settings.self_contained |= anchor is not Anchor.PLAYER
 
     def kept_settings(self, found: Recovered) -> list[Message]:
-        """A note if the scene's settings, which belong to its own animation, differ."""
+        """Returns a note if the scene keeps settings for its own animation that the code lacks."""
         settings, behaviour = self._settings, found.behaviour
         placed_alike = {Anchor[settings.anchor], found.anchor} <= {Anchor.PLAYER, Anchor.STAGE}
         agree = (

@@ -1,4 +1,4 @@
-"""The XYZ and YXY fields: they read the active thing's pose, and turn it when edited."""
+"""The XYZ and YXY fields, which show the pose of the active object or bone, and turn it."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -22,30 +22,30 @@ _TO_SCREEN = Matrix(BLENDER_TO_SCREEN.tolist())
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    """The angles in the fields. With drivers they are the stored ones, from the parent."""
+class DisplayedAngles:
+    """The angles in the fields. With drivers they are the stored ones, relative to the parent."""
 
     angles: dict[Angles, Floats]
     driver: Angles | None
     on_screen: Floats
     is_on_screen: bool
-    """False once a parent or a constraint has turned a driven thing further."""
+    """Whether the game needs these angles: no parent or constraint turns the sprite further."""
 
     def final(self, system: Angles) -> Floats:
-        """The angles that the game needs, after parents and constraints."""
+        """Returns the angles that the game needs, after parents and constraints."""
         return self.angles[system] if self.is_on_screen else from_matrix(self.on_screen, system)
 
 
 _typed: dict[Angles, tuple[int, Floats]] = {}
 """The angles last typed, and for which thing. Several triples give one rotation, and showing the
 usual one instead would make all three fields jump as yangle is dragged past 90."""
-_latest: dict[object, Reading] = {}
+_latest: dict[object, DisplayedAngles] = {}
 _measured: dict[int, tuple[Matrix, Floats]] = {}
 """The last thing whose mesh and UVs were looked at, with its inverse axes and rotation then."""
 
 
-def read(thing: ObjectOrBone, quick: bool = False) -> Reading:
-    """`quick` is for when only time or the view has moved, and not the mesh or its UVs."""
+def read(thing: ObjectOrBone, quick: bool = False) -> DisplayedAngles:
+    """Reads the angles. Pass `quick` if only time or the view has moved, not the mesh or UVs."""
     if quick and not can_deform(thing) and (known := _latest.get(_fingerprint(thing))):
         return known
     on_screen = _rotation_on_screen(thing, quick)
@@ -65,14 +65,16 @@ def read(thing: ObjectOrBone, quick: bool = False) -> Reading:
             angles[system] = typed
         else:
             angles[system] = solve(quaternion, system)[0].round(3) + 0.0
-    reading = Reading(angles, driver, on_screen, bool(abs(rotation - on_screen).max() < 1e-3))
+    reading = DisplayedAngles(
+        angles, driver, on_screen, bool(abs(rotation - on_screen).max() < 1e-3)
+    )
     _latest.clear()
     _latest[_fingerprint(thing)] = reading
     return reading
 
 
 def _rotation_on_screen(thing: ObjectOrBone, quick: bool) -> Floats:
-    """With `quick`, turns the last measurement by as much as the thing, and reads no mesh."""
+    """Measures the sprite's rotation. `quick` turns the last result instead, and reads no mesh."""
     axes = _TO_SCREEN @ turning.world_matrix(thing).to_3x3()
     if quick and not can_deform(thing) and (known := _measured.get(thing.as_pointer())):
         change = axes @ known[0]
@@ -91,7 +93,7 @@ def turn(thing: ObjectOrBone, system: Angles, angles: Floats) -> None:
         drivers.store_angles(thing, driver, nearest_angles(rotation, near, driver))
         paths = drivers.stored_paths(driver)
     else:
-        turning.set_local_rotation(thing, turning.mount_of(thing).to_local(rotation))
+        turning.set_local_rotation(thing, turning.alignment_of(thing).to_local(rotation))
         paths = [turning.rotation_path(thing.rotation_mode)]
     _typed[system] = thing.as_pointer(), angles
     _latest.clear()
@@ -107,13 +109,11 @@ def _fingerprint(thing: ObjectOrBone) -> object:
 
 
 def _shown(thing: ObjectOrBone | None, system: Angles) -> Floats | None:
-    """Blender asks each field several times in a redraw, just after the panel has read the pose."""
+    """Returns a system's angles, cached since Blender asks each field several times a redraw."""
+    if thing is None:
+        return None
     try:
-        return (
-            None
-            if thing is None
-            else (_latest.get(_fingerprint(thing)) or read(thing)).angles[system]
-        )
+        return (_latest.get(_fingerprint(thing)) or read(thing)).angles[system]
     except UserError:
         return None  # The panel says why.
 
@@ -137,7 +137,7 @@ def _accessors(name: str) -> dict[str, Any]:
 
 
 class AngleFields(bpy.types.PropertyGroup):
-    """Stores nothing. It belongs to the scene since a window manager's fields get no undo step."""
+    """The six fields. They store nothing, but belong to the scene so that edits can be undone."""
 
     xangle: float = FloatProperty(
         description="Tumbles the sprite about the screen's horizontal axis. Positive tips the top "

@@ -45,7 +45,7 @@ def rotation_drivers(thing: ObjectOrBone) -> list[Any]:
 
 
 def driving_system(thing: ObjectOrBone) -> Angles | None:
-    """The angles that turn this thing, if any do."""
+    """Returns the system of angles whose drivers turn this object or bone, if any."""
     for system in Angles:
         if all(thing.get(name) is not None for name in stored_names(system)):
             first = full_path(thing, stored_paths(system)[0])
@@ -83,7 +83,7 @@ def remove_drivers(thing: ObjectOrBone, system: Angles) -> None:
 
 
 def _expressions(system: Angles, alignment: SpriteAlignment) -> list[str]:
-    """Each part of the quaternion is a mix of the four phasor parts (see geometry.euler).
+    """Writes each part of the quaternion as a mix of the four phasor parts of geometry.euler.
 
     Written as two shifted cosines it fits in a driver's 256 characters.
     """

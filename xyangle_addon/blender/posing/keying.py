@@ -18,13 +18,13 @@ from ..export.read.source import ObjectOrBone, object_of
 from . import drivers, turning
 
 _TOLERANCE = 0.02
-"""Degrees in each channel."""
+"""How many degrees the new keys may be off in each channel."""
 _DECIMALS = 3
-"""Unrounded, a field shows the noise of single precision, such as 0.000002."""
+"""Angles are rounded, or a field would show the noise of single precision, such as 0.000002."""
 
 
 def keys_to_convert(thing: ObjectOrBone, target: Angles | None) -> list[bpy.types.FCurve]:
-    """The curves that turn it now, and would stop doing so under the `target` angles."""
+    """Returns the curves that turn it now, and would stop doing so under the `target` angles."""
     system = drivers.driving_system(thing)
     curves = [] if system is target else curves_of(thing, *_paths(thing, system))
     return [curve for curve in curves if curve.keyframe_points or curve.modifiers]
@@ -39,7 +39,7 @@ def change_system(
     """
     system = drivers.driving_system(thing)
     _refuse_what_cannot_move(thing, system)
-    alignment = turning.mount_of(thing)
+    alignment = turning.alignment_of(thing)
     local = turning.local_rotation(thing.rotation_mode, turning.rotation_values(thing))
     curves = keys_to_convert(thing, target)
     if system:
@@ -101,7 +101,7 @@ def _refuse_what_cannot_move(thing: ObjectOrBone, system: Angles | None) -> None
 
 
 def _frames(curves: list[bpy.types.FCurve]) -> Floats:
-    """At least once a tick, wherever the curves move."""
+    """Returns frames that cover the curves' motion, at least one for each tick."""
     scene = bpy.context.scene
     ends = [frame for curve in curves for frame in curve.range()[:]]
     if any(curve.modifiers or curve.extrapolation != "CONSTANT" for curve in curves):
@@ -117,7 +117,7 @@ def _motion(
     curves: list[bpy.types.FCurve],
     frames: Floats,
 ) -> Floats:
-    """Screen rotations, read from the curves: stepping the timeline would lose unkeyed poses."""
+    """Reads screen rotations from the curves, as stepping the timeline would lose unkeyed poses."""
     now = drivers.stored_angles(thing, system) if system else turning.rotation_values(thing)
     values = np.tile(now, (len(frames), 1))
     paths = [full_path(thing, path) for path in _paths(thing, system)]
@@ -133,7 +133,7 @@ def _motion(
 
 
 def _key_angles(thing: ObjectOrBone, system: Angles, frames: Floats, motion: Floats) -> None:
-    """Keeps the present pose, as the triple of angles that is nearest to the keys round it."""
+    """Keys the motion, and keeps the present pose as the angles nearest to the keys round it."""
     track = track_angles(motion, system).round(_DECIMALS)
     nearest = np.abs(frames - bpy.context.scene.frame_current_final).argmin()
     now = nearest_angles(

@@ -49,8 +49,8 @@ def _draw() -> None:
 
     labels = []
     for index, ring in enumerate(rings(values, system)):
-        ink = canvas.ANGLE_INKS[index]
-        _draw_ring(ring, centre, to_view, ink)
+        colour = canvas.ANGLE_COLOURS[index]
+        _draw_ring(ring, centre, to_view, colour)
         if locked and index != 1:
             canvas.lines(
                 centre + np.outer([-1.15, 1.15], ring.axis @ to_view[:, :2]), canvas.ALERT, 3
@@ -58,12 +58,14 @@ def _draw() -> None:
         # Outside the rings, where the object does not lie behind the text.
         end = ring.sweep[-1] @ to_view[:, :2]
         x, y = end * radius / max(1, np.hypot(*end))
-        labels.append((y, x, f"{system.names[index]} {values[index]:z.1f}\N{DEGREE SIGN}", ink))
+        labels.append((y, x, f"{system.names[index]} {values[index]:z.1f}\N{DEGREE SIGN}", colour))
 
     below, line = -np.inf, _LINE_HEIGHT * canvas.ui_scale()
-    for y, x, words, ink in sorted(labels):
+    for y, x, words, colour in sorted(labels):
         below = max(y + line * (y / radius / 2 - 0.25), below + line)
-        canvas.text(centre[0] + x + np.copysign(line / 2, x), centre[1] + below, words, ink, x < 0)
+        canvas.text(
+            centre[0] + x + np.copysign(line / 2, x), centre[1] + below, words, colour, x < 0
+        )
     if locked:
         first, _, third = system.names
         warning = Message(
@@ -72,23 +74,23 @@ def _draw() -> None:
         canvas.text(centre[0], centre[1] - 1.35 * radius, translated(warning), canvas.ALERT, 0.5)
 
 
-def _draw_ring(ring: Ring, centre: Floats, to_view: Floats, ink: canvas.Ink) -> None:
+def _draw_ring(ring: Ring, centre: Floats, to_view: Floats, colour: canvas.Rgba) -> None:
     circle, sweep = ring.circle @ to_view, centre + ring.sweep @ to_view[:, :2]
     wedge = np.empty((len(sweep) - 1, 3, 2))
     wedge[:, 0], wedge[:, 1], wedge[:, 2] = centre, sweep[:-1], sweep[1:]
-    canvas.fill(wedge, canvas.faint(ink, 0.1))
+    canvas.fill(wedge, (*colour[:3], 0.1))
     # The far half is dim, and the sweep is a thick line with a spoke at its end.
-    inks = np.full((len(circle), 4), ink, np.float32)
-    inks[circle[:, 2] < -1, 3] = 0.35
-    canvas.lines(centre + circle[:, :2], inks, 2)
-    canvas.lines(np.vstack([sweep, centre]), ink, 3)
+    colours = np.full((len(circle), 4), colour, np.float32)
+    colours[circle[:, 2] < -1, 3] = 0.35
+    canvas.lines(centre + circle[:, :2], colours, 2)
+    canvas.lines(np.vstack([sweep, centre]), colour, 3)
 
 
 overlay = canvas.Overlay(_draw)
 
 
 class RingSettings(bpy.types.PropertyGroup):
-    """Not saved. The engine view's curves show the same system as the rings."""
+    """The rings' settings, which are not saved. The engine view's curves show the same system."""
 
     show_rings: bool = BoolProperty(
         name="Angle Rings",

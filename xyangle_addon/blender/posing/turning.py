@@ -48,7 +48,7 @@ def world_matrix(thing: ObjectOrBone) -> Matrix:
     return thing.matrix_world
 
 
-def mount_of(thing: ObjectOrBone) -> SpriteAlignment:
+def alignment_of(thing: ObjectOrBone) -> SpriteAlignment:
     # An earlier edit may not have reached the world matrix yet.
     bpy.context.view_layer.update()
     pose = current_pose(thing)
@@ -72,7 +72,7 @@ def rotation_values(thing: ObjectOrBone) -> list[float]:
 
 
 def local_rotation(mode: str, values: Any) -> Floats:
-    """The matrix of a rotation mode's values."""
+    """Returns the matrix that a rotation mode's values stand for."""
     if mode == "QUATERNION":
         return np.array(Quaternion(values).normalized().to_matrix())
     if mode == "AXIS_ANGLE":
@@ -81,7 +81,7 @@ def local_rotation(mode: str, values: Any) -> Floats:
 
 
 def values_for(mode: str, local: Floats, near: list[float]) -> list[float]:
-    """A rotation mode's values for a matrix: of all that give it, those closest to `near`."""
+    """Returns a rotation mode's values for a matrix: of all that give it, the nearest to `near`."""
     matrix = Matrix(local.tolist())
     if mode not in ("QUATERNION", "AXIS_ANGLE"):
         return list(matrix.to_euler(mode, Euler(near, mode))[:])  # type: ignore[arg-type]

@@ -5,10 +5,11 @@ from typing import Any
 import bpy
 
 from ..common.animation import UnkeyedEdits
+from ..common.registry import Registry
 
 
 def keep_unkeyed_edits(context: Any) -> None:
-    """Call it after changing an action or a driver, before anything is evaluated.
+    """Protects unkeyed poses. Call it after changing an action or driver, before any update.
 
     A changed action is played at the next update. For a new driver a window also plays the whole
     frame again, once the operator has returned.
@@ -28,15 +29,8 @@ def keep_unkeyed_edits(context: Any) -> None:
         if edits:
             edits.pop().restore()
 
-    handlers: Any = bpy.app.handlers
-    hooks = ((handlers.frame_change_pre, before), (handlers.frame_change_post, after))
-
-    def unhook() -> None:
-        for listed, hook in hooks:
-            if hook in listed:
-                listed.remove(hook)
-
-    for listed, hook in hooks:
-        listed.append(hook)
+    hooks = Registry()
+    hooks.append_to(bpy.app.handlers.frame_change_pre, before)
+    hooks.append_to(bpy.app.handlers.frame_change_post, after)
     # Timers run just before that replay, so it takes a second one to come after it.
-    bpy.app.timers.register(lambda: bpy.app.timers.register(unhook, first_interval=0.05))
+    bpy.app.timers.register(lambda: bpy.app.timers.register(hooks.close, first_interval=0.05))

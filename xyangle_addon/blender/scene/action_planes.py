@@ -13,7 +13,7 @@ BLENDS = {"": Blend.NORMAL, "add": Blend.ADD, "sub": Blend.SUBTRACT}
 def action_plane(
     character: Character, anim: int, collection: Collection, pixels_per_unit: float
 ) -> Object:
-    """Shows the first frame as the game does for an Explod at the player's axis."""
+    """Makes a plane that shows the first frame as the game does for an Explod at the axis."""
     found = character.first_frame(anim)
     if found is None:
         raise UserError(

@@ -21,11 +21,11 @@ OPACITY = ("color", 3)
 """The data path and index of an object's opacity, for `keyframe_insert` and `layout.prop`."""
 
 _CORNERS = np.array([[0, 1], [1, 1], [1, 0], [0, 0]], np.float32)
-"""From the top left, in the order that faces the front view."""
+"""A plane's corners from its top left, in the order that makes it face the front view."""
 
 
 def new_image(name: str, pixels: Pixels) -> bpy.types.Image:
-    """Packed, so that it is saved with the .blend."""
+    """Makes an image and packs it, so that it is saved with the .blend."""
     height, width = pixels.shape[:2]
     image: Any = bpy.data.images.new(name, width, height, alpha=True)
     image.pixels.foreach_set((pixels[::-1] / np.float32(255)).ravel())
@@ -60,7 +60,7 @@ def new_material(
 def new_mesh(
     name: str, size: tuple[float, float], axis: tuple[float, float], pixels_per_unit: float
 ) -> bpy.types.Mesh:
-    """A rectangle that faces the front view."""
+    """Makes a rectangle that faces the front view."""
     corners = np.pad((_CORNERS * size - axis) / pixels_per_unit, ((0, 0), (0, 1)))
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(points_to_blender(corners).tolist(), [], [(0, 1, 2, 3)])
@@ -70,7 +70,7 @@ def new_mesh(
 
 
 def flipped_axis(size: Pair, axis: Pair, flip: tuple[bool, bool]) -> Pair:
-    """Where the axis is in the picture that an AIR frame's H and V flags make."""
+    """Returns where the axis is in the picture that an AIR frame's H and V flags make."""
     return size[0] - axis[0] if flip[0] else axis[0], size[1] - axis[1] if flip[1] else axis[1]
 
 
@@ -87,7 +87,7 @@ def new_plane(
     flip: tuple[bool, bool] = (False, False),
     offset: tuple[float, float] = (0, 0),
 ) -> bpy.types.Object:
-    """An unrotated sprite whose origin is its axis, which is its middle unless given.
+    """Makes an unrotated sprite whose origin is its axis, which is its middle unless given.
 
     With `anim` it stands for a character's action, and keeps that size and axis however it is
     edited afterwards. `flip` and `offset` are the action's, which the engine applies by itself.

@@ -65,7 +65,7 @@ class XYANGLE_UL_actions(bpy.types.UIList):
         layout.label(text=row.name, icon_value=_shown[0].icon(row.anim), translate=False)
 
     def draw_filter(self, _context: Context, _layout: UILayout) -> None:
-        """The search field is above the list."""
+        """Draws nothing, since the search field is above the list."""
 
 
 def _add(context: Context, anim: int) -> None:

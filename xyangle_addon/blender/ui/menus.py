@@ -62,7 +62,7 @@ class XYANGLE_MT_more(Menu):
 class DropHandler(FileHandler):
     @classmethod
     def poll_drop(cls, context: Context) -> bool:
-        """In scenes that have nothing to do with MUGEN, a dropped file does what it always did."""
+        """Takes drops only in scenes that use XYangle. Elsewhere a file does what it always did."""
         if context.area is None or context.area.type != "VIEW_3D":
             return False
         regions = (region for region in context.area.regions if region.type == "UI")

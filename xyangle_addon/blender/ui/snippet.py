@@ -25,7 +25,7 @@ _NUMBER: dict[str, Any] = {**ranges.NUMBER, "options": NOT_KEYED}
 
 
 class SnippetSettings(bpy.types.PropertyGroup):
-    """Saved in users' files: keep the names and the enum numbers."""
+    """The converter's settings. They are in users' files: keep the names and the enum numbers."""
 
     direction: str = EnumProperty(
         name="Convert",

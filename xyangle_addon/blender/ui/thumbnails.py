@@ -19,7 +19,7 @@ class Thumbnails:
         self._previews: Any = bpy.utils.previews.new()
 
     def icon(self, anim: int) -> int:
-        """For `icon_value`. An action whose sprite is missing or damaged gets an empty one."""
+        """Returns an action's `icon_value`. It is blank if the sprite is missing or damaged."""
         name = str(anim)
         if name not in self._previews:
             preview, pixels = self._previews.new(name), self._pixels(anim)
@@ -42,7 +42,7 @@ class Thumbnails:
 
 
 def fit(pixels: Pixels, side: int) -> Pixels:
-    """Centred in a square, bottom row first and premultiplied, as Blender draws its icons."""
+    """Centres a picture in a square, bottom row first and premultiplied, as Blender's icons are."""
     height, width = pixels.shape[:2]
     steps = (np.arange(side) + 0.5 - side / 2) * max(width, height) / side
     rows, columns = (np.floor(steps + length / 2).astype(int) for length in (height, width))

@@ -18,7 +18,9 @@ _NEW_GROUP, _PLACEHOLDER_GROUP = 1 << 16, 1 << 17
 
 
 @dataclass(eq=False)
-class Gallery:
+class Assets:
+    """The actions and sprites to play, with the pixels of each sprite."""
+
     artwork: Artwork
     actions: dict[int, Action] = field(default_factory=dict)
     sprites: dict[Key, Box] = field(default_factory=dict)
@@ -27,7 +29,7 @@ class Gallery:
     unfiltered: set[int] = field(default_factory=set)
 
     def add_new_actions(self) -> None:
-        """Read back from the AIR text that an install would write."""
+        """Adds the effect's own actions, read from the AIR text that an install would write."""
         pictures = self.artwork.pictures
         keys = {digest: (_NEW_GROUP, number) for number, digest in enumerate(pictures)}
         self.actions |= parse_air("\n".join(self.artwork.air_lines(keys)))
@@ -56,24 +58,22 @@ class Gallery:
             self.images.append(pixels)
 
 
-def gather(
+def gather_assets(
     effect: Effect, first_anim: int, character: Character | None = None, own: Iterable[int] = ()
-) -> Gallery:
-    """An Art that stands for one of the character's actions shows that action, as the game will.
+) -> Assets:
+    """Collects what the effect shows. Art that stands for a character's action shows that action.
 
-    `own` are those that he performs.
+    `own` are the actions that the character himself performs.
     """
     own = {STANDING, *own} & character.actions.keys() if character else set()
     anims = anim_numbers(effect, first_anim, own)
     existing = {anim for art, anim in anims.items() if character and art.anim in character.actions}
-    gallery = Gallery(Artwork.of(anims, existing))
-    for anim in sorted(own):
-        assert character is not None
-        gallery.add_action(anim, character)
+    assets = Assets(Artwork.of(anims, existing))
+    if character:
+        for anim in sorted(own | existing):
+            assets.add_action(anim, character)
     for art, anim in anims.items():
-        if character and anim in existing:
-            gallery.add_action(anim, character)
-        elif not art.cels:
-            gallery.add_placeholder(anim, art)
-    gallery.add_new_actions()
-    return gallery
+        if anim not in existing and not art.cels:
+            assets.add_placeholder(anim, art)
+    assets.add_new_actions()
+    return assets
