@@ -17,6 +17,7 @@ DEGREE = int(_DEGREES[-1])
 NODES = 20
 """A piece is judged on this many of its samples, so only shorter ones are certain to fit."""
 LONGEST = 512
+_TENS = np.array([float(10**power) for power in range(23)])  # Higher ones are inexact.
 _FLOAT_SHARE = 0.3  # Of what the fit leaves over.
 _FIT_SHARE = 0.8  # Of the tolerance; the rest pays for rounding the coefficients.
 
@@ -67,7 +68,10 @@ def greedy_cover(
         trial = limit
         while len(open_ := np.flatnonzero(fails - fits > 1 + fits // 16)):
             length = trial[open_]
-            _, residual, allowed = _least_squares(values, tolerance, at[open_], length, kind[open_])
+            # Single precision is enough to choose a length, and halves the tables to be read.
+            _, residual, allowed = _least_squares(
+                values, tolerance, at[open_], length, kind[open_], np.float32
+            )
             good = (residual <= _FIT_SHARE * allowed).all(axis=1)
             fits[open_[good]], fails[open_[~good]] = length[good], length[~good]
             trial = np.maximum(np.sqrt(fits * fails).astype(np.int64), fits + 1)
@@ -110,10 +114,11 @@ def shorten(chebyshev: Floats, slack: Floats, first: Integers, length: Integers)
     middle = first + (length - 1) / 2
     terms = np.zeros((DEGREE + 1, DEGREE + 1, len(half)))  # Chebyshev term, power of u, piece
     terms[0, 0] = 1
-    for k in range(1, DEGREE + 1):
-        terms[k] = (np.roll(terms[k - 1], 1, axis=0) - middle * terms[k - 1]) / half
-        if k > 1:
-            terms[k] = 2 * terms[k] - terms[k - 2]
+    terms[1, :2] = -middle / half, 1 / half
+    shift, stretch = 2 * terms[1, :2]
+    for k in range(2, DEGREE + 1):
+        terms[k, :k] = shift * terms[k - 1, :k] - terms[k - 2, :k]
+        terms[k, 1 : k + 1] += stretch * terms[k - 1, :k]
     powers = np.einsum("pk,kjp->jp", chebyshev, terms)
     slack = np.maximum(slack, 1e-9)
     for k in range(DEGREE, -1, -1):
@@ -121,7 +126,7 @@ def shorten(chebyshev: Floats, slack: Floats, first: Integers, length: Integers)
         droppable = np.abs(powers[k]) < leading * slack * (0.6 if k else 1)
         short = np.where(droppable, 0, _fewest_digits(powers[k], leading * slack / (k + 1)))
         change = (short - powers[k]) / leading
-        powers += change * terms[k]
+        powers[:k] += change * terms[k, :k]
         powers[k] = short
         slack = np.maximum(slack - np.abs(change), 1e-9)
     shortened: Floats = powers.T
@@ -129,27 +134,33 @@ def shorten(chebyshev: Floats, slack: Floats, first: Integers, length: Integers)
 
 
 def _fewest_digits(value: Floats, error: Floats) -> Floats:
-    decimals = np.clip(np.ceil(-np.log10(2 * error)), 0, 22)
-    fine, coarse = 10**decimals, 10 ** np.maximum(decimals - 1, 0)
+    decimals = np.ceil(-np.log10(2 * error)).astype(np.int64)
+    fine, coarse = _TENS.take([decimals, decimals - 1], mode="clip")
     shorter = np.round(value * coarse) / coarse
     rounded: Floats = np.round(value * fine) / fine
     return np.where(np.abs(shorter - value) <= error, shorter, rounded)
 
 
 def _least_squares(
-    values: Floats, tolerance: Floats, start: Integers, length: Integers, kind: Integers
+    values: Floats,
+    tolerance: Floats,
+    start: Integers,
+    length: Integers,
+    kind: Integers,
+    precision: type = np.float64,
 ) -> tuple[Floats, Floats, Floats]:
-    """Chebyshev coefficients of each span, and its errors and tolerances at the nodes."""
-    nodes, basis, inverse = _tables()
-    at = start[:, None] + nodes[length]
-    samples = values[at]
-    chebyshev = np.einsum("pkn,pn->pk", inverse[kind, length], samples)
-    residual = np.abs(np.einsum("pkn,pk->pn", basis[length], chebyshev) - samples)
-    return chebyshev, residual, tolerance[at]
+    """Returns each span's Chebyshev coefficients, and its errors and tolerances at the nodes."""
+    nodes, basis, inverse = _tables(precision)
+    at, first = start[:, None] + nodes.take(length, 0), values.take(start)
+    rise = (values.take(at) - first[:, None]).astype(precision, copy=False)
+    chebyshev = np.einsum("pkn,pn->pk", inverse.take(kind * len(nodes) + length, 0), rise)
+    residual = np.abs(np.einsum("pkn,pk->pn", basis.take(length, 0), chebyshev) - rise)
+    chebyshev[:, 0] += first
+    return chebyshev, residual, tolerance.take(at)
 
 
 @cache
-def _tables() -> tuple[Integers, Floats, Floats]:
+def _tables(precision: type) -> tuple[Integers, Floats, Floats]:
     """By length. Nodes crowd toward the ends, where least squares then comes close to minimax."""
     last = np.maximum(np.arange(LONGEST + 1) - 1, 0)[:, None]
     even = np.linspace(0, 1, NODES)
@@ -162,4 +173,5 @@ def _tables() -> tuple[Integers, Floats, Floats]:
     usable = (order <= np.minimum(last, _DEGREES[:, None, None]))[..., None]
     terms = basis * usable
     gram = terms @ terms.swapaxes(-1, -2) + np.eye(DEGREE + 1) * ~usable
-    return nodes, basis, np.linalg.solve(gram, terms)
+    inverse = np.concatenate(np.linalg.solve(gram, terms))
+    return nodes, basis.astype(precision), inverse.astype(precision)

@@ -1,5 +1,7 @@
 """Expressions as text that MUGEN and Ikemen both read, in CNS and in ZSS."""
 
+import re
+
 from .tree import (
     PRECEDENCE,
     Binary,
@@ -14,6 +16,7 @@ from .tree import (
 )
 
 _OPERAND = max(PRECEDENCE.values()) + 1
+_EXPONENT_WITHOUT_POINT = re.compile(r"e(?<=\de)(?<![\d.]\de)")
 
 
 def number_text(value: float) -> str:
@@ -91,24 +94,18 @@ def _piecewise(node: Piecewise) -> str:
         middle = (low + high) // 2
         return f"cond({clock}<{node.starts[middle]},{search(low, middle)},{search(middle, high)})"
 
-    text = search(0, len(leaves)).replace("+-", "-")
+    text = _EXPONENT_WITHOUT_POINT.sub(".0e", search(0, len(leaves))).replace("+-", "-")
     for before in "(+-":  # Most coefficients are below 1, and both engines read .5.
         text = text.replace(before + "0.", before + ".")
     return text
 
 
 def _polynomial(clock: str, factor: str, piece: tuple[float, ...]) -> str:
-    origin, *lower, highest = piece
-    text = number_text(highest)
-    if not lower:
-        return text
-    elapsed = f"({clock}{-origin:+})" if origin else factor
-    text = f"{text}*{elapsed}"
-    for coefficient in lower[:0:-1]:
-        if coefficient:
-            text = f"({number_text(coefficient)}+{text})*{elapsed}"
-        else:
-            text = f"{text}*{elapsed}"
-    if lower[0]:
-        text = f"{number_text(lower[0])}+{text}"
-    return text
+    """Returns Horner's form, with numbers as Python writes them. The caller mends those at once."""
+    if len(piece) == 2:
+        return repr(piece[1] or abs(piece[1]))
+    elapsed = f"({clock}{-piece[0]:+})" if piece[0] else factor
+    text = f"{piece[-1]!r}*{elapsed}"
+    for coefficient in piece[-2:1:-1]:
+        text = f"({coefficient!r}+{text})*{elapsed}" if coefficient else f"{text}*{elapsed}"
+    return f"{piece[1]!r}+{text}" if piece[1] else text
