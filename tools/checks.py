@@ -16,6 +16,8 @@ from .host import ROOT, Argument, ToolError, run, say
 
 SUITES = ("window", "blender4", "blender5", "core", "oldest-numpy", "packaging")
 """The slow ones first, so that the cores finish together."""
+SLOW_WITHOUT_NUMPY = ("install/test_safety", "install/test_any_history", "export/test_snippet")
+"""These spend their time on files and in the player, so one version of numpy is enough."""
 NOTHING_COLLECTED = 5
 LINTERS = (
     ("-m", "ruff", "check"),
@@ -52,7 +54,8 @@ def provide(suite: str) -> list[Argument]:
     if suite == "core":
         return [pythons.development(), "-m", "pytest", *core]
     if suite == "oldest-numpy":
-        return [pythons.with_oldest_numpy(), "-m", "pytest", *core]
+        ignored = (f"--ignore=tests/{name}.py" for name in SLOW_WITHOUT_NUMPY)
+        return [pythons.with_oldest_numpy(), "-m", "pytest", *core, *ignored]
     if suite.startswith("blender"):
         blender = blenders.for_tests(int(suite[-1]))
         if blender is None:

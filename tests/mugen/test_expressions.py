@@ -18,7 +18,7 @@ from xyangle_addon.mugen.expression.tree import (
     Unary,
 )
 
-from .player import value_of
+from .player import controller, start, value_of
 
 LEAVES = st.one_of(
     st.integers(-999, 999).map(Number),
@@ -106,6 +106,17 @@ def test_a_table_gives_the_same_bits_as_its_nodes(rows, clock, ordered):
     text = f"({print_expression(node)})/3"
     for ticks in (1, 3, 4, 7):
         assert value_of(text, ticks) == value_of(text.replace("cond", "ifelse"), ticks)
+
+
+@pytest.mark.parametrize("clock", ["Time", "200 - Time", "Time % 90"])
+def test_a_long_table_gives_the_same_bits_on_every_tick(clock):
+    pieces = ((0, 0.1, -0.37, 0.0013), (70, 5, 1e37), (0, 2), (150, -3.3, 0.7, 1e-5))
+    text = print_expression(Piecewise(parse_expression(clock), (0, 70, 140, 145), pieces))
+    table = controller("VarSet", fv=0, value=text)
+    player = start(table + controller("VarSet", fv=1, value=text.replace("cond", "ifelse")))
+    for _ in range(220):
+        player.advance()
+        assert player.root.fvars[0] == player.root.fvars[1] != 0
 
 
 def test_commas_of_redirects_and_clauses_do_not_split_values():
