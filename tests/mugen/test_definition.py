@@ -113,17 +113,15 @@ def test_a_letter_with_two_spellings(tmp_path, spelling):
 
 
 @pytest.mark.parametrize(
-    ("words", "encoding", "system"),
+    ("words", "encoding"),
     [
-        ("しゃがみ強パンチ", "cp932", "cp1252"),
-        ("ジャンプ弱キック＿表ソ", "cp932", "utf-8"),
-        ("★KFM★", "utf-8", "cp932"),
-        ("Animação de vitória à esquerda", "cp1252", "cp1252"),
-        ("앉아서 강한 주먹 공격", "cp949", "cp949"),
+        ("しゃがみ強パンチ", "cp932"),
+        ("ジャンプ弱キック＿表ソ", "cp932"),
+        ("★KFM★", "utf-8"),
+        ("앉아서 강한 주먹 공격", "cp949"),
     ],
 )
-def test_names_and_labels_can_be_read(tmp_path, monkeypatch, words, encoding, system):
-    monkeypatch.setattr("locale.getencoding", lambda: system)
+def test_names_and_labels_can_be_read(tmp_path, words, encoding):
     text = f'[Info]\nname = "{words}"\n[Files]\nanim = a.air'
     (tmp_path / "a.def").write_bytes(text.encode(encoding))
     (tmp_path / "a.air").write_bytes(f";{words}\n[Begin Action 0]\n0,0,0,0,1".encode(encoding))

@@ -4,6 +4,9 @@ from hypothesis import strategies as st
 
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen import text
+from xyangle_addon.mugen.air import parse_air
+from xyangle_addon.mugen.cns import read_state_files
+from xyangle_addon.mugen.definition import read_definition
 
 
 @given(st.binary())
@@ -43,3 +46,35 @@ def test_what_is_not_text_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(text, "MAX_TEXT_BYTES", 4)
     with pytest.raises(UserError, match="too large"):
         text.read_text(path)
+
+
+@pytest.mark.parametrize(("line", "count"), [("0,0,0,0,1\r", 600_001), ("0" * 99 + "\n", 170_000)])
+def test_text_that_would_not_fit_in_memory_is_refused(tmp_path, line, count):
+    (path := tmp_path / "a.air").write_bytes(line.encode() * count)
+    with pytest.raises(UserError, match=r"too (many|large)"):
+        text.read_text(path)
+
+
+def test_state_files_have_the_limit_together(tmp_path):
+    (tmp_path / "a.def").write_text("[Files]\nst = a.cns\nst0 = b.cns\n")
+    for name in ("a.cns", "b.cns"):
+        (tmp_path / name).write_bytes(b"\n" * 400_000)
+    with pytest.raises(UserError, match="in all"):
+        list(read_state_files(read_definition(tmp_path / "a.def")))
+
+
+@pytest.mark.parametrize(
+    ("code_page", "comments"),
+    [
+        ("cp932", "立ち,しゃがみ,前に歩く,後ろに歩く,ジャンプの開始,弱パンチ,強キック,勝利ポーズ"),
+        ("gbk", "站立,蹲下,向前走,向后走,开始跳跃,轻拳攻击,重脚攻击,胜利的姿势,被打中的动作"),
+        ("cp949", "서기,앉기,앞으로 걷기,뒤로 걷기,점프 시작,약한 펀치,강한 킥,승리 포즈"),
+        ("cp1252", "Animación de victoria rápida,Golpe débil,Caída después del golpe,Provocación"),
+        ("cp1251", "Стойка,Приседание,Шаг вперед,Шаг назад,Начало прыжка,Слабый удар рукой,Победа"),
+    ],
+)
+def test_comments_are_shown_in_their_own_code_page(code_page, comments):
+    labels = comments.split(",")
+    air = "".join(f"; {label}\n[Begin Action {n}]\n" for n, label in enumerate(labels))
+    actions = parse_air(text.decode(air.encode(code_page)))
+    assert [action.label for action in actions.values()] == labels

@@ -12,7 +12,19 @@ from .expression.parser import TooDeep, parse_values
 from .expression.tree import Expression, Word
 from .parameters import KEYWORDS, most_values, too_many
 from .problem import Problem
-from .text import BLANKS, Line, Section, code_lines, leading_integer, read_text, readable, sections
+from .text import (
+    BLANKS,
+    MAX_TEXT_BYTES,
+    MAX_TEXT_LINES,
+    Line,
+    Section,
+    code_lines,
+    count_lines,
+    leading_integer,
+    read_text,
+    readable,
+    sections,
+)
 
 STATEDEF = "statedef"
 _STATEDEF = re.compile(r"statedef [+-]? ?[0-9]")
@@ -59,9 +71,19 @@ def read_cns(text: str, file: str = "") -> tuple[list[State], list[Problem]]:
 
 
 def read_state_files(definition: Definition) -> Iterator[StateFile]:
-    """In the order that they load."""
+    """Yields them in the order that they load. Together they have the limits of one file."""
+    size = lines = 0
     for path in definition.state_files:
         file, text = str(path), read_text(path)
+        size, lines = size + len(text), lines + count_lines(text)
+        if size > MAX_TEXT_BYTES or lines > MAX_TEXT_LINES:
+            raise UserError(
+                'The state files of "{path}" are over {limit} MB or {lines:,} lines in all, too '
+                "much to read.",
+                path=definition.path,
+                limit=MAX_TEXT_BYTES >> 20,
+                lines=MAX_TEXT_LINES,
+            )
         if is_zss(path):
             headings = (_ZSS_STATEDEF.match(line.text) for line in code_lines(text))
             numbers = (leading_integer(heading[1]) for heading in headings if heading)

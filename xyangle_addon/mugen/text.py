@@ -4,25 +4,28 @@ Their syntax is ASCII and their comments are in any code page, so one lossless d
 all: bytes that are not UTF-8 become lone surrogates, and `encode` gives them back.
 """
 
-import locale
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ..messages import UserError
 from .paths import reading
 
-MAX_TEXT_BYTES = 64 << 20
+MAX_TEXT_BYTES = 16 << 20
+MAX_TEXT_LINES = 600_000
+"""A parsed line takes up to a kilobyte. These keep an AIR and the states together under 2 GB."""
 BYTE_ORDER_MARK = "\ufeff"
 # NUL and Ctrl-Z pad the ends of files that old editors saved.
 BLANKS = " \t\f\v\0\x1a" + BYTE_ORDER_MARK
 
 _JUDGED_LINES = 2000
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_LINE = re.compile(r"[^\r\n]+")
+_NO_LINE_ENDS = dict.fromkeys(b"\r\n")
 _INTEGER = re.compile(r"[ \t]*+([+-]?)[ \t]*+0*([0-9]{1,10})")
 _DECIMAL = re.compile(r"[ \t]*[+-]?([0-9]{1,30}(\.[0-9]*)?|\.[0-9]+)")
 
@@ -71,26 +74,34 @@ def encode(text: str) -> bytes:
 
 
 def readable(text: str, code_page: str = "utf-8") -> str:
-    """Decoded text made safe to print or show. Bytes that the code page lacks become U+FFFD."""
-    return encode(text).decode(code_page, "replace")
+    """Returns decoded text that is safe to show. Bytes that the code page lacks become U+FFFD.
+
+    A code page that was guessed may be wrong, so it changes no ASCII line, and adds no line end.
+    """
+
+    def recoded(line: re.Match[str]) -> str:
+        if line[0].isascii():
+            return line[0]
+        return encode(line[0]).decode(code_page, "replace").translate(_NO_LINE_ENDS)
+
+    return text if text.isascii() else _LINE.sub(recoded, text)
 
 
 def code_page_of(text: str) -> str:
-    """What a whole file's names and comments are most likely written in, for `readable`."""
+    """Returns what a file's names and comments are most likely written in, for `readable`."""
     if not _UNDECODED.search(text):
         return "utf-8"
-    lines = dict.fromkeys(line.strip(BLANKS) for line in split_lines(text) if not line.isascii())
-    return _likeliest(encode("\n".join(islice(lines, _JUDGED_LINES))), locale.getencoding())
+    # The line below each comment goes along: a few letters alone would pass for UTF-16.
+    pairs = (pair for pair in pairwise([*split_lines(text), ""]) if not pair[0].isascii())
+    return _likeliest(encode("\n".join(chain.from_iterable(islice(pairs, _JUDGED_LINES)))))
 
 
 @lru_cache(16)
-def _likeliest(sample: bytes, system_code_page: str) -> str:
+def _likeliest(sample: bytes) -> str:
     import charset_normalizer  # Slow to load, and most files never need it.
 
-    choices = ["cp932", "cp1252", system_code_page]
-    best = charset_normalizer.from_bytes(sample, cp_isolation=choices, threshold=1.0).best()
-    # No code page fits a file with a stray byte, and most such files are Japanese.
-    return best.encoding if best else "cp932"
+    best = charset_normalizer.from_bytes(sample).best()
+    return best.encoding if best else "utf-8"
 
 
 def read_text(path: Path) -> str:
@@ -104,12 +115,22 @@ def read_text(path: Path) -> str:
             path=path,
             limit=MAX_TEXT_BYTES >> 20,
         )
+    if count_lines(text := decode(data)) > MAX_TEXT_LINES:
+        raise UserError(
+            '"{path}" has over {limit:,} lines, too many for a text file of a character.',
+            path=path,
+            limit=MAX_TEXT_LINES,
+        )
     if b"\0" in data[:256].rstrip(b"\0"):
         raise UserError(
             '"{path}" is not text that MUGEN reads. If it is UTF-16 ("Unicode"), save it as UTF-8.',
             path=path,
         )
-    return decode(data)
+    return text
+
+
+def count_lines(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
 def split_lines(text: str) -> list[str]:

@@ -11,6 +11,10 @@ _MAX_THREADS = 8
 
 
 def on_all_cores(work: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> list[_Result]:
+    """Returns the result of each job. `work` must not use `bpy`.
+
+    Blender supports threads only while its own waits for them, so none outlives this call.
+    """
     if len(jobs) < 2:
         return [work(job) for job in jobs]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
