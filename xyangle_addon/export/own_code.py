@@ -16,7 +16,7 @@ from ..mugen.expression.tokens import walk
 from ..mugen.expression.tree import Binary, Call, Expression, Number, Word
 from ..mugen.parameters import constant, most_values
 from ..mugen.problem import Problem
-from ..mugen.text import code_lines, sections
+from ..mugen.text import code_lines, sections, split_lines
 from .helper_parts import CLOCK, FIRST_FREE_VAR, LAPS
 from .options import Options, OwnCode
 from .text import OLDEST_VERSION
@@ -82,7 +82,7 @@ def _read(code: OwnCode, engine: Engine) -> list[Controller]:
 
 def _text_faults(text: str) -> Iterator[tuple[int, Message]]:
     """What MUGEN would pass over in silence, or refuse."""
-    inside = set()
+    inside, typed = set(), split_lines(text)
     for section in sections(text):
         if section.name.replace(",", " ").split()[:1] == ["state"]:
             inside |= {line.number for line in section.lines if "=" in line.text}
@@ -91,6 +91,12 @@ def _text_faults(text: str) -> Iterator[tuple[int, Message]]:
                 if not line.text.isascii():
                     wide = Message("Only a comment may have letters or spaces that are not ASCII.")
                     yield line.number, wide
+                if line.text.count('"') % 2 and ";" in typed[line.number - 1]:
+                    cut = Message(
+                        "A semicolon starts a comment even between quotes, and the game would "
+                        "refuse this line. Take it out of the text."
+                    )
+                    yield line.number, cut
     for line in code_lines(text):
         if line.number not in inside:
             stray = Message(
