@@ -7,18 +7,18 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .commands import angles, check, convert, export, play, remove, snippet
+from .commands import angles, check, convert, export, play, remove, restore, snippet
 from .install.errors import NeedsConsent
-from .messages import UserError, with_flags
+from .messages import UserError, fault_message, with_flags
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns 0, 1 for bad input, or 2 for bad usage."""
+    """Returns 0, 1 for bad input, 2 for bad usage, or 3 for a fault of our own."""
     parser = argparse.ArgumentParser(
         prog="xyangle", description="3D sprite effects for MUGEN 1.1 and Ikemen GO."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (angles, export, convert, snippet, check, play, remove):
+    for command in (angles, export, convert, snippet, check, play, remove, restore):
         command.add_parser(commands)
     for stream in (sys.stdout, sys.stderr):
         # A Windows console may lack the letters of a Japanese name.
@@ -44,6 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         print(f"xyangle: {error}", file=sys.stderr)
         return 1
+    except Exception as error:
+        print(f"xyangle: {fault_message(error)}", file=sys.stderr)
+        return 3
     return status
 
 

@@ -1,6 +1,7 @@
 """What XYangle tells its user, kept as templates so that Blender can translate it."""
 
 import re
+import traceback
 from collections.abc import Callable, Sequence
 
 _LISTED_NAMES = 5
@@ -16,6 +17,7 @@ FLAGS = {
     "Own Helper": "--state",
     "Rotation Only": "--rotation-only",
     "Sharpness": "--sharpness",
+    "Take Out Its Explods": "--take-out-explods",
     "YXY in fvars": "--yxy-fvar",
 }
 """Of the settings that messages name."""
@@ -57,6 +59,16 @@ class UserError(Exception):
     def __init__(self, template: str, /, **values: object) -> None:
         self.message = Message(template, **values)
         super().__init__(str(self.message))
+
+
+def fault_message(error: Exception) -> Message:
+    """Prints the traceback of an exception that we did not foresee, and returns what to say."""
+    traceback.print_exception(error)
+    return Message(
+        "XYangle met a fault of its own and stopped ({fault}). To report it, send the text from "
+        "the system console and your .blend to where you got XYangle.",
+        fault=type(error).__name__,
+    )
 
 
 def listed(names: Sequence[str]) -> str:

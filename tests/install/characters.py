@@ -3,7 +3,7 @@
 import numpy as np
 
 from xyangle_addon.effect.model import Art, Cel, Effect, Sprite
-from xyangle_addon.install.disk.backups import BACKUP_FOLDER
+from xyangle_addon.install.disk.backups import BACKUP_FOLDER, MANIFEST
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.text import read_text, sections
 
@@ -62,12 +62,12 @@ def effect(*arts, ticks=4):
 
 
 def contents(folder):
-    """Every file but the backups."""
+    """Every file but the backups, whose manifest may have been copied back with the rest."""
     files = (path for path in folder.rglob("*") if path.is_file())
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in files
-        if BACKUP_FOLDER not in path.parts
+        if BACKUP_FOLDER not in path.parts and path.name != MANIFEST
     }
 
 

@@ -1,4 +1,5 @@
 import os
+import plistlib
 import shutil
 import sys
 
@@ -92,3 +93,14 @@ def test_try_it_refuses_clearly_and_leaves_nothing(hero, engine, tmp_path):
         with pytest.raises(UserError, match=cause):
             try_it(effect(shown), RING, hero, program)
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_try_it_starts_the_program_inside_a_macos_app(hero, engine, tmp_path):
+    app = engine.with_name("I.K.E.M.E.N-Go.app")
+    (app / "Contents/MacOS").mkdir(parents=True)
+    engine.rename(app / "Contents/MacOS/bundle_run.sh")
+    (app / "Contents/Info.plist").write_bytes(
+        plistlib.dumps({"CFBundleExecutable": "bundle_run.sh"})
+    )
+    assert try_it(effect(art(1)), RING, hero, app).poll(timeout=60)
+    assert installed_effects(tmp_path / "seen/trial.def") == ["ring"]

@@ -120,7 +120,8 @@ def test_each_export_has_backups_of_its_own(hero):
         }
     assert len(kept) == len(JOBS)
     for folder, expected in kept.items():
-        assert {path.name: path.read_bytes() for path in folder.iterdir()} == expected
+        copies = (path for path in folder.iterdir() if path.name != "xyangle-backup.json")
+        assert {path.name: path.read_bytes() for path in copies} == expected
 
 
 @pytest.mark.parametrize("suffix", [".def", ".air", ".sff"])

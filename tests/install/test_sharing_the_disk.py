@@ -16,17 +16,11 @@ from xyangle_addon.files import write_file
 from xyangle_addon.install.installer import install, installed_effects, remove
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
-from xyangle_addon.mugen.sff.writer import NewSprite
 
 from .characters import art, contents, effect, make_character, picture
-from .editors import put_sprites
 
 RING = Options(name="ring")
 on_windows = pytest.mark.skipif(os.name != "nt", reason="only Windows locks a file that is open")
-
-
-def backups(hero, name="*"):
-    return sorted(p for p in (hero.parent / "xyangle-backups").rglob(name) if p.is_file())
 
 
 def test_two_installs_at_once_both_succeed(tmp_path):
@@ -129,7 +123,7 @@ def test_backups_are_copies_even_when_nothing_can_be_put_back(hero, monkeypatch)
     for name in before:
         with hero.with_name(name).open("r+b") as stream:
             stream.write(b"saved in place")
-    kept = {path.name: path.read_bytes() for path in backups(hero)}
+    kept = {path.name: path.read_bytes() for path in hero.parent.glob("xyangle-backups/*/hero.*")}
     assert kept == {name: before[name] for name in ("hero.air", "hero.def", "hero.sff")}
 
 
@@ -146,24 +140,3 @@ def test_undoing_leaves_a_file_that_someone_has_saved_since(hero, monkeypatch):
     with suppress(UserError):
         install(effect(art(1)), RING, hero)
     assert air.read_bytes() == b"saved by the author"
-
-
-def test_a_large_sff_is_backed_up_only_when_it_holds_new_work_of_the_authors(hero):
-    sff = hero.with_suffix(".sff")
-    data = bytearray(sff.read_bytes())
-    data[64:68] = (int.from_bytes(data[64:68], "little") + 9_000_000).to_bytes(4, "little")
-    sff.write_bytes(data + bytes(9_000_000))  # Unused room at the end of tdata.
-    versions = []
-    for seed in range(6):
-        if seed == 3:
-            put_sprites(sff, [NewSprite.from_pixels((1, 1), (0, 0), picture(99))])
-        if seed in (0, 3):
-            versions.append(sff.read_bytes())
-        done = install(effect(art(seed)), RING, hero)
-    copies = backups(hero, "*.sff")
-    assert [path.read_bytes() for path in copies] == versions
-    assert copies[-1].parent.name in (done.backup / "hero.sff.txt").read_text()
-
-    copies[-1].unlink()
-    latest = sff.read_bytes()
-    assert (remove(hero, RING.name).backup / "hero.sff").read_bytes() == latest

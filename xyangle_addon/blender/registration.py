@@ -14,7 +14,7 @@ from .importing import panel as importing_panel
 from .posing import angles, rings
 from .posing import panel as posing_panel
 from .scene import performer
-from .settings import effect_list, migration
+from .settings import effect_list, identity, migration
 from .ui import (
     actions,
     character,
@@ -37,7 +37,17 @@ from .ui import (
 )
 
 MODULES = (
-    *(translation, settings, effect_list, migration, preferences, questions, results, menus),
+    *(
+        translation,
+        settings,
+        effect_list,
+        identity,
+        migration,
+        preferences,
+        questions,
+        results,
+        menus,
+    ),
     *(set_up, sprites, actions, performer, moves, scene_panels, own_code, fight),
     *(effects, export_text, character, presets, snippet, export_panels),
     *(angles, rings, copy_angles, posing_panel),

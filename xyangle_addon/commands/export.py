@@ -47,6 +47,9 @@ def add_parser(commands: Any) -> None:
     parser.add_argument(
         "--convert-sff", action="store_true", help="--into: turn an SFF 1 into an SFF 2"
     )
+    parser.add_argument(
+        "--take-out-explods", action="store_true", help="--into: those that were imported"
+    )
 
     add = parser.add_mutually_exclusive_group().add_argument
     add("--effect", metavar="NAME", help="one of the .blend's effects, in place of the active one")
@@ -149,7 +152,8 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
     job = command.named_job(args.object, args.bone, args.collection, installing=args.out is None)
     job = _with_options(_with_source(job, args), args)
     if args.out is None:
-        consents = args.overwrite_edits, args.overwrite, args.convert_sff
+        consents = args.overwrite_edits, args.overwrite, args.convert_sff, args.take_out_explods
+        job = job.with_id("") if args.name else job
         installed = finish(
             exporting.install_steps(command.context(), job, resolve_path(args.into), *consents)
         )

@@ -41,6 +41,8 @@ class Recovered:
     notes: list[Message]
     cause: Message | str
     """The likeliest reason why nothing was drawn, in case nothing was."""
+    origins: set[tuple[str, int]]
+    """The file and line of each controller that made one of the Explods."""
 
     @property
     def is_flat(self) -> bool:
@@ -106,6 +108,7 @@ def recover(
         behaviour=behaviour,
         notes=notes,
         cause=cause,
+        origins={first.sprites[name].first.origin for name in here if name.kind == "explod"},
     )
 
 

@@ -13,6 +13,10 @@ class WouldReplace(NeedsConsent):
     """A file that no export wrote, or another effect, is in the way."""
 
 
+class IsCopy(WouldReplace):
+    """The effect in the way came from the scene that this one is a copy of, or from a copy."""
+
+
 class EditedByHand(NeedsConsent):
     """Going on would discard the author's changes to our code."""
 

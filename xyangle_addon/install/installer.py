@@ -1,5 +1,6 @@
 """Installing an effect into a character, listing those that it holds, and removing one."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,18 +11,20 @@ from .ownership.consent import check_ownership, is_another_effect, refuse_to_rep
 from .ownership.installed import effect_name, find_installed, installed_names
 from .ownership.opening import open_character, open_for_change
 from .ownership.record import Origin
+from .ownership.renaming import earlier_install, refuse_if_copy, rename
 from .ownership.slots import split_shared_state_file
 from .placing.actions import Actions
 from .placing.chains import refuse_if_started, with_next_state
 from .placing.crowding import crowding_notes
 from .placing.depth import as_stored
+from .placing.imported import place_triggers, turn_explods_on
 from .placing.starters import place_starters, take_out_starters
 from .placing.states import place_states, take_out_states, used_states
 from .plan import Installed, build_states, depth_notes, options_for, version_notes
 
 
 @dataclass(frozen=True)
-class Removed:
+class Changed:
     changed: list[Path]
     backup: Path | None
     report: Message
@@ -37,24 +40,33 @@ def install(
     overwrite: bool = False,
     overwrite_edits: bool = False,
     convert_sff: bool = False,
+    imported: Collection[str] = (),
+    take_out_explods: bool = False,
     back_up: bool = True,
 ) -> Installed:
-    """Updates the effect named `options.name`, if it is there, and with `overwrite` replaces one
-    of another `origin`. Without `options.state` it keeps its state number, or gets a free one.
+    """Adds the effect to the character, or updates its earlier install.
 
+    That is the one with the ID of `origin`, or else the one named `options.name`. It takes
+    `overwrite` to replace one from other objects or another copy of the scene.
+    Without `options.state` the effect keeps its state number, or gets a free one.
     An SFF 1 takes 8-bit sprites, unless `convert_sff` makes an SFF 2 of it.
+    `imported` has the fingerprints of the move's Explods that `take_out_explods` turns off.
     """
     with open_for_change(def_path) as workspace:
         options, name = options_for(options, workspace.definition), effect_name(options.name)
         split_shared_state_file(workspace)
-        found = find_installed(workspace, name)
+        found = earlier = earlier_install(workspace, name, origin)
+        is_replacing = is_another_effect(workspace, found, origin)
+        if earlier.name != name:
+            found = rename(workspace, earlier, name)
         installed, notes, refusal = check_ownership(workspace, found)
         options = with_next_state(workspace, options)
         actions = Actions(workspace, installed)
         artwork = actions.gather(effect, options.first_anim)
-        is_replacing = is_another_effect(workspace, found, origin)
         if is_replacing and not overwrite:
             refuse_to_replace(found)
+        if not overwrite:
+            refuse_if_copy(earlier, name, origin)
         if refusal and not overwrite_edits:
             raise refusal
         is_sff1 = bool(artwork.pictures) and workspace.sff.version == 1 and not convert_sff
@@ -83,9 +95,20 @@ def install(
         path, about_states = place_states(workspace, installed, export, state, origin, zss=zss)
         notes += about_states
         notes += place_starters(workspace, installed, effect, replace(options, state=state), path)
-        changed, backup = workspace.commit(sprites_first=True, back_up=back_up)
+        take_out_explods |= turn_explods_on(workspace, earlier)
+        placed = find_installed(workspace, name)
+        doubled = place_triggers(
+            workspace, placed, imported, options.move, turn_off=take_out_explods
+        )
+        changed, backup = workspace.commit("install", name, back_up=back_up)
     values = {"name": name, "character": workspace.definition.path.name, "state": state}
-    if is_replacing or (overwrite and found.is_there and changed):
+    if earlier.name != name:
+        report = Message(
+            'Renamed "{former}" to "{name}" in {character}, as state {state}.',
+            former=earlier.name,
+            **values,
+        )
+    elif is_replacing or (overwrite and found.is_there and changed):
         report = Message('Replaced "{name}" in {character}, as state {state}.', **values)
     elif not changed:
         report = Message('"{name}" in {character} is up to date, as state {state}.', **values)
@@ -95,11 +118,15 @@ def install(
         report = Message('Installed "{name}" in {character} as state {state}.', **values)
     if options.move is not None:
         report = Message("{report} State {move} starts it.", report=report, move=options.move)
-    notes, wants_sff2 = [*export.notes, *notes], bool(held_back_by and stored.suffering)
+    notes, wants_sff2 = (
+        [*export.notes, *notes, *filter(None, [doubled])],
+        bool(held_back_by and stored.suffering),
+    )
     return Installed(
         *(export, state, artwork.anims, changed, backup, report, notes),
         wants_sff2=wants_sff2,
         move=options.move,
+        doubled=doubled,
     )
 
 
@@ -107,13 +134,19 @@ def installed_effects(def_path: Path) -> list[str]:
     return installed_names(open_character(def_path))
 
 
-def installed_anims(def_path: Path, name: str) -> set[int]:
-    """The actions that installing this effect again would replace."""
-    block = find_installed(open_character(def_path), effect_name(name)).actions
+def installed_id(def_path: Path, name: str) -> str:
+    """Returns the ID of the character's effect of this name, or "" if it has none."""
+    workspace, name = open_character(def_path), effect_name(name)
+    return find_installed(workspace, name).id if name in installed_names(workspace) else ""
+
+
+def installed_anims(def_path: Path, name: str, origin: Origin | None = None) -> set[int]:
+    """Returns the actions that installing this effect again would replace."""
+    block = earlier_install(open_character(def_path), effect_name(name), origin).actions
     return set(block.numbers) if block else set()
 
 
-def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Removed:
+def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Changed:
     with open_for_change(def_path) as workspace:
         split_shared_state_file(workspace)
         found = find_installed(workspace, effect_name(name))
@@ -130,10 +163,11 @@ def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Remov
             raise refusal
         refuse_if_started(workspace, installed)
         actions = Actions(workspace, installed)
+        turn_explods_on(workspace, installed)
         take_out_starters(workspace, installed)
         notes += take_out_states(workspace, installed)
         notes += actions.take_out()
-        changed, backup = workspace.commit(sprites_first=False)
+        changed, backup = workspace.commit("remove", installed.name)
     if installed.states and installed.states.pieces and not installed.starters:
         notes.append(
             Message(
@@ -141,4 +175,4 @@ def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Remov
             )
         )
     report = Message('Removed "{name}" from {character}.', name=installed.name, character=character)
-    return Removed(changed, backup, report, notes)
+    return Changed(changed, backup, report, notes)

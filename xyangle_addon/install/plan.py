@@ -26,6 +26,8 @@ class Installed:
     """Converting the character's SFF 1 would make the effect look plainly better."""
     move: int | None = None
     """The state that now has the starter."""
+    doubled: Message | None = None
+    """The note, if the move still makes the Explods that the effect was imported from."""
 
 
 def options_for(options: Options, definition: Definition | None) -> Options:

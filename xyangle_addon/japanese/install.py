@@ -31,7 +31,7 @@ TEXTS: dict[str, str] = {
     "The game is starting. Player 1 plays the effect in a loop.": "ゲームを起動しています。1P がエフェクトを繰り返し再生します。",
     '"{path}" is not a program. Choose mugen.exe or Ikemen GO in the preferences.': "「{path}」はプログラムではありません。プリファレンスで mugen.exe か Ikemen GO を選んでください。",
     'Cannot start "{path}": {cause}.': "「{path}」を起動できません: {cause}。",
-    '"{path}" would grow past {limit} MB. Shorten the effect, or remove another.': "「{path}」が {limit} MB を超えてしまいます。エフェクトを短くするか、他のエフェクトを削除してください。",
+    '"{path}" would grow past {limit} MB or {lines:,} lines. Shorten the effect, or remove another.': "「{path}」が {limit} MB または {lines:,} 行を超えてしまいます。エフェクトを短くするか、他のエフェクトを削除してください。",
     '"{path}" is outside the game\'s folder, so XYangle will not change it. Move it beside the DEF, or export to a folder.': "「{path}」はゲームのフォルダーの外にあるため、XYangle は変更しません。DEF と同じ場所に移すか、フォルダーに書き出してください。",
     "another program has it open, or its folder is protected. Close the game or editor that uses it, and try again": "他のプログラムが開いているか、フォルダーが保護されています。使用中のゲームやエディターを閉じて、もう一度試してください",
     'Another export is changing "{folder}". Try again when it has ended.': "別のエクスポートが「{folder}」を変更中です。終わってからもう一度試してください。",

@@ -53,9 +53,7 @@ class Definition:
 
     @cached_property
     def game_folder(self) -> Path | None:
-        """The folder that holds `chars`, if the character is in one."""
-        parents = Path(os.path.abspath(self.path)).parents
-        return next((up.parent for up in parents if up.name.lower() == "chars"), None)
+        return game_folder_of(self.path)
 
     @property
     def variants(self) -> tuple["Definition", ...]:
@@ -125,6 +123,12 @@ class Definition:
         """The common states are left out: they are the engine's, and often not at hand."""
         keys = (key for key in self.state_keys if key != "stcommon")
         return [readable(self.files[key], self.code_page) for key in keys if not self.find(key)]
+
+
+def game_folder_of(def_path: Path) -> Path | None:
+    """Returns the folder that holds `chars`, if the character is in one."""
+    parents = Path(os.path.abspath(def_path)).parents
+    return next((up.parent for up in parents if up.name.lower() == "chars"), None)
 
 
 def read_definition(path: Path) -> Definition:

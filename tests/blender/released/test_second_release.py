@@ -74,7 +74,8 @@ def test_the_add_on_may_be_enabled_after_the_file_is_open(folder):
     assert_whole(scene)
 
 
-def test_its_preset_and_one_of_today_set_the_anchor(scene, folder):
+def test_its_preset_and_one_of_today_set_the_anchor(scene, folder, monkeypatch):
+    monkeypatch.setattr(bpy.types.XYANGLE_PT_presets, "bl_label", "Presets")  # Saving sets it.
     ops.load_preset(filepath=str(folder / "preset.txt"))
     assert (scene.xyangle.anchor, scene.xyangle.start_time) == ("SCREEN", 4)
     assert "other_anchor" not in stored_values(scene.xyangle)
@@ -99,3 +100,11 @@ def test_its_installed_effects_update_and_remove_whole(folder):
     assert list(Character(boxer).sff.sprites) == list(Character(fresh).sff.sprites)
     for suffix in (".def", ".air", ".cns"):
         assert boxer.with_suffix(suffix).read_text() == fresh.with_suffix(suffix).read_text()
+
+
+def test_renaming_an_effect_that_it_installed_asks_and_replaces(folder):
+    open_effects(folder).xyangle.effect_name = "flame"
+    with pytest.raises(RuntimeError, match="another copy"):
+        ops.export_to_character()
+    ops.export_to_character(overwrite=True)
+    assert installed_effects(folder / "boxer/boxer.def") == ["flame", "spark"]

@@ -163,3 +163,21 @@ def test_groups_and_lists_of_settings_are_copied_whole():
         first.nested.one.text, first.nested.many.add().text = first, second
         properties.write_values(second.nested, properties.read_values(first.nested))
         assert [row.text for row in (second.nested.one, *second.nested.many)] == [first, second]
+
+
+def test_the_active_object_is_never_that_of_a_hidden_effect(scene, card):
+    bpy.ops.xyangle.add_effect()
+    assert bpy.context.object is None
+    bpy.ops.xyangle.add_images(filepath=card.active_material.node_tree.nodes.active.image.filepath)
+    second = bpy.context.object
+    for scene.xyangle_effects.active, expected in enumerate((card, second)):
+        assert bpy.context.object == expected
+
+
+def test_a_collection_shows_as_soon_as_the_active_effect_shares_it(scene, card):
+    shared = scene.xyangle.collection
+    bpy.ops.xyangle.add_effect()
+    assert not card.visible_get()
+    scene.xyangle.collection = shared
+    for scene.xyangle_effects.active in (1, 0, 1):
+        assert card.visible_get()

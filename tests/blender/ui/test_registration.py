@@ -11,6 +11,7 @@ CHANGE_NO_DATA = {
     *("ask", "copy", "copy_snippet", "copy_starter", "export_folder", "try_it", "save_preset"),
     *("remove_from_character", "engine_view", "close_engine_view", "save_movie"),
     *("pick_state", "copy_angles", "copy_keyframes", "save_keyframes", "export_collection"),
+    "restore_backup",
 }
 
 

@@ -82,6 +82,7 @@ def test_every_unsaved_setting_is_documented_by_its_label():
 
 
 def test_the_settings_that_messages_name_have_that_label_and_that_flag(scene, capsys):
-    assert FLAGS.keys() <= {prop.name for prop in own_properties(scene.xyangle)}
+    buttons = bpy.ops.xyangle.export_to_character.get_rna_type().properties
+    assert FLAGS.keys() <= {prop.name for prop in (*own_properties(scene.xyangle), *buttons)}
     main(["export", "--help"])
     assert set(FLAGS.values()) <= set(re.findall(r"--[a-z-]+", capsys.readouterr().out))

@@ -11,6 +11,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ...geometry.arrays import Floats
 from ...preview.clip import Box
+from .faults import guarded
 
 Rgba = tuple[float, float, float, float]
 
@@ -43,6 +44,7 @@ class Overlay:
             bpy.types.SpaceView3D.draw_handler_remove(self._handle, "WINDOW")
             self._handle = None
 
+    @guarded
     def _paint(self) -> None:
         gpu.state.blend_set("ALPHA")
         try:

@@ -8,8 +8,9 @@ from typing import Any
 import bpy
 from bpy.types import Context, Event
 
-from ...messages import Message, UserError
+from ...messages import Message, UserError, fault_message
 from ...progress import Steps
+from .faults import checkpoint
 from .registry import Registry
 from .translation import translated, translated_report
 
@@ -32,14 +33,39 @@ class Operator(bpy.types.Operator):
     def run(self, context: Context) -> None:
         raise NotImplementedError
 
+    def __init_subclass__(cls) -> None:
+        """Gives each subclass's own `invoke` the same handling of errors as `run`."""
+        super().__init_subclass__()
+        if invoke := vars(cls).get("invoke"):
+
+            def guarded_invoke(self: Operator, context: Context, event: Event) -> Result:
+                return self.attempt(lambda: invoke(self, context, event))
+
+            cls.invoke = guarded_invoke  # type: ignore[assignment, method-assign]
+
     def execute(self, context: Context) -> Result:
-        for prepare in before_operators:
-            prepare()
-        try:
+        def work() -> Result:
+            self.prepare(context)
             self.run(context)
+            return {"FINISHED"}
+
+        return self.attempt(work)
+
+    def prepare(self, context: Context) -> None:
+        for each in before_operators:
+            each()
+        self._go_back = checkpoint(context.scene)
+
+    def attempt(self, work: Callable[[], Result]) -> Result:
+        """Turns any exception into a report. One that we did not foresee also undoes the work."""
+        try:
+            return work()
         except UserError as error:
             return self.refuse(error)
-        return {"FINISHED"}
+        except Exception as error:
+            if go_back := getattr(self, "_go_back", None):
+                go_back()
+            return self.refuse(UserError("{fault}", fault=fault_message(error)))
 
     def tell(self, message: Message) -> None:
         self.report({"INFO"}, translated_report(message))
@@ -79,9 +105,10 @@ class LongOperator(Operator):
     def start(self, context: Context) -> Result:
         if bpy.app.background or context.window is None:
             return Operator.execute(self, context)
+        self.prepare(context)
         self._steps = self.steps(context)
         self._done = 0.0
-        result = self._work(QUIET_SECONDS)
+        result = self.attempt(lambda: self._work(QUIET_SECONDS))
         if "RUNNING_MODAL" in result:
             self._go_modal(context)
         return result
@@ -106,7 +133,7 @@ class LongOperator(Operator):
             if event.type == "ESC":
                 self.warn(Message("Cancelled."))
             elif event.type == "TIMER":
-                result = self._work(SLICE_SECONDS)
+                result = self.attempt(lambda: self._work(SLICE_SECONDS))
                 self._show_progress(context)
             else:
                 result = {"RUNNING_MODAL"}
@@ -122,13 +149,10 @@ class LongOperator(Operator):
 
     def _work(self, seconds: float) -> Result:
         deadline = time.monotonic() + seconds
-        try:
-            for done in self._steps:
-                self._done = done
-                if time.monotonic() > deadline:
-                    return {"RUNNING_MODAL"}
-        except UserError as error:
-            return self.refuse(error)
+        for done in self._steps:
+            self._done = done
+            if time.monotonic() > deadline:
+                return {"RUNNING_MODAL"}
         return {"FINISHED"}
 
     def _show_progress(self, context: Context) -> None:

@@ -6,6 +6,7 @@ Blender itself wants them as annotations, which mypy cannot read. `Registry` mov
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, get_type_hints
 
 import bpy
@@ -80,6 +81,7 @@ def write_values(group: Any, values: dict[str, Any]) -> None:
             setattr(group, name, value)
 
 
+@cache
 def _declared(cls: type) -> dict[str, Any]:
     move_to_annotations(cls)
     return get_type_hints(cls)

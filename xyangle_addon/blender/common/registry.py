@@ -6,6 +6,7 @@ from typing import Any
 
 import bpy
 
+from .faults import guarded
 from .properties import PointerProperty, move_to_annotations
 
 
@@ -37,11 +38,13 @@ class Registry(ExitStack):
         """Calls it on each of these events of `bpy.app.handlers` that this Blender has."""
         for event in events:
             if (handlers := getattr(bpy.app.handlers, event, None)) is not None:
-                self.append_to(handlers, bpy.app.handlers.persistent(lambda *_: function()))
+                self.append_to(
+                    handlers, bpy.app.handlers.persistent(lambda *_: guarded(function)())
+                )
 
     def soon(self, function: Callable[[], None]) -> None:
         """Calls it from a timer, unless the add-on is disabled first."""
-        timers = bpy.app.timers
+        timers, function = bpy.app.timers, guarded(function)
         timers.register(function, persistent=True)
         self.callback(lambda: timers.unregister(function) if timers.is_registered(function) else 0)
 

@@ -8,6 +8,7 @@ import bpy
 
 from ...messages import UserError
 from ...progress import Steps, TooSlow, part
+from ..common.faults import guarded
 from ..common.operator import redraw
 from ..common.registry import Registry
 from ..common.temporary import is_sampling
@@ -36,6 +37,7 @@ def refresh(context: bpy.types.Context, job: ExportJob) -> Steps[None]:
         bpy.app.timers.register(follow_edits, first_interval=_POLL_SECONDS)
 
 
+@guarded
 def follow_edits() -> float | None:
     context, view = bpy.context, open_view()
     if view is None:

@@ -18,6 +18,7 @@ from ...preview.assets import gather_assets
 from ...preview.clip import BLANK, Box, Clip
 from ...preview.playback import CharacterPose, PlayableEffect, PlaybackSetup
 from ...progress import Steps
+from ..common.faults import guarded
 from ..common.operator import redraw
 from ..export.job import ExportJob
 from ..scene.performer import performance_of
@@ -83,6 +84,7 @@ class EngineView:
         if bpy.app.timers.is_registered(self._timer):
             bpy.app.timers.unregister(self._timer)
 
+    @guarded
     def _work(self) -> float | None:
         deadline = time.monotonic() + _SLICE_SECONDS
         redraw(bpy.context)

@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Depsgraph, Scene
 
 from ..common.animation import animated_paths
+from ..common.faults import guarded
 from ..common.registry import Registry
 from ..common.temporary import is_sampling
 from ..export.read.dependencies import Dependencies
@@ -76,6 +77,7 @@ class Watcher:
             if before != self._settings:
                 self.is_stale = self.needs_refresh = True
 
+    @guarded
     def _notice(self, scene: Scene, depsgraph: Depsgraph) -> None:
         if self.needs_refresh or is_sampling() or scene.session_uid != self.scene_id:
             return

@@ -11,6 +11,7 @@ from ...export.options import Options
 from ...install.ownership.record import Origin
 from ...messages import UserError
 from ..settings import GUIDE, scene_settings
+from ..settings.identity import copy_tag
 from ..settings.options import as_typed, frames_per_second, read_options
 from ..settings.paths import resolve_path
 from .read.source import ObjectOrBone, Source, object_of
@@ -21,6 +22,12 @@ class ExportJob:
     source: Source
     options: Options
     origin: Origin | None = None
+    imported: tuple[str, ...] = ()
+    """The fingerprints of the move's Explods that the effect was imported from."""
+
+    def with_id(self, effect_id: str) -> "ExportJob":
+        """Returns it as an effect of its own, which replaces no install of another name."""
+        return replace(self, origin=self.origin and replace(self.origin, id=effect_id, copy=""))
 
     def with_options(self, **changes: Any) -> "ExportJob":
         return replace(self, options=replace(self.options, **changes))
@@ -68,8 +75,11 @@ def read_job(
     )
     # Every scene's own collection has the same name.
     named = collection.name if collection and not collection.is_embedded_data else ""
-    origin = Origin(named, sorted({thing.name for thing in chosen}))
-    return ExportJob(source, read_options(scene, installing=installing), origin)
+    origin = Origin(
+        named, sorted({thing.name for thing in chosen}), settings.effect_id, copy_tag(settings)
+    )
+    imported = tuple(settings.imported_explods.split())
+    return ExportJob(source, read_options(scene, installing=installing), origin, imported)
 
 
 def file_name_for(job: ExportJob) -> str:

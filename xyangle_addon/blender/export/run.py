@@ -86,7 +86,7 @@ def export_steps(
 
 def character_steps(context: bpy.types.Context, job: ExportJob, definition: Path) -> Steps[Effect]:
     """The effect for this character. Sprites taken from another one are added as pictures."""
-    replaced = frozenset(installed_anims(definition, job.options.name))
+    replaced = frozenset(installed_anims(definition, job.options.name, job.origin))
     return (
         yield from sample_steps(context, job.with_source(character=definition, replaced=replaced))
     )
@@ -99,6 +99,7 @@ def install_steps(
     overwrite_edits: bool = False,
     overwrite: bool = False,
     convert_sff: bool = False,
+    take_out_explods: bool = False,
 ) -> Steps[Installed]:
     effect = yield from part(character_steps(context, job, definition), 0, _SAMPLING_SHARE)
     return install(
@@ -109,4 +110,6 @@ def install_steps(
         overwrite=overwrite,
         overwrite_edits=overwrite_edits,
         convert_sff=convert_sff,
+        imported=job.imported,
+        take_out_explods=take_out_explods,
     )

@@ -8,6 +8,7 @@ from bpy.types import Context, Event
 from ...effect.model import MAX_TICKS
 from ...importing.recover import recover
 from ...importing.sources import drawing_controllers, pasted_content, state_content
+from ...install.placing.imported import fingerprints_at
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.player.content import Content, make_content
@@ -65,6 +66,10 @@ class ImportOperator(LongOperator):
         collection = yield from part(
             builder.build(name, found, NO_MOVE if settings.hits else move), 0.7, 1
         )
+        if move != NO_MOVE and collection == scene_settings(context.scene).collection:
+            scene_settings(context.scene).imported_explods = " ".join(
+                fingerprints_at(found.origins)
+            )
         context.view_layer.update()
         for thing in context.view_layer.objects:
             thing.select_set(collection in thing.users_collection)
@@ -122,15 +127,10 @@ class XYANGLE_OT_pick_state(Operator):
     state: str = EnumProperty(name="State", items=lambda _operator, _context: _state_items)
 
     def invoke(self, context: Context, event: Event) -> Result:
-        try:
-            states = make_content(character=Character(character_path(context.scene))).states
-        except UserError as error:
-            return self.refuse(error)
+        states = make_content(character=Character(character_path(context.scene))).states
         counts = {n: drawing_controllers(s) for n, s in states.items() if n is not None and n >= 0}
         if not counts:
-            return self.refuse(
-                UserError("The character has no states. Check the files in its DEF.")
-            )
+            raise UserError("The character has no states. Check the files in its DEF.")
         _state_items.clear()
         for number in sorted(counts, key=lambda number: (not counts[number], number)):
             label = Message("{number}  (effects: {count})", number=number, count=counts[number])

@@ -25,6 +25,7 @@ from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.player.content import Content
 from ...mugen.sff.layout import Key
+from ..common.faults import guarded
 from ..common.fcurves import curves_of, key_track
 from ..common.registry import Registry
 from ..common.temporary import is_sampling
@@ -236,6 +237,7 @@ def _show_opponent(scene: Scene, options: Options, standing: Object | None) -> N
         other.scale = (-1 / unit, 1 / unit, 1 / unit) if standing else (1, 1, 1)
 
 
+@guarded
 def _notice(scene: Scene, *_depsgraph: object) -> None:
     """Blender has no callback for the timeline's start or its frame rate."""
     is_behind = not is_sampling() and _wanted(scene) not in (_shown(scene), *_failed)
@@ -243,6 +245,7 @@ def _notice(scene: Scene, *_depsgraph: object) -> None:
         bpy.app.timers.register(_catch_up)
 
 
+@guarded
 def _catch_up() -> None:
     """A handler may not add or remove objects. An export reports what fails here."""
     scene = bpy.context.scene

@@ -33,6 +33,15 @@ def screen_changed(settings: bpy.types.PropertyGroup, _context: bpy.types.Contex
         listener(settings.id_data)
 
 
+source_listeners: list[Callable[[Any], None]] = []
+"""Each is called with the scene when an effect gets other objects to export."""
+
+
+def _source_changed(settings: bpy.types.PropertyGroup, _context: bpy.types.Context) -> None:
+    for listener in source_listeners:
+        listener(settings.id_data)
+
+
 def name_of(effect: "EffectSettings") -> str:
     return effect.effect_name.strip() or Path(bpy.data.filepath).stem or Options.name
 
@@ -56,6 +65,11 @@ class EffectSettings(bpy.types.PropertyGroup):
         "again replaces the effect of this name. Empty uses the .blend file's name",
         options=NotInPresets(),
     )
+    effect_id: str = StringProperty(options=NotInPresets({"HIDDEN"}))
+    home: str = StringProperty(options=NotInPresets({"HIDDEN"}))
+    """These two are kept by `identity.py`. They are empty until the effect is installed."""
+    imported_explods: str = StringProperty(options=NotInPresets({"HIDDEN"}))
+    """The fingerprints of the controllers that Import State turned into sprites."""
     path: str = StringProperty(
         name="File",
         description="The file that Export writes",
@@ -70,12 +84,14 @@ class EffectSettings(bpy.types.PropertyGroup):
             ("SELECTED", "Selected", "The selected objects, or in Pose Mode the selected bones", 0),
             ("COLLECTION", "Collection", "Every object in one collection", 1),
         ],
+        update=_source_changed,
         options=NotInPresets(),
     )
     collection: bpy.types.Collection | None = PointerProperty(
         name="Collection",
         description="The collection whose objects become Explods",
         type=bpy.types.Collection,
+        update=_source_changed,
         options=NotInPresets(),
     )
     use_scene_range: bool = BoolProperty(

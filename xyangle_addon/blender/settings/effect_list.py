@@ -24,11 +24,13 @@ from ..common.properties import (
 )
 from ..common.registry import Registry
 from . import scene_settings
-from .effect import EffectSettings, name_of
+from .effect import EffectSettings, name_of, source_listeners
 
 NUMBERS = ("first_anim", "first_id", "state")
 NUMBER_STEP = 1000
 """A new effect's numbers are this far above the others', so that their files do not clash."""
+
+_switching: list[None] = []
 
 
 class StoredEffect(EffectSettings):
@@ -158,6 +160,19 @@ def show_active_effect(scene: Scene) -> None:
         elif collection in others:
             is_nested = own in collection.children_recursive or collection in own.children_recursive
             entry.hide_viewport = not is_nested
+    # The panels edit the active object, which Blender leaves active when it is hidden.
+    active = layer.objects.active
+    theirs = {item for collection in others if collection for item in collection.all_objects}
+    if active in theirs.difference(own.all_objects):
+        layer.update()
+        shown = (item for item in own.all_objects if item.visible_get(view_layer=layer))
+        layer.objects.active = next(shown, None)
+
+
+def _show_new_source(scene: Scene) -> None:
+    """The collection that the author has chosen may be hidden, as that of another effect."""
+    if effect_list(scene).stored and not _switching:
+        show_active_effect(scene)
 
 
 def _switch(scene: Scene, index: int) -> None:
@@ -165,13 +180,18 @@ def _switch(scene: Scene, index: int) -> None:
     if index == effects.index:
         return
     old, new = effects.stored[effects.index], effects.stored[index]
-    write_values(old, read_values(settings, EffectSettings))
+    _switching.append(None)
+    try:
+        write_values(old, read_values(settings, EffectSettings))
+        write_values(settings, read_values(new, EffectSettings))
+    finally:
+        _switching.pop()
     old.timeline = scene.frame_start, scene.frame_end
-    write_values(settings, read_values(new, EffectSettings))
     scene.frame_start, scene.frame_end = new.timeline
     effects.index = index
 
 
 def register(registry: Registry) -> None:
+    registry.append_to(source_listeners, _show_new_source)
     registry.add_classes(StoredEffect)
     registry.add_settings(EffectList, "xyangle_effects", Scene)

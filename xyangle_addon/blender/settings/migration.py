@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from ...install.ownership.installed import effect_name
 from ..common.operator import before_operators
 from ..common.registry import Registry
 
@@ -21,8 +22,17 @@ def _follow_to_anchor(settings: Any, stored: Stored) -> None:
         stored["anchor"] = other_anchor
 
 
+def _installed_name_to_id(settings: Any, _stored: Stored) -> None:
+    """The scene listed the names that it had installed. Such an install has its name for an ID."""
+    names = str(settings.id_data.get("xyangle_installed_as", "")).splitlines()
+    if not settings.effect_id and settings.effect_name.strip() in names:
+        # This file may be a copy already, so it does not count as the effect's home.
+        settings.effect_id, settings.home = effect_name(settings.effect_name), "unknown"
+
+
 MIGRATIONS: list[tuple[int, Callable[[Any, Stored], None]]] = [
     (3, _follow_to_anchor),
+    (3, _installed_name_to_id),
 ]
 """Each runs on every effect's settings that are older than its version.
 
@@ -51,6 +61,7 @@ def migrate_file() -> None:
     for scene in _scenes_to_update():
         for settings in (scene.xyangle, *scene.xyangle_effects.stored):
             migrate(settings, scene.xyangle.version)
+        scene.pop("xyangle_installed_as", None)
         scene.xyangle.version = VERSION
 
 

@@ -6,12 +6,15 @@ from typing import Any
 import bpy
 from bpy.types import Context, Event
 
-from ...install.installer import installed_effects, remove
+from ...install.errors import IsCopy
+from ...install.installer import installed_id, remove
 from ...install.loose import write_folder
 from ...install.plan import Installed
+from ...install.restore import backups_of, restore
 from ...install.trial.launch import Trial, try_it
 from ...messages import Message, UserError
 from ...progress import Steps
+from ..common.faults import guarded
 from ..common.layout import paragraph
 from ..common.operator import Result
 from ..common.properties import BoolProperty, StringProperty, browsed_path
@@ -19,6 +22,7 @@ from ..common.registry import Registry
 from ..export.job import read_job
 from ..export.run import character_steps, install_steps, sample_steps
 from ..settings import scene_settings
+from ..settings.identity import keep_id, new_id
 from ..settings.options import read_options
 from ..settings.paths import character_path, resolve_path
 from .consent import AskingOperator
@@ -26,8 +30,6 @@ from .preferences import preferences
 from .questions import REPLACE, Question, ask
 from .results import CONVERT, ExportOperator, ExportResult
 
-INSTALLED_AS = "xyangle_installed_as"
-"""A custom property of the scene: the names of its installed effects, one on each line."""
 _POLL_SECONDS = 1.0
 
 _trials: list[Trial] = []
@@ -44,31 +46,26 @@ def install_outcome(installed: Installed) -> ExportResult:
     return ExportResult(lines, installed.notes, starter, wants_sff2=installed.wants_sff2)
 
 
-def _installed_names(context: Context) -> list[str]:
-    return str(context.scene.get(INSTALLED_AS, "")).splitlines()
-
-
 def install_active_effect(
-    context: Context,
-    overwrite_edits: bool = False,
-    overwrite: bool = False,
-    convert_sff: bool = False,
+    context: Context, *consents: bool, keep_both: bool = False
 ) -> Steps[Installed]:
+    """Installs it, and stores its name and ID. `consents` are those of `install_steps`."""
+    settings = scene_settings(context.scene)
     path, job = character_path(context.scene), read_job(context, installing=True)
-    installed = yield from install_steps(
-        context, job, path, overwrite_edits, overwrite, convert_sff
-    )
-    # Saving the .blend under another name must not make it another effect.
-    name = scene_settings(context.scene).effect_name = job.options.name
-    context.scene[INSTALLED_AS] = "\n".join(sorted({name, *_installed_names(context)}))
+    effect_id = new_id() if keep_both or not settings.effect_id else settings.effect_id
+    if effect_id != settings.effect_id:
+        job = job.with_id(effect_id)
+    installed = yield from install_steps(context, job, path, *consents)
+    # Saving the .blend under another name must not rename the effect.
+    settings.effect_name = job.options.name
+    keep_id(settings, effect_id)
     return installed
 
 
 def name_is_taken(context: Context) -> bool:
-    """Whether the character has an effect of the active one's name that this scene did not add."""
-    name = read_options(context.scene).name
-    is_ours = name in _installed_names(context)
-    return not is_ours and name in installed_effects(character_path(context.scene))
+    """Says whether the character has another effect of the active one's name."""
+    found = installed_id(character_path(context.scene), read_options(context.scene).name)
+    return found not in ("", scene_settings(context.scene).effect_id)
 
 
 class CharacterOperator(AskingOperator):
@@ -93,6 +90,17 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
         "and needs MUGEN 1.1. The old file is backed up",
         options={"HIDDEN", "SKIP_SAVE"},
     )
+    keep_both: bool = BoolProperty(
+        name="Keep Both",
+        description="Install it as a new effect, beside the one that it was copied from",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+    take_out_explods: bool = BoolProperty(
+        name="Take Out Its Explods",
+        description="Turn off the move's own Explods that the effect was imported from, until it "
+        "is removed",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
 
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
@@ -101,11 +109,7 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
 
     def invoke(self, context: Context, event: Event) -> Result:
         name = read_options(context.scene).name
-        try:
-            is_taken = not self.overwrite and name_is_taken(context)
-        except UserError as error:
-            return self.refuse(error)
-        if not is_taken:
+        if self.overwrite or not name_is_taken(context):
             return self.start(context)
         question = Message(
             'The character has an effect named "{name}" already. To keep both, cancel and give '
@@ -114,15 +118,26 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
         )
         return self.confirm(question, REPLACE, overwrite=True)
 
+    def refuse(self, error: UserError) -> Result:
+        name = read_options(bpy.context.scene).name
+        if isinstance(error, IsCopy) and self.was_clicked and error.message.values["name"] != name:
+            both = Message("Keep Both"), self.given() | {"keep_both": True}
+            answer = self.given() | {"overwrite": True}
+            return ask(Question(error.message, REPLACE, self.bl_idname, answer, other_answer=both))
+        return super().refuse(error)
+
     def steps(self, context: Context) -> Steps[None]:
-        is_first_time = read_options(context.scene).name not in _installed_names(context)
-        installed = yield from install_active_effect(
-            context, self.overwrite_edits, self.overwrite, self.convert_sff
-        )
+        is_first_time = self.keep_both or not scene_settings(context.scene).effect_id
+        consents = self.overwrite_edits, self.overwrite, self.convert_sff, self.take_out_explods
+        installed = yield from install_active_effect(context, *consents, keep_both=self.keep_both)
         self.conclude(context, install_outcome(installed))
         if not self.was_clicked:
             return
-        if is_first_time and installed.wants_sff2:
+        if installed.doubled:
+            offer = Message("{report}\n{note}", report=installed.report, note=installed.doubled)
+            button = Message("Take Out Its Explods")
+            ask(Question(offer, button, self.bl_idname, {"take_out_explods": True}, False))
+        elif is_first_time and installed.wants_sff2:
             offer = Message(
                 "{report}\nIts soft parts will look grainy, as the character has an SFF 1. As "
                 "SFF 2 they are smooth, and the character looks the same but needs MUGEN 1.1.",
@@ -161,6 +176,31 @@ class XYANGLE_OT_remove_from_character(CharacterOperator):
         path = character_path(context.scene)
         removed = remove(path, self._effect(context), overwrite_edits=self.overwrite_edits)
         self.conclude(context, ExportResult([removed.report], removed.notes))
+        yield 1
+
+
+class XYANGLE_OT_restore_backup(AskingOperator):
+    bl_idname = "xyangle.restore_backup"
+    bl_label = "Restore Backup"
+    bl_description = "Put the character's files back as they were before this change"
+    bl_options = set()
+
+    name: str = StringProperty(options={"HIDDEN", "SKIP_SAVE"})
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        labels = {each.name: each.label for each in backups_of(character_path(context.scene))}
+        if self.overwrite or self.name not in labels:
+            return self.start(context)
+        question = Message(
+            "Put the files back as they were on {label}? Whatever was changed in them since is "
+            "undone, your own edits too. The present files are backed up first.",
+            label=labels[self.name],
+        )
+        return self.confirm(question, Message("Restore"), overwrite=True)
+
+    def steps(self, context: Context) -> Steps[None]:
+        restored = restore(character_path(context.scene), self.name)
+        self.conclude(context, ExportResult([restored.report], restored.notes))
         yield 1
 
 
@@ -214,7 +254,7 @@ class XYANGLE_OT_try_it(ExportOperator):
         program, path = resolve_path(chosen), character_path(context.scene)
         job = read_job(context, installing=True)
         effect = yield from character_steps(context, job, path)
-        trial = try_it(effect, job.options, path, program)
+        trial = try_it(effect, job.options, path, program, job.origin, job.imported)
         _trials.append(trial)
         if not bpy.app.timers.is_registered(poll_trials):
             bpy.app.timers.register(poll_trials, persistent=True)
@@ -224,6 +264,7 @@ class XYANGLE_OT_try_it(ExportOperator):
         self.conclude(context, ExportResult([trial.report], trial.notes))
 
 
+@guarded
 def poll_trials() -> float | None:
     """A timer, since Blender does not support Python threads that outlive an operator."""
     _trials[:] = [trial for trial in _trials if not trial.poll()]
@@ -240,6 +281,7 @@ def register(registry: Registry) -> None:
     registry.add_classes(
         XYANGLE_OT_export_to_character,
         XYANGLE_OT_remove_from_character,
+        XYANGLE_OT_restore_backup,
         XYANGLE_OT_export_folder,
         XYANGLE_OT_try_it,
     )

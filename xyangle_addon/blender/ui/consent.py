@@ -2,7 +2,7 @@
 
 import bpy
 
-from ...install.errors import EditedByHand, NeedsConsent, NotRecognised, WouldReplace
+from ...install.errors import EditedByHand, IsCopy, NeedsConsent, NotRecognised, WouldReplace
 from ...messages import Message, UserError
 from ..common.operator import Result
 from ..common.properties import BoolProperty
@@ -11,6 +11,7 @@ from .results import ExportOperator
 
 _BUTTONS: dict[type[NeedsConsent], Message] = {
     WouldReplace: REPLACE,
+    IsCopy: REPLACE,
     EditedByHand: Message("Discard My Edits"),
     NotRecognised: Message("Leave It and Go On"),
 }
@@ -29,8 +30,10 @@ class AskingOperator(ExportOperator):
 
     def confirm(self, question: Message, button: Message, **answer: object) -> Result:
         """The button starts this operator again, with the answer added to its properties."""
-        given = {name: getattr(self, name) for name in self.properties.keys()}  # noqa: SIM118
-        return ask(Question(question, button, self.bl_idname, given | answer))
+        return ask(Question(question, button, self.bl_idname, self.given() | answer))
+
+    def given(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.properties.keys()}  # noqa: SIM118
 
     def refuse(self, error: UserError) -> Result:
         if not isinstance(error, NeedsConsent):

@@ -103,10 +103,7 @@ class XYANGLE_OT_export_file(FileExportOperator):
     bl_description = "Write the code to a file. Its ending picks the format: .cns, .zss or .csv"
 
     def invoke(self, context: Context, event: Event) -> Result:
-        try:
-            read_job(context)  # Nobody should choose a file only to hear that nothing is selected.
-        except UserError as error:
-            return self.refuse(error)
+        read_job(context)  # Nobody should choose a file only to hear that nothing is selected.
         return self.browse(context)
 
 

@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Context, FileHandler, Menu
 
 from ...install.installer import installed_effects
+from ...install.restore import backups_of
 from ...messages import UserError
 from ..common.layout import Panel
 from ..common.registry import Registry
@@ -46,6 +47,24 @@ class XYANGLE_MT_remove(Menu):
             layout.label(text="The character has no effect from XYangle.")
 
 
+class XYANGLE_MT_restore(Menu):
+    bl_label = "Restore Backup"
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        try:
+            backups = backups_of(character_path(context.scene))
+        except UserError as error:
+            layout.label(text=translated(error.message), translate=False, icon="ERROR")
+            return
+        for backup in backups:
+            text = translated(backup.label)
+            layout.operator("xyangle.restore_backup", text=text, translate=False).name = backup.name
+        if not backups:
+            layout.label(text="The character has no backups.")
+
+
 class XYANGLE_MT_more(Menu):
     bl_label = "More Ways"
     bl_description = "Other ways to export, and removing an effect"
@@ -57,6 +76,7 @@ class XYANGLE_MT_more(Menu):
         layout.operator("xyangle.export_folder", icon="FILE_FOLDER")
         layout.separator()
         layout.menu("XYANGLE_MT_remove", icon="TRASH")
+        layout.menu("XYANGLE_MT_restore", icon="RECOVER_LAST")
 
 
 class DropHandler(FileHandler):
@@ -104,6 +124,7 @@ def register(registry: Registry) -> None:
     registry.add_classes(
         XYANGLE_MT_add,
         XYANGLE_MT_remove,
+        XYANGLE_MT_restore,
         XYANGLE_MT_more,
         XYANGLE_FH_images,
         XYANGLE_FH_character,

@@ -26,6 +26,8 @@ class Question:
     properties: dict[str, object]
     is_risky: bool = True
     """Then Enter cancels."""
+    other_answer: tuple[Message, dict[str, object]] | None = None
+    """A second button, which starts the same operator with other properties."""
 
 
 _asked: list[Question] = []
@@ -36,6 +38,11 @@ def ask(question: Question) -> Result:
     _asked[:] = [question]
     bpy.ops.xyangle.ask("INVOKE_DEFAULT")  # type: ignore[attr-defined]
     return {"CANCELLED"}
+
+
+def _fill(button: Any, properties: dict[str, object]) -> None:
+    for name, value in properties.items():
+        setattr(button, name, value)
 
 
 class XYANGLE_OT_ask(Operator):
@@ -54,6 +61,14 @@ class XYANGLE_OT_ask(Operator):
             paragraph(layout, context, question.text, icon, width=WIDTH - PADDING)
             layout.separator()
             layout.operator_context = "INVOKE_DEFAULT"
+            if question.other_answer:
+                label, properties = question.other_answer
+                _fill(
+                    layout.template_popup_confirm(
+                        question.operator, text=translated(label), cancel_text="", translate=False
+                    ),
+                    properties,
+                )
             button = layout.template_popup_confirm(
                 question.operator,
                 text=translated(question.button),
@@ -61,8 +76,7 @@ class XYANGLE_OT_ask(Operator):
                 cancel_default=question.is_risky,
                 translate=False,
             )
-            for name, value in question.properties.items():
-                setattr(button, name, value)
+            _fill(button, question.properties)
 
     def run(self, context: Context) -> None:
         """The button does the work."""

@@ -1,88 +1,100 @@
-"""Copies of files as they were before a change. None is ever changed or deleted afterwards."""
+"""Keeping files as they were before a change. No backup is ever changed or deleted afterwards.
+
+Each change gets a folder with a manifest, which names the files that it replaced or created.
+A replaced file is copied whole, but a large SFF is stored as its difference from a shared copy.
+"""
 
 import hashlib
 import json
+import os
 import shutil
 import time
 from contextlib import suppress
 from itertools import count
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from typing import Any
 
 from ...files import replacing, write_file, writing
-from ...messages import UserError
 from ...mugen.paths import reading
+from .delta import Run, runs_of
 
 BACKUP_FOLDER = "xyangle-backups"
-LARGE_BYTES = 8 << 20
-"""An SFF over this size is copied only if someone else has saved it since its last copy."""
-_LATEST = "latest.json"
-_POINTER = (
-    "This version differed only in XYangle's sprites from\r\n{copy}\r\n"
-    "Copy that one back, and export the effects again.\r\n"
-)
+SHARED_FOLDER = "shared"
+MANIFEST = "xyangle-backup.json"
+FORMAT = 1
+LARGE_BYTES = 1 << 20
 
 
-class Backups:
-    """Those of one change, in a new folder under `home`."""
+class Backup:
+    """The backup of one change, in a new folder under `home`."""
 
     def __init__(self, home: Path) -> None:
         self._home, self._root = home, home / BACKUP_FOLDER
-        self._large: dict[Path, Path] = {}
+        self._files: dict[str, dict[str, Any]] = {}
+        self._new_shared: list[Path] = []
         self._outside = count()
         self.folder: Path | None = None
 
     def keep(self, path: Path) -> None:
         with writing(self._root):
-            copy = self._place_for(path)
-            is_large = path.suffix.lower() == ".sff" and path.stat().st_size > LARGE_BYTES
-            if is_large and (earlier := self._earlier_copy(path)):
-                self._large[path] = earlier
-                pointer = _POINTER.format(copy=earlier.relative_to(self._root))
-                write_file(Path(f"{copy}.txt"), pointer.encode(errors="replace"))
-                return
-            _copy(path, copy)
-        if is_large:
-            self._large[path] = copy
+            self.folder = self.folder or self._new_folder()
+            copy = self.folder / f"outside-{next(self._outside)}" / path.name
+            if path.is_relative_to(self._home):
+                copy = self.folder / path.relative_to(self._home)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            entry: dict[str, Any] = {}
+            if path.suffix.lower() == ".sff" and path.stat().st_size > LARGE_BYTES:
+                copy = copy.with_name(f"{copy.name}.delta")
+                entry = self._keep_difference(path, copy)
+            else:
+                _copy(path, copy)
+        self._files[self._name(path)] = {"copy": copy.relative_to(self.folder).as_posix(), **entry}
 
-    def note_what_was_written(self) -> None:
-        """Failing here costs only one more copy next time."""
-        with suppress(OSError, UserError):
-            written = {
-                _digest(path): copy.relative_to(self._root).as_posix()
-                for path, copy in self._large.items()
-                if path.exists()
-            }
-            if written:
-                write_file(self._root / _LATEST, json.dumps(self._latest() | written).encode())
+    def note_new(self, path: Path) -> None:
+        """Records that the file was not there, so that restoring deletes it."""
+        self._files[self._name(path)] = {}
+
+    def finish(self, action: str, effect: str) -> None:
+        """Writes the manifest, unless there was nothing to keep."""
+        if self.folder:
+            manifest = {"format": FORMAT, "action": action, "effect": effect, "files": self._files}
+            write_file(self.folder / MANIFEST, json.dumps(manifest).encode())
 
     def discard(self) -> None:
-        """For a change that was undone."""
+        """Deletes the backup of a change that was undone."""
         if self.folder:
             shutil.rmtree(self.folder, ignore_errors=True)
-        with suppress(OSError):
-            self._root.rmdir()
+        for shared in self._new_shared:
+            with suppress(OSError):
+                shared.unlink()
+        for folder in (self._root / SHARED_FOLDER, self._root):
+            with suppress(OSError):
+                folder.rmdir()
 
-    def _earlier_copy(self, path: Path) -> Path | None:
-        latest = self._latest()
-        name = latest.get(_digest(path)) if latest else None
-        copy = self._root / name if isinstance(name, str) else None
-        return copy if copy and copy.is_relative_to(self._root) and copy.is_file() else None
+    def _keep_difference(self, path: Path, delta: Path) -> dict[str, Any]:
+        """Writes the bytes that the latest shared copy lacks. If most are new, makes a new one."""
+        folder = self._root / SHARED_FOLDER
+        folder.mkdir(exist_ok=True)
+        copies = sorted(each for each in folder.iterdir() if each.name.endswith(f"_{path.name}"))
+        with reading(path) as stream, mmap(stream.fileno(), 0, access=ACCESS_READ) as data:
+            runs = [Run(False, 0, len(data))]
+            if copies and copies[-1].stat().st_size:
+                with reading(copies[-1]) as old, mmap(old.fileno(), 0, access=ACCESS_READ) as base:
+                    runs = list(runs_of(data, base))
+            if 2 * sum(run.length for run in runs if not run.is_shared) > len(data):
+                assert self.folder is not None
+                copies.append(folder / f"{self.folder.name}_{len(self._files)}_{path.name}")
+                self._new_shared.append(copies[-1])
+                _copy(path, copies[-1])
+                runs = [Run(True, 0, len(data))]
+            with replacing(delta) as out:
+                out.writelines(data[r.start : r.start + r.length] for r in runs if not r.is_shared)
+            digest = hashlib.sha256(data).hexdigest()
+        return {"shared": copies[-1].name, "runs": runs, "sha256": digest}
 
-    def _latest(self) -> dict[str, object]:
-        """For the digest of each large file that we wrote, the copy that it descends from."""
-        try:
-            return dict(json.loads((self._root / _LATEST).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return {}
-
-    def _place_for(self, path: Path) -> Path:
-        self.folder = self.folder or self._new_folder()
-        if path.is_relative_to(self._home):
-            copy = self.folder / path.relative_to(self._home)
-        else:
-            copy = self.folder / f"outside-{next(self._outside)}" / path.name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        return copy
+    def _name(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self._home)).as_posix()
 
     def _new_folder(self) -> Path:
         self._root.mkdir(exist_ok=True)
@@ -95,16 +107,8 @@ class Backups:
 
 
 def _copy(path: Path, copy: Path) -> None:
-    """Never a hard link, which an editor that saves in place would change along with the file."""
+    """Copies the bytes. An editor that saves in place would change a hard link too."""
     with reading(path) as original, replacing(copy) as stream:
         shutil.copyfileobj(original, stream, 1 << 22)
     with suppress(OSError):  # Not every drive keeps dates and permissions.
         shutil.copystat(path, copy)
-
-
-def _digest(path: Path) -> str:
-    digest = hashlib.sha256()
-    with reading(path) as stream:
-        while chunk := stream.read(1 << 22):
-            digest.update(chunk)
-    return digest.hexdigest()

@@ -21,9 +21,10 @@ from ...files import (
     writing,
 )
 from ...messages import UserError
-from .backups import LARGE_BYTES, Backups
+from .backups import Backup
 
 _STALE_SECONDS = 3600
+_LINKED_BYTES = 8 << 20
 
 Stamp = tuple[int, int, int] | None
 
@@ -60,8 +61,11 @@ def stamp(path: Path) -> Stamp:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def commit(changes: Sequence[Change], home: Path) -> Path | None:
-    """Returns the new folder of backups under `home`, if any file was there to back up.
+def commit(
+    changes: Sequence[Change], home: Path, action: str = "", effect: str = ""
+) -> Path | None:
+    """Makes the changes, and returns their backup under `home` if any file was there to back up.
+    `action` and `effect` say in the list of backups what the change was.
 
     Every draft is written before the first takes its file's place. They do so in the order given,
     which the caller picks such that a process killed in between leaves a character that loads.
@@ -70,25 +74,26 @@ def commit(changes: Sequence[Change], home: Path) -> Path | None:
         _sweep_drafts(folder)
     for change in changes:
         refuse_read_only(change.path)
-    backups = Backups(home)
+    backup = Backup(home)
     begun: list[_Step] = []
     with ExitStack() as drafts:
         try:
-            for step in [_prepared(change, backups, drafts) for change in changes]:
+            steps = [_prepared(change, backup, drafts) for change in changes]
+            backup.finish(action, effect)
+            for step in steps:
                 path = step.change.path
                 if stamp(path) != step.change.was:
                     raise UserError('"{path}" changed while it was in use. Try again.', path=path)
                 begun.append(step)
                 _put(step.new, path)
         except BaseException:
-            _undo(begun, backups.folder or home)
-            backups.discard()
+            _undo(begun, backup.folder or home)
+            backup.discard()
             raise
-    backups.note_what_was_written()
-    return backups.folder
+    return backup.folder
 
 
-def _prepared(change: Change, backups: Backups, drafts: ExitStack) -> _Step:
+def _prepared(change: Change, backup: Backup, drafts: ExitStack) -> _Step:
     path, new, old = change.path, None, None
     if change.write:
         new = drafts.enter_context(draft_of(path))
@@ -96,9 +101,11 @@ def _prepared(change: Change, backups: Backups, drafts: ExitStack) -> _Step:
             change.write(stream)
     if change.was:
         if change.back_up:
-            backups.keep(path)
+            backup.keep(path)
         old = drafts.enter_context(draft_of(path))
         _set_aside(path, old)
+    elif change.back_up:
+        backup.note_new(path)
     return _Step(change, new, stamp(new) if new else None, old)
 
 
@@ -106,7 +113,7 @@ def _set_aside(path: Path, old: Path) -> None:
     """A hard link spares the copy of a large file. But Windows may not delete one while another
     program has the file open, and it would be left lying in the character's folder."""
     with suppress(OSError):
-        if path.stat().st_size > LARGE_BYTES:
+        if path.stat().st_size > _LINKED_BYTES:
             os.link(path, old)
             return
     with writing(path):

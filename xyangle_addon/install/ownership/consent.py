@@ -26,7 +26,7 @@ def is_another_effect(
     if not origin or not states or not is_listed(workspace.definition, states.path):
         return False
     if states.entry.origin:
-        return not origin.is_same_effect(states.entry.origin)
+        return not origin.has_same_objects(states.entry.origin)
     # Without a record there are still the objects' names, with which the controllers are labelled.
     body = states.body(workspace.text(states.path))
     labels = (f"{lead}{plain_text(name)}" for name in origin.objects for lead in ("--- ", ", "))

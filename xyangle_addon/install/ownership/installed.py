@@ -9,6 +9,7 @@ from ...mugen.text import encode, readable
 from .blocks import Block
 from .marks import Identity, short_hash
 from .pieces import ACTIONS, STARTERS, STATES
+from .record import Origin
 from .slots import is_listed, state_paths
 from .splicing import line_number
 from .workspace import Workspace, real
@@ -38,6 +39,15 @@ class InstalledEffect:
     @property
     def is_there(self) -> bool:
         return any(block.is_there for block in self.blocks)
+
+    @property
+    def origin(self) -> Origin | None:
+        return self.states.entry.origin if self.states else None
+
+    @property
+    def id(self) -> str:
+        """The effect's ID in Blender. One that was installed without an ID goes by its name."""
+        return (self.origin.id if self.origin else "") or self.name * self.is_there
 
     @property
     def state(self) -> int | None:

@@ -86,6 +86,17 @@ def find_mark_pairs(text: str, kind: str, path: Path) -> list[MarkPair]:
     return _paired(begins, ends)
 
 
+def renamed(text: str, kind: str, path: Path, identity: Identity, name: str) -> str:
+    """Returns the text with a new name in the marks of this effect."""
+    pairs = (pair for pair in find_mark_pairs(text, kind, path) if pair.identity == identity)
+    marks = (mark for pair in pairs for mark in (pair.begin, pair.end) if mark)
+    for start, end in sorted(marks, reverse=True):
+        field = f"name={quote(name, safe='')}"
+        mark = re.sub(r"(?i)\bname[ \t]*=[ \t]*\S*", field, text[start:end], count=1)
+        text = text[:start] + mark + text[end:]
+    return text
+
+
 def refuse_newer(version: int, path: Path) -> None:
     if version > FORMAT:
         raise UserError(

@@ -18,9 +18,13 @@ class Origin:
 
     collection: str
     objects: list[str]
+    id: str = ""
+    """Stays the same when the effect is renamed."""
+    copy: str = ""
+    """Tells apart the scenes that have this ID since one was copied. Empty for the original."""
 
-    def is_same_effect(self, other: "Origin") -> bool:
-        """Authors add, delete and rename objects, and two effects may share a few."""
+    def has_same_objects(self, other: "Origin") -> bool:
+        """Says whether they share the collection or most objects. Authors add and rename some."""
         shared = len(set(self.objects) & set(other.objects))
         is_mostly_shared = 2 * shared > min(len(self.objects), len(other.objects))
         return is_mostly_shared or "" != self.collection == other.collection
@@ -87,7 +91,9 @@ class Record:
 
 
 def _entry(data: dict[str, Any]) -> Entry:
-    origin = data["origin"]
+    if origin := data["origin"]:
+        identity = str(origin.get("id", "")), str(origin.get("copy", ""))
+        origin = Origin(str(origin["collection"]), list(map(str, origin["objects"])), *identity)
     return Entry(
         str(data["kind"]),
         str(data["name"]),
@@ -99,6 +105,6 @@ def _entry(data: dict[str, Any]) -> Entry:
         list(map(str, data["comments"])),
         [((int(group), int(number)), str(digest)) for (group, number), digest in data["sprites"]],
         {digest: str(cropped) for digest, cropped in data["cropped"].items()},
-        Origin(str(origin["collection"]), list(map(str, origin["objects"]))) if origin else None,
+        origin or None,
         bool(data["is_guess"]),
     )

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ...messages import UserError
-from ...mugen.definition import Definition, parse_definition, read_definition
+from ...mugen.definition import Definition, game_folder_of, parse_definition, read_definition
 from ...mugen.paths import find_file
 from ...mugen.sff.base import Sff
 from ...mugen.sff.reader import open_sff
-from ...mugen.text import MAX_TEXT_BYTES, encode, read_text
+from ...mugen.text import MAX_TEXT_BYTES, MAX_TEXT_LINES, count_lines, encode, read_text
 from ..disk import transaction
 from ..disk.transaction import Change, Stamp, stamp
 from .blocks import Block, entry_of, find_blocks
@@ -24,6 +24,23 @@ from .record import RECORD_NAME, Entry, Record
 
 def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
+
+
+def refuse_outside_game(def_path: Path, path: Path) -> None:
+    if not _may_write(def_path, path):
+        raise UserError(
+            '"{path}" is outside the game\'s folder, so XYangle will not change it. Move it beside '
+            "the DEF, or export to a folder.",
+            path=path,
+        )
+
+
+def _may_write(def_path: Path, path: Path) -> bool:
+    """Says whether the file is in the character's own folder, or in the game that it is part of."""
+    game = game_folder_of(def_path)
+    is_game = game and any((game / name).is_dir() for name in ("data", "Data", "DATA"))
+    roots = [def_path.parent, game] if game and is_game else [def_path.parent]
+    return any(real(path).is_relative_to(real(root)) for root in roots)
 
 
 class Workspace:
@@ -157,17 +174,13 @@ class Workspace:
     def edit_sff(self, write: Callable[[BinaryIO], None]) -> None:
         self._write_sff = write
 
-    def may_write(self, path: Path) -> bool:
-        """In the character's own folder, or in the game that it is part of."""
-        game = self.definition.game_folder
-        is_game = game and any((game / name).is_dir() for name in ("data", "Data", "DATA"))
-        roots = [self.folder, real(game)] if game and is_game else [self.folder]
-        return any(real(path).is_relative_to(root) for root in roots)
-
     def commit(
-        self, *, sprites_first: bool, back_up: bool = True
+        self, action: str, effect: str, *, back_up: bool = True
     ) -> tuple[list[Path], Path | None]:
-        """The files that changed, and the folder of their backups."""
+        """Writes it all, and returns the files that changed and the folder of their backup.
+
+        Sprites are added before the actions that show them, and removed after.
+        """
         changes = [
             self._text_change(path, text)
             for path, text in self._edits.items()
@@ -176,34 +189,31 @@ class Workspace:
         changes.sort(key=lambda change: change.was is not None)
         if self._write_sff:
             change = Change(self.sff.path, self._write_sff, self._stamps[self.sff.path])
-            changes.insert(0 if sprites_first else len(changes), change)
+            changes.insert(len(changes) if action == "remove" else 0, change)
         changes += [Change(path, None, self._stamps[path]) for path in sorted(self._deletions)]
         for change in changes:
-            if not self.may_write(change.path):
-                raise UserError(
-                    '"{path}" is outside the game\'s folder, so XYangle will not change it. Move '
-                    "it beside the DEF, or export to a folder.",
-                    path=change.path,
-                )
+            refuse_outside_game(self.definition.path, change.path)
         changed = [change.path for change in changes]
         changes += self._record_changes()
         if not (back_up and changed):
             changes = [replace(change, back_up=False) for change in changes]
-        return changed, transaction.commit(changes, self.folder)
+        return changed, transaction.commit(changes, self.folder, action, effect)
 
     def _record_changes(self) -> list[Change]:
         """It can come last: until then, the new marks vouch for their blocks."""
         path, text = real(self.folder / RECORD_NAME), self.record.text()
-        if text == self.text(path) or not self.may_write(path):
+        if text == self.text(path) or not _may_write(self.definition.path, path):
             return []
         return [self._text_change(path, text) if text else Change(path, None, self._stamps[path])]
 
     def _text_change(self, path: Path, text: str) -> Change:
         data = encode(text)
-        if len(data) > MAX_TEXT_BYTES:
+        if len(data) > MAX_TEXT_BYTES or count_lines(text) > MAX_TEXT_LINES:
             raise UserError(
-                '"{path}" would grow past {limit} MB. Shorten the effect, or remove another.',
+                '"{path}" would grow past {limit} MB or {lines:,} lines. Shorten the effect, or '
+                "remove another.",
                 path=path,
                 limit=MAX_TEXT_BYTES >> 20,
+                lines=MAX_TEXT_LINES,
             )
         return Change.to_bytes(path, data, self._stamps[path])

@@ -1,6 +1,7 @@
 """Choosing state numbers, and placing an effect's block of states."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from ...export.build import Export
@@ -85,7 +86,14 @@ def place_states(
 ) -> tuple[Path, list[Message]]:
     """Returns their file, and what the author should know about it."""
     old = installed.states
-    origin = origin or (old.entry.origin if old else None)
+    if (
+        (former := installed.origin)
+        and origin
+        and not origin.id
+        and origin.has_same_objects(former)
+    ):
+        origin = replace(origin, id=former.id, copy=former.copy)
+    origin = origin or former
     if old and (is_zss(old.path) != zss or not slots.is_listed(workspace.definition, old.path)):
         take_out_states(workspace, installed)
         old = None

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ...files import write_file, writing
 from ...mugen.definition import Definition, first_section, read_definition
 from ...mugen.text import Section, encode, read_text, sections, split_lines, unquoted
 from ..installer import install
+from ..ownership.record import Origin
 from ..ownership.slots import is_ours
 from ..ownership.splicing import appended, inserted, line_spans, replaced
 from ..plan import Installed
@@ -46,12 +47,30 @@ trigger1 = 1
 flag = TimerFreeze"""
 
 
-def make_trial_copy(effect: Effect, options: Options, def_path: Path, folder: Path) -> Installed:
-    """Fills an empty folder. The original is only read."""
+def make_trial_copy(
+    effect: Effect,
+    options: Options,
+    def_path: Path,
+    folder: Path,
+    origin: Origin | None = None,
+    imported: Collection[str] = (),
+) -> Installed:
+    """Fills an empty folder with the character, and installs the effect there. The original is only
+    read."""
     trial = _copy_character(read_definition(def_path), folder)
     ending = Ending.NEVER if options.move is None else options.ending
     options = replace(options, state=None, ending=ending)
-    installed = install(effect, options, trial, overwrite_edits=True, back_up=False)
+    installed = install(
+        effect,
+        options,
+        trial,
+        origin=origin,
+        overwrite=True,
+        overwrite_edits=True,
+        imported=imported,
+        take_out_explods=True,
+        back_up=False,
+    )
     text = (_REPEATER if options.move is None else _PERFORMER) + _NO_TIME_LIMIT
     numbers = {"id": _HELPER_ID, "state": installed.state, "move": options.move}
     lines = split_lines(text.format(pause=_PAUSE_TICKS, **numbers))

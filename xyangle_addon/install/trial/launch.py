@@ -2,17 +2,21 @@
 
 import atexit
 import os
+import plistlib
 import secrets
 import shutil
 import subprocess
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
 from ...effect.model import Effect
 from ...export.options import Options
 from ...files import writing
 from ...messages import Message, UserError
+from ..ownership.record import Origin
 from ..plan import Installed
 from .copy import DEF_NAME, make_trial_copy
 
@@ -45,9 +49,16 @@ class Trial:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def try_it(effect: Effect, options: Options, def_path: Path, engine_path: Path) -> Trial:
+def try_it(
+    effect: Effect,
+    options: Options,
+    def_path: Path,
+    engine_path: Path,
+    origin: Origin | None = None,
+    imported: Collection[str] = (),
+) -> Trial:
     """Returns as soon as the engine is started. The copy plays against itself."""
-    program = Path(os.path.abspath(engine_path))
+    program = _program(Path(os.path.abspath(engine_path)))
     command, game = _command(program), _game_folder(program)
     # MUGEN loads characters only from below its own chars folder.
     with writing(game / "chars"):
@@ -57,12 +68,21 @@ def try_it(effect: Effect, options: Options, def_path: Path, engine_path: Path) 
         folder = game / "chars" / f"{_PREFIX}{secrets.token_hex(4)}"
         folder.mkdir()
     try:
-        installed = make_trial_copy(effect, options, Path(def_path), folder)
+        installed = make_trial_copy(effect, options, Path(def_path), folder, origin, imported)
         player = f"{folder.name}/{DEF_NAME}"
         return Trial(_start([*command, "-p1", player, "-p2", player], game), folder, installed)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
+
+
+def _program(path: Path) -> Path:
+    """Returns the path itself, or for a macOS app, which is a folder, the program that it names."""
+    try:
+        info = plistlib.loads((path / "Contents/Info.plist").read_bytes())
+        return path / "Contents/MacOS" / str(info["CFBundleExecutable"])
+    except (OSError, ValueError, KeyError, TypeError, ExpatError):
+        return path
 
 
 def _command(program: Path) -> list[str]:
