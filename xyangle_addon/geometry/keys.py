@@ -7,21 +7,23 @@ from .arrays import Floats, Integers
 
 def linear_keys(values: Floats, tolerance: float) -> Integers:
     """Indices such that straight lines between them pass within `tolerance` of every value."""
+    if np.ptp(values) <= tolerance:
+        return np.array([0])
     series = values.tolist()
-    keys = [0]
+    keys, start = [0], series[0]
+    # The range of slopes from the last key that stay close enough to all the values since.
     lowest, highest = -np.inf, np.inf
     for index in range(1, len(series)):
-        # The slopes from the last key that stay close enough to all the values since.
-        if not lowest <= (series[index] - series[keys[-1]]) / (index - keys[-1]) <= highest:
+        rise, run = series[index] - start, index - keys[-1]
+        if not lowest * run <= rise <= highest * run:
             keys.append(index - 1)
-            lowest, highest = -np.inf, np.inf
-        rise, run = series[index] - series[keys[-1]], index - keys[-1]
-        lowest = max(lowest, (rise - tolerance) / run)
-        highest = min(highest, (rise + tolerance) / run)
-    if np.ptp(values) > tolerance:
-        keys.append(len(series) - 1)
-        return np.array(keys)
-    return np.array([0])
+            start = series[index - 1]
+            rise, run, lowest, highest = series[index] - start, 1, -np.inf, np.inf
+        if rise - tolerance > lowest * run:
+            lowest = (rise - tolerance) / run
+        if rise + tolerance < highest * run:
+            highest = (rise + tolerance) / run
+    return np.array([*keys, len(series) - 1])
 
 
 def step_keys(values: Floats) -> Integers:

@@ -31,9 +31,7 @@ def behaviour_of(
         times = {name: getattr(each.first, attribute) for name, each in sprites.items()}
         frozen = {name for name, time in times.items() if time == 0}
         # The tick on which a helper is made has been taken off its time.
-        moving = {
-            name for name, time in times.items() if not 0 <= time < len(sprites[name].rows) - 1
-        }
+        moving = {name for name, time in times.items() if not 0 <= time < sprites[name].length - 1}
         moving -= frozen
         result = 2 * len(frozen) >= len(sprites)
         if others := sprites.keys() - (frozen if result else moving):

@@ -1,5 +1,6 @@
 """Playing code and recording each sprite's pose on each tick."""
 
+from array import array
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,7 @@ POSE = np.dtype(
 )
 """A sprite on one tick, in screen pixels. Subtracting is a negative `source` alpha."""
 Poses = NDArray[np.void]
+_NUMBERS = POSE.itemsize // 8
 
 
 class SpriteId(NamedTuple):
@@ -50,12 +52,17 @@ class History:
 
     first: Entity
     """A copy of the Explod or player as it was when it appeared."""
-    rows: list[tuple[float, ...]] = field(default_factory=list)
+    rows: "array[float]" = field(default_factory=lambda: array("d"))
+    """The numbers of each `POSE`, laid end to end."""
     follows: bool = True
     """Whether it was bound to the player on all of its ticks, be it through a helper."""
 
+    @property
+    def length(self) -> int:
+        return len(self.rows) // _NUMBERS
+
     def poses(self, ticks: int) -> Poses:
-        poses: Poses = np.array(self.rows, float).view(POSE)[:, 0]
+        poses: Poses = np.frombuffer(self.rows, POSE)
         return poses[poses["tick"] < ticks]
 
 
@@ -131,11 +138,11 @@ class Recorder:
             source = -source if quad.blend == "sub" else source
             on_top = isinstance(entity, Explod) and entity.on_top != 0
             style = tick, source, behind, quad.priority, on_top, quad.anim_time
-            history.rows.append((*quad.pose[:8], *style, entity.blending is not None))
+            history.rows.fromlist([*quad.pose[:8], *style, entity.blending is not None])
 
     def _restarts(self, quad: Quad, history: History, tick: int) -> bool:
         """Whether an action of several frames goes back to its start, with no tick between."""
-        last, action = np.array(history.rows[-1], float).view(POSE)[0], self._actions[quad.anim]
+        last, action = np.frombuffer(history.rows[-_NUMBERS:], POSE)[0], self._actions[quad.anim]
         was_further = last["anim_time"] > 0 and action.frame_index(int(last["anim_time"]) + 1) > 0
         return bool(quad.kind != "player" and last["tick"] == tick - 1 and was_further)
 

@@ -17,7 +17,7 @@ from .behaviour import Behaviour, behaviour_of
 from .loops import period
 from .notes import player_notes, projection_notes, sprite_notes, unfired_notes
 from .recording import History, Poses, Recorder, SpriteId
-from .sources import reach, with_first_frames
+from .sources import placement_only, reach, with_first_frames
 from .tracks import Track, recover_track
 
 _OTHER_PLACE = (0.7, 0.6)
@@ -59,7 +59,8 @@ def recover(
     setups = [Setup(options.target, screen.size, axis=a, hits=hits) for a in (None, other_place)]
     axes = np.array([setup.start for setup in setups])
     actions, plain = as_played(content.actions, options.target), with_first_frames(content)
-    first, second = (Recorder(Player(plain, setup, state), actions) for setup in setups)
+    first = Recorder(Player(plain, setups[0], state), actions)
+    second = Recorder(Player(placement_only(plain), setups[1], state), actions)
 
     yield from part(first.run(limit + 1), 0, 0.5)
     here = _tables(first.sprites, limit)

@@ -7,8 +7,9 @@ from dataclasses import replace
 from ..messages import UserError
 from ..mugen.air import Action, Frame
 from ..mugen.character import Character
-from ..mugen.controllers import State
-from ..mugen.expression.tree import Number
+from ..mugen.controllers import Controller, State
+from ..mugen.expression.tokens import walk
+from ..mugen.expression.tree import Binary, Call, Expression, Number
 from ..mugen.parameters import FIRST_OWN_STATE
 from ..mugen.player.content import Box, Boxed, Content, make_content
 
@@ -16,6 +17,7 @@ STAND_IN_GROUP = 1 << 16
 """The group of the placeholder sprites for missing actions. No SFF holds a group this high."""
 
 _DRAWING = ("explod", "helper", "angledraw")
+_NOT_PLACING = ("angle", "xangle", "yangle", "focallength", "sprpriority")
 _UNKNOWN = Box((64, 64), (32, 32))
 _LARGEST_SIDE = 4096
 _EXPORT_COMMENT = re.compile(
@@ -95,6 +97,31 @@ def _in_place_of(frame: Frame, first: Frame, content: Content) -> Frame:
         alpha=blended.alpha,
         interpolate=frame.interpolate & {"blend"},
         attacks=frame.attacks,
+    )
+
+
+def placement_only(content: Content) -> Content:
+    """Leaves out the angles and order that ModifyExplods set, for a run that only finds places."""
+
+    def stripped(controller: Controller) -> Controller:
+        if controller.kind.lower() != "modifyexplod":
+            return controller
+        pairs = controller.parameters.items()
+        kept = {k: v for k, v in pairs if k not in _NOT_PLACING or any(map(_has_side_effect, v))}
+        return replace(controller, parameters=kept)
+
+    states = {
+        number: replace(state, controllers=list(map(stripped, state.controllers)))
+        for number, state in content.states.items()
+    }
+    return replace(content, states=states)
+
+
+def _has_side_effect(node: Expression) -> bool:
+    return any(
+        (isinstance(part, Binary) and part.operator == ":=")
+        or (isinstance(part, Call) and part.name.lower() == "random")
+        for part in walk(node)
     )
 
 

@@ -3,6 +3,7 @@
 It gives the same bits as evaluating node by node, at a fraction of the calls and of the memory.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import islice, pairwise
@@ -19,7 +20,7 @@ Evaluate = Callable[[Any], Value]
 Polynomial = tuple[Value, ...]
 """The clock's origin, then the coefficients from the highest."""
 _MAX_CLOCK_NODES = 12
-_TICKS_AT_ONCE = 64
+_TICKS_AT_ONCE = 128
 
 
 def compile_table(root: Call, compile_node: Callable[[Expression], Evaluate]) -> Evaluate | None:
@@ -32,38 +33,37 @@ def compile_table(root: Call, compile_node: Callable[[Expression], Evaluate]) ->
         return None
     read_clock = compile_node(clock)
     pieces: list[Polynomial | Evaluate | None] = [None] * len(leaves)
-    first: Value = 0
-    ahead: list[Value] = []
-    """The values for the times from `first` on, which the next ticks will ask for."""
+    ahead: dict[Value, Value] = {}
+    """The values for the times that the next ticks will ask for."""
 
     def evaluate(player: Any) -> Value:
-        nonlocal first, ahead
-        time = read_clock(player)
-        if 0 <= time - first < len(ahead):
-            return ahead[int(time - first)]
+        nonlocal ahead
+        if (time := read_clock(player)) in ahead:
+            return ahead[time]
         index = bisect_right(starts, time)
         if (piece := pieces[index]) is None:
             piece = pieces[index] = _polynomial(leaves[index], clock) or compile_node(leaves[index])
         if not isinstance(piece, tuple):
             return piece(player)
-        if len(piece) == 2:
-            return piece[1]
         end = min([time + _TICKS_AT_ONCE, *starts[index : index + 1]])
-        first, ahead = time, _values(piece, time, end)
-        return ahead[0]
+        ahead = _values(piece, range(int(time), math.ceil(end)))
+        return ahead[time]
 
     return evaluate
 
 
-def _values(polynomial: Polynomial, start: Value, end: Value) -> list[Value]:
-    """Evaluates it for a range of times, rounding after each step as the engines do."""
+def _values(polynomial: Polynomial, times: range) -> dict[Value, Value]:
+    """Evaluates it for these times, rounding after each step as the engines do."""
     origin, highest, *lower = polynomial
-    elapsed, values = np.arange(start - origin, end - origin, dtype=float), np.array([highest])
+    if not lower:
+        return dict.fromkeys(times, highest)
+    elapsed = np.arange(times.start - origin, times.stop - origin).astype(np.float32)
+    values = np.full(len(times), highest, np.float32)
     with np.errstate(all="ignore"):
-        for coefficient in lower:
-            values = (values * elapsed).astype(np.float32) + np.float32(coefficient)
-    result: list[Value] = values.tolist()
-    return result
+        for coefficient in np.array(lower, np.float32):
+            values *= elapsed
+            values += coefficient
+    return dict(zip(times, values.tolist(), strict=True))
 
 
 def _is_clock(node: Expression) -> bool:
@@ -126,6 +126,8 @@ def _polynomial(node: Expression, clock: Expression) -> Polynomial | None:
 
 
 def _origin(elapsed: Expression, clock: Expression) -> int | None:
+    if elapsed is clock:
+        return 0
     match elapsed:
         case Binary("-" | "+" as operator, left, Number(int(shift))) if left == clock:
             return shift if operator == "-" else -shift
