@@ -152,7 +152,7 @@ def _least_squares(
     """Returns each span's Chebyshev coefficients, and its errors and tolerances at the nodes."""
     nodes, basis, inverse = _tables(precision)
     at, first = start[:, None] + nodes.take(length, 0), values.take(start)
-    rise = (values.take(at) - first[:, None]).astype(precision, copy=False)
+    rise: Floats = (values.take(at) - first[:, None]).astype(precision, copy=False)
     chebyshev = np.einsum("pkn,pn->pk", inverse.take(kind * len(nodes) + length, 0), rise)
     residual = np.abs(np.einsum("pkn,pk->pn", basis.take(length, 0), chebyshev) - rise)
     chebyshev[:, 0] += first
