@@ -118,7 +118,7 @@ def test_the_stack_changes_only_when_it_must():
 
 
 @given(st.permutations(range(8)), st.lists(st.tuples(*[st.integers(0, 7)] * 2), min_size=1))
-def test_layers_obey_any_rules_without_a_ring(heights, pairs):
+def test_layers_obey_any_rules_without_a_cycle(heights, pairs):
     rules = sorted({(max(pair), min(pair)) for pair in pairs if pair[0] != pair[1]} | {(7, 0)})
     layers = Layers([*map(float, heights)], [0.0] * 8, *np.array(rules).T)
     layers.mend([(a, b) for a, b in rules if heights[a] <= heights[b]], pytest.fail)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import Flags, Floats
+from ..geometry.arrays import Flags, Floats, Integers
 from .imaging.masks import masked, trimmed
 from .model import Art, Blend, Cel, Sprite
 
 _TICKS_TRIED = 5
 _MOST_SPRITES = 256
 _MOST_CUTS = 6
-"""Of one sprite. More is a tangle."""
+"""A sprite that would need more cuts than this stays whole."""
 _DEEP = 0.5
 """Pixels by which each must reach through the other."""
 _STEADY = 0.25
@@ -20,7 +20,7 @@ _STEADY = 0.25
 
 
 def cut_where_crossing(sprites: Sequence[Sprite], spared: Sequence[bool]) -> list[list[Sprite]]:
-    """The pieces of each sprite. The `spared` stay whole, though others are cut along them."""
+    """Returns the pieces of each sprite. The `spared` stay whole, but may still cut others."""
     pieces = [[sprite] for sprite in sprites]
     if not 2 <= len(sprites) <= _MOST_SPRITES:
         return pieces
@@ -42,14 +42,16 @@ def cut_where_crossing(sprites: Sequence[Sprite], spared: Sequence[bool]) -> lis
     return pieces
 
 
-def in_space(sprite: Sprite, points: Floats, ticks: Flags | slice = slice(None)) -> Floats:
-    """(ticks, points, 3), for points from its axis."""
+def in_space(
+    sprite: Sprite, points: Floats, ticks: Flags | Integers | slice = slice(None)
+) -> Floats:
+    """Returns where points that are measured from its axis lie in space, as (ticks, points, 3)."""
     edges = (sprite.rotation[ticks, :, :2] * sprite.scale[ticks, None]).swapaxes(1, 2)
     return np.asarray(sprite.position[ticks, None] + points @ edges)
 
 
 def _candidates(sprites: Sequence[Sprite]) -> list[tuple[int, int]]:
-    """Pairs of which each reaches through the other's plane, and that keep their angle."""
+    """Returns the pairs that keep their angle, and each reach through the other's plane."""
     ticks = np.linspace(0, len(sprites[0].visible) - 1, _TICKS_TRIED).astype(int)
     normal = np.array([s.rotation[ticks, :, 2] for s in sprites]).swapaxes(0, 1)
     cosine = normal @ normal.swapaxes(1, 2)
@@ -69,7 +71,7 @@ def _candidates(sprites: Sequence[Sprite]) -> list[tuple[int, int]]:
 
 
 def _meeting_line(sprite: Sprite, blade: Sprite) -> Floats | None:
-    """a, b, c of a x + b y + c = 0 in the sprite's art, if the blade stays on that line."""
+    """Returns a, b, c of the line a x + b y + c = 0 in the art, if the blade stays on one."""
     sized = (np.abs(sprite.scale).min(axis=1) > 1e-4) & (np.abs(blade.scale).min(axis=1) > 1e-4)
     ticks = sprite.visible & blade.visible & sized
     if not ticks.any():
@@ -95,7 +97,7 @@ def _meeting_line(sprite: Sprite, blade: Sprite) -> Floats | None:
 
 
 def _crossing_points(points: Floats, heights: Floats) -> dict[int, Floats]:
-    """Where the polygon's edges pass height 0, by the edge's first corner."""
+    """Returns where the polygon's edges pass height 0, by the edge's first corner."""
     following, later = np.roll(points, -1, axis=0), np.roll(heights, -1)
     return {
         k: points[k] + (following[k] - points[k]) * heights[k] / (heights[k] - later[k])

@@ -20,7 +20,7 @@ MOST_SPRITES = 400
 
 
 def with_held_cels(effect: Effect) -> Effect:
-    """The character's own actions stay whole."""
+    """Splits each animated sprite into one for each cel. The character's actions stay whole."""
     animated = [s for s in effect.sprites if s.art.anim is None and len(s.art.cels) > 1]
     if sum(len(sprite.art.cels) for sprite in animated) > MOST_SPRITES:
         note = Message(
@@ -46,7 +46,7 @@ def with_held_cels(effect: Effect) -> Effect:
 
 
 def cel_of_each_tick(sprite: Sprite) -> Integers:
-    """Its action starts each time that it appears, and repeats unless a cel lasts for ever."""
+    """Returns the cel shown on each tick. The action starts anew whenever the sprite appears."""
     ticks = np.arange(len(sprite.visible))
     ages = ticks - np.maximum.accumulate(ticks * run_starts(sprite.visible))
     ends = np.cumsum([len(ticks) if cel.ticks < 0 else cel.ticks for cel in sprite.art.cels])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Flags, Integers
+from .cutting import in_space
 from .model import Art, Blend, Sprite
 
 _TICKS_TRIED = 5
@@ -43,29 +44,21 @@ def _is_opaque(art: Art) -> bool:
 
 
 def _joins(sprites: Sequence[Sprite], shown: Flags) -> tuple[Integers, Integers]:
-    """On how many ticks each shares two corners of its outline with others, of how many tried."""
+    """Counts the ticks on which each sprite shares two corners with others, and those tried."""
     joined = np.zeros(len(sprites), np.int32)
     used = np.flatnonzero(shown.any(axis=0))
     ticks = np.unique(used[np.linspace(0, len(used) - 1, _TICKS_TRIED).astype(int)])
-    polygons = [sprite.art.polygon for sprite in sprites]
-    tracks = list(zip(*((s.scale, s.rotation, s.position) for s in sprites), strict=True))
-    for tick in ticks:
-        present = np.flatnonzero(shown[:, tick]).tolist()
-        if len(present) < 2:
-            continue
-        scale, rotation, position = (
-            np.array([track[index][tick] for index in present]) for track in tracks
-        )
-        edges = (rotation[:, :, :2] * scale[:, None]).swapaxes(1, 2)
-        owner = np.repeat(np.arange(len(present)), [len(polygons[index]) for index in present])
-        flat = np.concatenate([polygons[index] for index in present])
-        corners = position[owner] + (flat[:, None] @ edges[owner])[:, 0]
+    outlines = [in_space(sprite, sprite.art.polygon, ticks) for sprite in sprites]
+    owner = np.repeat(np.arange(len(sprites)), [outline.shape[1] for outline in outlines])
+    sizes = np.abs([sprite.scale[ticks] for sprite in sprites]).min(axis=2)
+    for tick, all_corners, size in zip(ticks, np.hstack(outlines), sizes.T, strict=True):
+        present = shown[owner, tick]
+        corners = all_corners[present]
         # Two grids, so that points close to a line of one still meet in the other.
         shared = np.zeros(len(corners), bool)
         for shift in (0.13, 0.63):
             cells = np.floor(corners / _SAME_POINT + shift).astype(np.int64) @ (1, 2**19, 2**38)
             _, cell, count = np.unique(cells, return_inverse=True, return_counts=True)
             shared |= count[cell] > 1
-        count = np.bincount(owner, shared)
-        joined[present] += (count >= 2) & (np.abs(scale).min(axis=1) > _SAME_POINT)
+        joined += (np.bincount(owner[present], shared, len(sprites)) >= 2) & (size > _SAME_POINT)
     return joined, shown[:, ticks].sum(axis=1)

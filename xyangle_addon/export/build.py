@@ -41,10 +41,10 @@ class Export:
     artwork: Artwork = field(default_factory=lambda: Artwork.of({}))
     """The actions that the code shows."""
     explods: int = 0
-    """The most at one time."""
+    """The most Explods at one time."""
     controllers: int = 0
     worst_error: float = 0
-    """Local pixels, at a corner."""
+    """The worst error of a corner, in local pixels."""
     turns: bool = False
     """Whether the code turns an Explod, which needs MUGEN 1.1 or Ikemen GO."""
     forms: Sequence[Message] = ()
@@ -56,7 +56,7 @@ class Export:
 
 
 def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> Export:
-    """Without `artwork`, the actions are numbered from `options.first_anim`."""
+    """Writes the effect's code or table. Without `artwork`, anims count from `first_anim`."""
     _refuse_bad_options(effect, options)
     ticks = len(effect.frames)
     if options.format is Format.CSV:

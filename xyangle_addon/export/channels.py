@@ -31,7 +31,7 @@ def turns_at_run_time(sprite: Sprite, options: Options) -> bool:
 def sprite_curves(
     sprites: Sequence[Sprite], shown: Flags, first_tick: int, options: Options
 ) -> tuple[list[Curves[Curve]], float]:
-    """The curves of each sprite, and the worst error in pixels."""
+    """Returns the curves of each sprite, and the worst error in pixels."""
     curves: dict[int, Curves[Curve]] = {}
     worst = 0.0
     seams = find_seams(sprites, shown)
@@ -56,7 +56,7 @@ def sprite_curves(
 
 
 class _Batch:
-    """Channels are position, scale, then the angles of `system`, or else a quaternion."""
+    """Sprites fitted together. Channels are position, scale, and `system` or a quaternion."""
 
     def __init__(
         self,
@@ -99,7 +99,7 @@ class _Batch:
         return steps(self.samples, values)
 
     def alphas(self) -> list[tuple[Curve | None, Curve | None]]:
-        """Each sprite's `alpha` and `lit_alpha`, where it needs them."""
+        """Returns each sprite's `alpha` and `lit_alpha`, where it needs them."""
         opacity = [sprite.opacity.clip(0, 1) for sprite in self.sprites]
         lit: list[Floats | None] = [None] * len(opacity)
         for index, sprite in enumerate(self.sprites):
@@ -146,7 +146,7 @@ class _Batch:
         return np.concatenate([position, scale, turn], dtype=np.float64)
 
     def _judge(self, values: Floats, at: Integers) -> Floats:
-        """The errors, as shares of what is allowed."""
+        """Measures the error of each sample, as a share of what is allowed."""
         errors = []
         for start in range(0, len(at), _JUDGED_AT_ONCE):
             block = slice(start, start + _JUDGED_AT_ONCE)

@@ -24,7 +24,7 @@ _NUDGE = 1e-6  # Outweighs rounding noise, so that 0, 0, 0 does not come out as 
 
 
 def typed_formula(text: str) -> Formula:
-    """An expression that the author typed, once it is known that the engine will load it."""
+    """Parses an expression that the author typed, and refuses one that MUGEN would not load."""
     try:
         node = parse_expression(text)
         problems: list[Message] = check_expression(node, OLDEST_VERSION)
@@ -36,7 +36,7 @@ def typed_formula(text: str) -> Formula:
 
 
 def steering_formula(text: str) -> Formula:
-    """One that a helper reads. Its own variables hold our working values, not the author's."""
+    """Parses an expression for the helper. It may not read the helper's own variables."""
     value = typed_formula(text)
     waiting = [value.node]
     while waiting:
@@ -53,7 +53,7 @@ def steering_formula(text: str) -> Formula:
 
 
 def turn(axis: str, degrees: Formula) -> list[Formula]:
-    """The quaternion that adds `degrees` about a screen axis, with the engine's sign."""
+    """Returns the quaternion that adds `degrees` about a screen axis, with the engine's sign."""
     half = degrees * _HALF_RADIANS
     vector = [-call("sin", half) if name == axis else formula(0) for name in "xyz"]
     return [call("cos", half), *vector]
@@ -62,7 +62,7 @@ def turn(axis: str, degrees: Formula) -> list[Formula]:
 def convert(
     angles: Sequence[Formula], source: Angles, target: Angles, into: Sequence[Formula]
 ) -> list[Binary]:
-    """Assignments that leave the same rotation, in the target system, in three variables."""
+    """Returns assignments that put the rotation's `target` angles into three variables."""
     first, middle, third = angles
     sign, offset = source.middle_map
     tilt = (middle - offset) * (sign * _HALF_RADIANS)
@@ -80,13 +80,13 @@ def quaternion_to_xyz(quaternion: Sequence[Formula], into: Sequence[Formula]) ->
 
 
 def _mixed(basis: Floats, parts: Sequence[Formula]) -> list[Formula]:
-    """Up to a common factor, which the angles do not depend on."""
+    """Multiplies the parts by the basis, but for a common factor that changes no angle."""
     signs = np.sign(basis.round(6)).astype(int).tolist()
     return [dot(parts, row) for row in signs]
 
 
 def _solve(phasors: Sequence[Formula], system: Angles, into: Sequence[Formula]) -> list[Binary]:
-    """The three results serve as each other's scratch space, so no other variable is touched."""
+    """Returns assignments from phasors to angles. They use no variables but the three results."""
     a, b, c, d = phasors
     first, middle, third = into
     sign, offset = system.middle_map
@@ -102,6 +102,6 @@ def _solve(phasors: Sequence[Formula], system: Angles, into: Sequence[Formula]) 
 
 
 def _phase(y: Formula, x: Formula) -> Formula:
-    """atan2 in degrees, which MUGEN lacks. It never divides by zero."""
+    """Returns atan2 in degrees, which MUGEN lacks. It never divides by zero."""
     slope = y / (x + binary("=", x, 0) * _TINY)
     return call("atan", slope) * _DEGREES + binary("<", x, 0) * 180

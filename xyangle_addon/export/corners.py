@@ -16,7 +16,10 @@ _MOST_POINTS = 8
 
 
 class Corners:
-    """Arrays end in an axis of samples. Errors are for the worst place of the player on screen."""
+    """The true corners of sprites, with samples as the last axis of each array.
+
+    Errors are for the worst place of the player on screen.
+    """
 
     def __init__(self, sprites: Sequence[Sprite], samples: Samples, options: Options) -> None:
         self.eye = eye = options.eye.widest
@@ -29,7 +32,7 @@ class Corners:
         self.half_size = np.maximum(np.abs(self.art).max(axis=1), 1)
         middle = np.array([own.mean(axis=0) for own in points]).T.take(samples.sprite, 1)
         self.middle = np.where(np.abs(middle) > 1, middle, 0)
-        """Of the art, from its axis. Zero where that is as good, which keeps the code plain."""
+        """The art's middle, from its axis. Within a pixel it is 0, which keeps the code short."""
         self.half_face = np.maximum(np.abs(self.art - self.middle[:, None]).max(axis=1), 1)
         self.radius = np.hypot(*(self.half_size * self.scale)) + np.float32(0.5)
 
@@ -45,7 +48,7 @@ class Corners:
         self.gain = np.hypot(self.side_gain, self.depth_gain)
 
     def error(self, placement: Floats, turn: Floats, at: Integers, any_way: bool) -> Floats:
-        """Pixels at the worst corner, for position and scale (5, n) and unit quaternions (4, n).
+        """Measures the worst corner in pixels, for position and scale (5, n) and quaternions.
 
         `any_way` is for sprites that the game turns further.
         """
@@ -65,7 +68,7 @@ class Corners:
 
 
 def _judged_points(art: Art) -> Floats:
-    """The corners of its outline, or of a rectangle round one that has too many."""
+    """Returns the corners of its outline, or of a rectangle round one that has too many."""
     points = art.polygon
     if len(points) <= _MOST_POINTS:
         return points
@@ -74,5 +77,5 @@ def _judged_points(art: Art) -> Floats:
 
 
 def _in_space(position: Floats, edges: Floats, art: Floats) -> Floats:
-    """(3, corners, n)."""
+    """Returns the corners in space, as (3, corners, n)."""
     return np.asarray(position[:, None] + edges[:, 0, None] * art[0] + edges[:, 1, None] * art[1])

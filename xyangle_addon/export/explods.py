@@ -80,7 +80,7 @@ def change_ticks(curves: Iterable[Curve]) -> list[int]:
 
 
 def lens_parameters(options: Options) -> Parameters:
-    """MUGEN ignores both, and Ikemen's default depends on the character."""
+    """Returns Ikemen's projection, whose default depends on the character. MUGEN ignores it."""
     if np.isinf(options.focal_length):
         return {"projection": (Word("orthographic"),)}
     return {"projection": (Word("perspective"),), "focallength": nodes(focal_length(options))}
@@ -160,7 +160,7 @@ def _yxy_keyframes(plan: Plan, shared: Shared, stop: int) -> list[Controller]:
 
 
 def _parameters(plan: Plan, shared: Shared, low: int, high: int, leased: bool) -> ExplodParameters:
-    """For the ticks from `low` up to `high`."""
+    """Returns the parameters for the ticks from `low` up to `high`."""
     curves = plan.curves.map(lambda curve: _part(curve, shared.clock, low, high))
     parameters = ExplodParameters(plan.sprite, curves, shared, plan.slot)
     if plan.turns and shared.lens is not None:
@@ -191,7 +191,7 @@ def _part(curve: Curve, clock: Formula, low: int, high: int) -> Formula:
 
 
 def _started(shared: Shared) -> list[Expression]:
-    """A looping clock already runs before the start time."""
+    """Returns a triggerall for a pasted loop, whose clock already runs before the start time."""
     options = shared.options
     waits = options.start_time and options.loop and options.pasted
     return [binary(">=", TIME, options.start_time).node] if waits else []

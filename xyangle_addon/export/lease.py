@@ -20,11 +20,11 @@ FIRST_TERM: Parameters = {
     "removeonchangestate": nodes(1),
     "ignorehitpause": nodes(0),
 }
-"""For the Explod controller."""
+"""The parameters of the Explod controller."""
 
 
 def renewal(age: Callable[[int], Formula], options: Options) -> Parameters:
-    """For a ModifyExplod on every tick. `age(n)` is the Explod's age in n ticks.
+    """Returns what a ModifyExplod sets on every tick. `age(n)` is the Explod's age in n ticks.
 
     In MUGEN it must age just when its state does, whoever pauses the game: with less it would
     outstay the state, and with more it would end in the pause.

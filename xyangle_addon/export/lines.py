@@ -1,12 +1,12 @@
 """Where a sprite needs another ModifyExplod, so that no line grows too long for MUGEN."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
 from itertools import accumulate
 
 from ..mugen.engine import MAX_LINE_LENGTH
 from ..mugen.expression.printer import print_expression
-from ..mugen.expression.tree import Binary, Call, Expression, Piecewise, Unary
+from ..mugen.expression.tokens import walk
+from ..mugen.expression.tree import Piecewise
 from .parameters import ExplodParameters
 
 _BUDGET = MAX_LINE_LENGTH - 3600  # The formulas, and the pieces that span a cut, come on top.
@@ -14,10 +14,12 @@ _COEFFICIENT = 12  # Characters; more than a piece's coefficients have on averag
 
 
 def line_cuts(whole: ExplodParameters) -> list[int]:
-    """The ticks on which a new controller starts, given the parameters for all ticks at once."""
+    """Returns the ticks on which a new controller starts, from the parameters for all ticks."""
     shared = whole.shared
-    lines = [_curves_in(values) for values in whole.values.values()]
-    lines += [_curves_in([assignment]) for assignment in whole.scratch.assignments]
+    lines = [
+        [part for node in line for part in walk(node) if isinstance(part, Piecewise)]
+        for line in (*whole.values.values(), *zip(whole.scratch.assignments))
+    ]
     last_tick = max((curve.starts[-1] for line in lines for curve in line), default=0)
     clock = len(print_expression(shared.clock.node)) + len(str(last_tick + 512))
     value = shared.options.decimals + 7 if shared.options.keyframes else _COEFFICIENT
@@ -42,18 +44,3 @@ def line_cuts(whole: ExplodParameters) -> list[int]:
         if not full_at:
             return cuts[1:]
         cuts.append(min(full_at))
-
-
-def _curves_in(line: Iterable[Expression]) -> list[Piecewise]:
-    """Each as often as it is printed."""
-    found, left = [], list(line)
-    for node in left:
-        if isinstance(node, Piecewise):
-            found.append(node)
-        elif isinstance(node, Binary):
-            left += node.left, node.right
-        elif isinstance(node, Call):
-            left += node.arguments
-        elif isinstance(node, Unary):
-            left.append(node.operand)
-    return found

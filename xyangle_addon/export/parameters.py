@@ -26,7 +26,7 @@ _DEPTH_STEPS = 16  # Per pixel, where the order is worked out in the game.
 
 
 class ExplodParameters:
-    """`values` hold once `scratch.assignments` have run."""
+    """The `values` of one controller, which hold once `scratch.assignments` have run."""
 
     def __init__(
         self, sprite: Sprite, curves: Curves[Formula], shared: Shared, slot: tuple[int, int]
@@ -59,7 +59,7 @@ class ExplodParameters:
         }
 
     def _orientation(self) -> tuple[list[Formula], list[Formula]]:
-        """XYZ angles, and the quaternion if they come from one."""
+        """Returns the XYZ angles, and the quaternion if they come from one."""
         keep, first = self.scratch.keep, self.shared.options.yxy_fvar
         if self.curves.system is None:
             angles = [self.scratch.take() for _ in range(3)]
@@ -94,7 +94,7 @@ class ExplodParameters:
         ]
 
     def _placement(self) -> Parameters:
-        """An Explod has no depth, so it is moved toward the eye's line and shrunk to match."""
+        """Returns `pos` and `scale`. An Explod has no depth, so both imitate perspective."""
         keep, shared = self.scratch.keep, self.shared
         (x, y, z), (width, height) = self.position, self.scale
         if width == height:
@@ -115,7 +115,7 @@ class ExplodParameters:
         return {"pos": nodes(x + left, y + top), "scale": nodes(width, height)}
 
     def _may_pass_eye(self) -> bool:
-        """Steering may bring it that near, and so may a window larger than the Game Size."""
+        """Whether steering, or a window larger than the Game Size, may bring it to the eye."""
         options = self.shared.options
         if options.steering.used:
             return True
@@ -136,7 +136,7 @@ class ExplodParameters:
         return binary(">", _compact(side) * towards, 0)
 
     def _shift(self) -> Formula:
-        """What the player's place on screen adds to the priority."""
+        """Returns what the player's place on screen adds to the priority."""
         if not self.curves.shifts:
             return formula(0)
         # As directions, since the eye's distance changes with the zoom and the window.
@@ -151,7 +151,7 @@ class ExplodParameters:
         return _by_place(eye[1], reach[1], PLACES_DOWN, rows)
 
     def _sorted_priority(self, number: int, total: int) -> Formula:
-        """By depth, which the game works out; `number` breaks ties."""
+        """Returns a priority that the game works out from the depth. `number` breaks ties."""
         depth = self._distance() if self.shared.options.steering.used else self.position[2]
         depth = self.scratch.keep(depth)
         clear = call(
@@ -160,7 +160,7 @@ class ExplodParameters:
         return call("floor", depth * -_DEPTH_STEPS) * total + clear
 
     def _distance(self) -> Formula:
-        """How much further from the eye the sprite's middle is than the player's axis.
+        """Returns how much further from the eye the sprite's middle is than the player's axis.
 
         Unlike depth, that orders the faces of a regular solid rightly from every place.
         """
@@ -180,7 +180,7 @@ class ExplodParameters:
         return z + squares / (2 * shared.focal_length)
 
     def _blending(self) -> Parameters:
-        """`addalpha` draws the sprite times the first alpha, over the screen times the second."""
+        """Returns `trans` and `alpha`, whose two values weigh the sprite and the screen."""
         alpha, lit, blend = self.curves.alpha, self.curves.lit_alpha, self.sprite.blend
         if blend is Blend.SUBTRACT:
             return {"trans": (Word("sub"),)}
@@ -199,14 +199,14 @@ class ExplodParameters:
 
 
 def _rounded(value: Formula) -> Formula:
-    """A float where MUGEN wants an int fills its debug display with warnings."""
+    """Rounds to an int, as a float there would fill MUGEN's debug display with warnings."""
     if isinstance(value.node, Number):
         return formula(round(value.node.value))
     return call("floor", value + 0.5)
 
 
 def _compact(value: Formula, tokens: int = _TOKENS_OF_EIGHT) -> Formula:
-    """Inside `cond`, a long polynomial counts as one toward MUGEN's limit on an expression."""
+    """Wraps a long polynomial in `cond`, where it counts as one token toward MUGEN's limit."""
     node = value.node
     if isinstance(node, Piecewise) and len(node.pieces) == 1 and most_tokens(node) > tokens:
         return call("cond", 1, value, 0)
@@ -216,7 +216,7 @@ def _compact(value: Formula, tokens: int = _TOKENS_OF_EIGHT) -> Formula:
 def _by_place(
     eye: Formula, reach: float, places: Sequence[float], values: list[Formula]
 ) -> Formula:
-    """The value for the place that the eye is nearest to."""
+    """Picks the value for the place that the eye is nearest to."""
     result = values[-1]
     for index in reversed(range(len(values) - 1)):
         if values[index] != values[index + 1]:

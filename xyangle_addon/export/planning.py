@@ -25,7 +25,7 @@ _LARGEST = 1e6
 
 
 class Planner:
-    """`plans`, with the `notes`, `worst_error` and most `explods` at once that they come to."""
+    """Makes the `plans`, with their `notes`, their `worst_error` and the most `explods` at once."""
 
     def __init__(
         self, effect: Effect, options: Options, anims: dict[Art, int], first_tick: int
@@ -51,9 +51,12 @@ class Planner:
             )
             for index, sprite in enumerate(self.sprites)
         ]
-        self._add_sides()
         self._choose_order()
-        self._add_own_priorities()
+        for plan, shown, sides in zip(self.plans, self.shown, self.facing, strict=True):
+            if plan.sprite.shown_side is not None and (sides[shown] < 1).any():
+                plan.curves.side = self._steps(plan.sprite.shown_side[None], shown[None])[0]
+            if plan.sprite.priority is not None:
+                plan.curves.priority = self._steps(plan.sprite.priority[None], shown[None])[0]
 
     def add_yxy_comments(self) -> None:
         for plan in self.plans:
@@ -92,7 +95,7 @@ class Planner:
         )
 
     def _unmirrored(self, sprite: Sprite) -> Sprite:
-        """MUGEN draws a negative scale a pixel off, and the same picture as a half turn exactly."""
+        """Replaces a negative scale, which MUGEN draws a pixel off, by a half turn."""
         if self.options.target is not Engine.MUGEN or sprite.scale.min() >= 0:
             return sprite
         if sprite.art.anim is not None:  # Its AIR offsets mirror with the scale, but never turn.
@@ -179,7 +182,7 @@ class Planner:
         return sprite.opacity >= 0.5
 
     def _facing(self, sprite: Sprite) -> Integers:
-        """Which side the game turns to the eye cannot be known ahead."""
+        """Returns `facing`, or 0 for a culled sprite that the game turns further."""
         if sprite.shown_side is not None and turns_at_run_time(sprite, self.options):
             return np.zeros(len(self.frames), np.int8)
         return facing(sprite, self.options.eye)
@@ -194,11 +197,6 @@ class Planner:
         samples = Samples.where(shown, self.first_tick)
         levels: Floats = values[shown][None].astype(np.float64)
         return [curve for (curve,) in steps(samples, levels)]
-
-    def _add_sides(self) -> None:
-        for plan, shown, sides in zip(self.plans, self.shown, self.facing, strict=True):
-            if plan.sprite.shown_side is not None and (sides[shown] < 1).any():
-                plan.curves.side = self._steps(plan.sprite.shown_side[None], shown[None])[0]
 
     def _choose_order(self) -> None:
         if self.options.rotation_only:
@@ -225,11 +223,6 @@ class Planner:
             rows = np.array(list(shifts.values()))
             curves = self._steps(rows, np.broadcast_to(self.shown[index], rows.shape))
             self.plans[index].curves.shifts = dict(zip(shifts, curves, strict=True))
-
-    def _add_own_priorities(self) -> None:
-        for plan, shown in zip(self.plans, self.shown, strict=True):
-            if plan.sprite.priority is not None:
-                plan.curves.priority = self._steps(plan.sprite.priority[None], shown[None])[0]
 
     def _note_faults(self, arrangement: Arrangement) -> None:
         faults = sorted(arrangement.faults.items(), key=lambda item: -item[1].pixels)

@@ -46,7 +46,7 @@ def snippet(
     anim: int = Options.first_anim,
     explod_id: int = Options.first_id,
 ) -> str:
-    """Code that turns three fvars from `read`, or three expressions, into three from `write`.
+    """Returns code that converts three fvars from `read`, or three expressions, into fvars.
 
     Only expressions need scratch fvars: each is worked out once, as it may be long or random.
     """

@@ -35,14 +35,14 @@ def angle_table(effect: Effect, decimals: int) -> str:
 
 
 def _name_cell(name: str) -> str:
-    """A spreadsheet would run a name such as =A1; a leading apostrophe makes it text."""
+    """Quotes a name. An apostrophe keeps a spreadsheet from running one such as =A1."""
     if name.lstrip().startswith(tuple("=+-@＝＋－＠")) or name.startswith(("\t", "\r")):
         name = "'" + name
     return '"' + name.replace('"', '""') + '"' if set(name) & set(',;"\t\r\n') else name
 
 
 def _cells(values: Floats, decimals: int) -> Pixels:
-    """A comma and the number, as (characters, ...) with 0 for none. Far quicker than `format`."""
+    """Prints a comma and each number as (characters, ...), padded with 0. `format` is slower."""
     scaled = np.rint(values * 10**decimals)
     largest = int(np.abs(scaled).max())
     rest = np.abs(scaled).astype(np.uint32 if largest < 2**32 else np.uint64)

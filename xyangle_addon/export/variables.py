@@ -14,7 +14,7 @@ from .window import Window
 
 
 class Scratch:
-    """Names values. A helper has fvars to spare; pasted code must leave the author's alone."""
+    """Keeps values in a helper's free fvars. Pasted code has none, and repeats its formulas."""
 
     def __init__(self, free: list[int] | None) -> None:
         self.free = free
@@ -29,7 +29,7 @@ class Scratch:
         return fvar(self.free.pop(0))
 
     def keep(self, value: Formula) -> Formula:
-        """Something short that stands for `value`, to use more than once."""
+        """Returns something short that stands for `value`, to use more than once."""
         match value.node:
             case Number() | Call("fvar") | Unary("-", Call("fvar")):
                 return value
@@ -41,12 +41,12 @@ class Scratch:
         return variable
 
     def fork(self) -> "Scratch":
-        """For one controller, whose variables the next may use again."""
+        """Returns a copy for one controller, whose variables the next may use again."""
         return Scratch(None if self.free is None else list(self.free))
 
 
 class Shared:
-    """In a helper, `scratch.assignments` must run on each tick before any sprite's controller."""
+    """The values that all sprites use. A helper runs `scratch.assignments` first on each tick."""
 
     def __init__(self, options: Options, clock: Formula, has_depth: bool, turns: bool) -> None:
         self.options, self.clock = options, clock
@@ -69,7 +69,7 @@ class Shared:
         self._steer()
 
     def _look(self, turns: bool) -> None:
-        """The engine's own perspective shows only on sprites that turn.
+        """Sets up the eye. The window is measured only if a sprite turns, as only then it shows.
 
         ZSS measures nothing: an older Ikemen would refuse the parameter that does it there.
         """
@@ -105,8 +105,9 @@ def angle_fvars(first: int) -> tuple[list[Formula], list[Formula]]:
 
 
 def focal_length(options: Options) -> Formula:
-    """MUGEN's eye stays 2000 screen pixels away, so it recedes as the camera zooms out.
+    """Returns the focal length in local pixels.
 
+    MUGEN's eye stays 2000 screen pixels away, so it recedes as the camera zooms out.
     GameWidth grows in step with that. CameraZoom would not load in a character older than 1.1.
     """
     if options.target is Engine.MUGEN:

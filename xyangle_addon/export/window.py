@@ -32,7 +32,7 @@ _READ_NARROWING = Word(
 
 @dataclass(frozen=True)
 class Window:
-    """For a self-contained effect. Its helper keeps what was measured in var(5) to var(7)."""
+    """Measures the window for a self-contained effect, and keeps it in var(5) to var(7)."""
 
     options: Options
 
@@ -41,16 +41,16 @@ class Window:
         return measured if self.options.fits_any_window else assumed
 
     def lens(self, focal_length: Formula) -> Formula:
-        """The `focallength` that gives Ikemen this focal length."""
+        """Returns the `focallength` that gives Ikemen this focal length."""
         return focal_length * _NARROWING / float(_WHOLE)
 
     def assumed(self) -> list[Binary]:
-        """The values for the Game Size, which hold until there is room for the gauge."""
+        """Assigns the values for the Game Size, which hold until there is room for the gauge."""
         width = [assign(_WIDTH, self.options.screen.size[0])] * self.options.fits_any_window
         return [*width, assign(_NARROWING, _WHOLE)]
 
     def controllers(self) -> list[Controller]:
-        """They try on every tick until they have measured."""
+        """Returns the controllers that make and read the gauge. They retry until that works."""
         options = self.options
         assert options.state is not None
         parameters: Parameters = {
@@ -78,7 +78,7 @@ class Window:
 
 
 def gauge_exit() -> Controller:
-    """It comes first in the state, so that the gauge runs nothing else."""
+    """Returns the state's first controller, which ends the gauge before it runs any other."""
     return Controller("DestroySelf", [[call("IsHelper", GAUGE_ID).node]], label="Only a gauge")
 
 

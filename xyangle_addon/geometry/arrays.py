@@ -13,7 +13,7 @@ Pixels = NDArray[np.uint8]
 
 
 def components(count: int, one: Integers, other: Integers) -> Integers:
-    """For each of `count` things, the first that these pairs link it to."""
+    """Returns the connected components of a graph with these edges, as each node's lowest peer."""
     first = np.arange(count)
     while (first[one] != first[other]).any():
         lower = np.minimum(first[one], first[other])

@@ -50,7 +50,7 @@ def unit(vector: Floats) -> Floats:
 
 
 def mirror_signs(axes: Floats, expected: Floats) -> Floats:
-    """The sign (3, ticks) of each axis's scale, which a matrix only tells up to pairs.
+    """Returns the sign (3, ticks) of each axis's scale. A matrix tells only their product.
 
     It is `expected` wherever that fits. Elsewhere one more axis is flipped: the one that turned
     round since the tick before, or on the first tick the one that leaves the least turn.
@@ -71,7 +71,7 @@ def mirror_signs(axes: Floats, expected: Floats) -> Floats:
 
 
 def true_rotation(axes: Floats, guess: Floats) -> Floats:
-    """The rotation of unmirrored axes, also on ticks where some of them have no length.
+    """Returns the rotation of unmirrored axes, also on ticks where some have no length.
 
     Two axes are enough. With fewer, it moves as `guess` does from the last tick that had two.
     """
@@ -80,7 +80,7 @@ def true_rotation(axes: Floats, guess: Floats) -> Floats:
     x, y, z = axes * (alive / np.maximum(lengths, _NOTHING))[:, None]
     x, y = np.where(alive[0], x, cross(y, z)), np.where(alive[1], y, cross(z, x))
     known = length(cross(x, y)) > 100 * NOISE
-    rotation = _square_up(x, y, guess[2])
+    rotation = _orthonormal(x, y, guess[2])
     if known.all():
         return rotation
     if known.any():
@@ -88,7 +88,7 @@ def true_rotation(axes: Floats, guess: Floats) -> Floats:
         correction = compose(rotation[..., nearest], guess[..., nearest].swapaxes(0, 1))
         guess = compose(correction, guess)
     for k in range(3):
-        held = _square_up(axes[k], guess[(k + 1) % 3], guess[(k + 2) % 3])
+        held = _orthonormal(axes[k], guess[(k + 1) % 3], guess[(k + 2) % 3])
         guess = np.where(alive[k], np.roll(held, k, axis=0), guess)
     return np.where(known, rotation, guess)
 
@@ -96,14 +96,14 @@ def true_rotation(axes: Floats, guess: Floats) -> Floats:
 @dataclass(frozen=True)
 class Rectangle:
     axes: Floats
-    """Of the rotation."""
+    """The axes of its rotation."""
     sides: Floats
     """(2, ticks): the rectangle's width and height, signed as the sides that were given."""
     sheared: bool
 
 
 def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) -> Rectangle:
-    """The rectangle whose corners are nearest those of the parallelogram with these sides.
+    """Returns the rectangle whose corners are nearest those of a parallelogram with these sides.
 
     `fallback` gives a rotation for ticks where the sides span no plane, and is seldom called.
     """
@@ -117,9 +117,9 @@ def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) ->
     collapsed: Flags = (width <= noise) | (across <= noise)
     if collapsed.any():
         spare, toward = fallback(), unit(down) * (height > noise)
-        x = np.where(width > noise, x, _square_up(toward, spare[0], -spare[2])[1])
+        x = np.where(width > noise, x, _orthonormal(toward, spare[0], -spare[2])[1])
         x = np.where(np.maximum(width, height) > noise, x, spare[0])
-        y = np.where(collapsed, _square_up(x, spare[1], spare[2])[1], y)
+        y = np.where(collapsed, _orthonormal(x, spare[1], spare[2])[1], y)
         y = np.where((width <= noise) & (height > noise), toward, y)
         along, across = dot(down, x), dot(down, unit(y))
     y = unit(y)
@@ -133,8 +133,8 @@ def closest_pose(right: Floats, down: Floats, fallback: Callable[[], Floats]) ->
     return Rectangle(np.array([x, y, cross(x, y)]), np.array([width, across]), sheared)
 
 
-def _square_up(first: Floats, second: Floats, third: Floats) -> Floats:
-    """A rotation that keeps `first` and leans to `second`, or to `third` if those are in line."""
+def _orthonormal(first: Floats, second: Floats, third: Floats) -> Floats:
+    """Returns a rotation with x along `first` and y toward `second`, or else z toward `third`."""
     x = unit(first)
     y: Floats = second - dot(second, x) * x
     y = unit(np.where(length(y) > 100 * NOISE, y, cross(third, x)))

@@ -35,7 +35,7 @@ class Angles(Enum):
 
     @property
     def middle_map(self) -> tuple[int, int]:
-        """`sign` and `offset` of middle = sign * 2 * tilt + offset."""
+        """The `sign` and `offset` for which the middle angle is sign * 2 * tilt + offset."""
         return (1, -90) if self is Angles.XYZ else (-1, 0)
 
     @property
@@ -51,7 +51,7 @@ _PHASOR_BASES: dict[Angles, Floats] = {
 
 
 def wrap(degrees: Floats) -> Floats:
-    """Into (-180, 180], with rounding noise at the cut going to 180."""
+    """Wraps angles into (-180, 180]. Rounding noise near the cut goes to 180."""
     turns: Floats = np.ceil((degrees - 180.00001) / 360)
     return degrees - 360 * turns
 
@@ -74,7 +74,7 @@ def to_quaternion(angles: ArrayLike, system: Angles) -> Floats:
 
 
 def solve(quaternion: Floats, system: Angles, lock: float | Floats = LOCK) -> tuple[Floats, Flags]:
-    """Angles as (3, ...), and where they are within `lock` of gimbal lock. There the third is 0."""
+    """Returns angles (3, ...), and which are within `lock` of gimbal lock. Their third is 0."""
     a, b, c, d = np.einsum("ij,...j->i...", system.phasor_basis, quaternion)
     total, difference = np.degrees(np.arctan2(b, a)), np.degrees(np.arctan2(d, c))
     double_tilt = np.arctan2(np.sqrt(c * c + d * d), np.sqrt(a * a + b * b)) * (360 / np.pi)
@@ -90,12 +90,12 @@ def to_matrix(angles: ArrayLike, system: Angles) -> Floats:
 
 
 def from_matrix(matrix: ArrayLike, system: Angles) -> Floats:
-    """Each pose on its own, with yangle in [-90, 90] and x2 in [-180, 0]."""
+    """Returns the angles of each pose on its own, with yangle in [-90, 90] and x2 in [-180, 0]."""
     return np.moveaxis(solve(quaternions.from_matrix(np.asarray(matrix)), system)[0], 0, -1)
 
 
 def convert(angles: ArrayLike, source: Angles, target: Angles) -> Floats:
-    """The same rotations (..., 3) in another system, on the branch of `from_matrix`."""
+    """Converts angles (..., 3) to another system, in the ranges that `from_matrix` gives."""
     given = np.asarray(angles, np.float64)
     rows = given.reshape(-1, 3)
     result = np.empty_like(rows)
@@ -103,14 +103,3 @@ def convert(angles: ArrayLike, source: Angles, target: Angles) -> Floats:
         block = slice(start, start + _CACHED_ROWS)
         result[block] = solve(to_quaternion(rows[block], source), target)[0].T
     return result.reshape(given.shape)
-
-
-def lock_distance(angles: ArrayLike, system: Angles) -> Floats:
-    """Degrees to the nearest pose in which the first and third angles do the same thing."""
-    middle = np.asarray(angles, np.float64)[..., 1] - system.middle_map[1]
-    return np.asarray(np.abs((middle + 90) % 180 - 90))
-
-
-def axes(system: Angles) -> Floats:
-    """Rows: the axis that each angle turns about, by the right hand, while the others are 0."""
-    return -np.eye(3)[["xyz".index(letter) for letter in system.value]]

@@ -20,7 +20,7 @@ def points_to_blender(points: Floats) -> Floats:
 
 
 def rotation_to_screen(rotation: Floats) -> Floats:
-    """The same turn (..., 3, 3), written in the screen frame."""
+    """Returns the same rotation (..., 3, 3), written in the screen frame."""
     return BLENDER_TO_SCREEN @ rotation @ BLENDER_TO_SCREEN.T
 
 

@@ -6,7 +6,7 @@ from .arrays import Floats, Integers
 
 
 def linear_keys(values: Floats, tolerance: float) -> Integers:
-    """Indices such that straight lines between them pass within `tolerance` of every value."""
+    """Returns indices such that lines between them pass within `tolerance` of every value."""
     if np.ptp(values) <= tolerance:
         return np.array([0])
     series = values.tolist()
@@ -27,5 +27,5 @@ def linear_keys(values: Floats, tolerance: float) -> Integers:
 
 
 def step_keys(values: Floats) -> Integers:
-    """Indices of the first value and of each change."""
+    """Returns the indices of the first value and of each change."""
     return np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))

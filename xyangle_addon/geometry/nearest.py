@@ -9,12 +9,12 @@ _SAME_POSE = 2e-5
 
 
 def is_same_pose(rotation: Floats, angles: Floats, system: Angles) -> bool:
-    """To the precision of Blender's matrices."""
+    """Whether the angles give this rotation, to the precision of Blender's matrices."""
     return bool(np.abs(to_matrix(angles, system) - rotation).max() < _SAME_POSE)
 
 
 def nearest_angles(rotation: Floats, near: Floats, system: Angles) -> Floats:
-    """The angles of `rotation` that are closest to `near`, whole turns included."""
+    """Returns the angles of `rotation` that are closest to `near`, whole turns included."""
     if is_same_pose(rotation, near, system):
         return near
     found = from_matrix(rotation, system)

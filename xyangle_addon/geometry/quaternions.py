@@ -8,7 +8,7 @@ from .arrays import Floats
 
 
 def from_matrix(matrix: Floats) -> Floats:
-    """Unit quaternions, of either sign, for rotation matrices (..., 3, 3)."""
+    """Returns unit quaternions, of either sign, for rotation matrices (..., 3, 3)."""
     (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(
         np.asarray(matrix, np.float64), (-2, -1), (0, 1)
     )
@@ -28,7 +28,7 @@ def from_matrix(matrix: Floats) -> Floats:
 
 
 def matrix_rows(w: Any, x: Any, y: Any, z: Any) -> list[list[Any]]:
-    """The matrix of a unit quaternion, whose parts may be arrays or CNS formulas."""
+    """Returns the matrix of a unit quaternion, whose parts may be arrays or CNS formulas."""
     return [
         [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
         [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
@@ -42,7 +42,7 @@ def to_matrix(quaternion: Floats) -> Floats:
 
 
 def product(left: Any, right: Any) -> list[Any]:
-    """`right`, then `left`. Each is four parts, which may be arrays or CNS formulas."""
+    """Returns the rotation by `right` and then `left`. Parts may be arrays or CNS formulas."""
     (a, b, c, d), (w, x, y, z) = left, right
     return [
         a * w - b * x - c * y - d * z,
@@ -53,7 +53,7 @@ def product(left: Any, right: Any) -> list[Any]:
 
 
 def continuous(track: Floats) -> Floats:
-    """The same rotations (..., ticks, 4), without changes of sign from tick to tick."""
+    """Returns the same rotations (..., ticks, 4), without changes of sign from tick to tick."""
     flips = (track[..., 1:, :] * track[..., :-1, :]).sum(axis=-1) < 0
     steady = track.copy()
     steady[..., 1:, :] *= (1 - 2 * (np.cumsum(flips, axis=-1) % 2))[..., None]

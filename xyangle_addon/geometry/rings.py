@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats
-from .euler import Angles, axes, lock_distance, to_matrix
+from .euler import Angles, to_matrix
 
 NEAR_LOCK = 5.0
 """Degrees from gimbal lock within which a small turn makes the outer angles race."""
@@ -17,9 +17,13 @@ _CARRIED_BY = np.tri(3, k=-1)
 
 
 def _resting(system: Angles) -> Floats:
-    """A sweep ends on the axis of the next ring, where the two would be hinged."""
-    starts = -axes(system)[[1, 2, 1]]
-    return np.stack([axes(system), starts, np.cross(axes(system), starts)], axis=1)
+    """Returns each ring's axis, the start of its sweep and a quarter turn on, at angles of 0.
+
+    A sweep ends on the axis of the next ring, where the two would be hinged.
+    """
+    axes = -np.eye(3)[["xyz".index(letter) for letter in system.value]]
+    starts = -axes[[1, 2, 1]]
+    return np.stack([axes, starts, np.cross(axes, starts)], axis=1)
 
 
 _RESTING = {system: _resting(system) for system in Angles}
@@ -35,8 +39,7 @@ class Ring:
 
 
 def rings(angles: Floats, system: Angles) -> list[Ring]:
-    """Outermost first. Each ring is carried by those before it."""
-    # Rows: each ring's axis, where its sweep starts, and a quarter turn on from there.
+    """Returns the three rings, outermost first. Each is carried by those before it."""
     frames = _RESTING[system] @ to_matrix(angles * _CARRIED_BY, system).swapaxes(1, 2)
     turns = np.radians(np.fmod(angles, 360))[:, None] * _STEPS
     planes = frames[:, 1:] * _RADII
@@ -45,4 +48,4 @@ def rings(angles: Floats, system: Angles) -> list[Ring]:
 
 
 def is_near_lock(angles: Floats, system: Angles) -> bool:
-    return bool(lock_distance(angles, system) < NEAR_LOCK)
+    return bool(abs((angles[1] - system.middle_map[1] + 90) % 180 - 90) < NEAR_LOCK)

@@ -8,12 +8,12 @@ from .euler import LOCK, Angles, solve, wrap
 
 
 def track_angles(matrices: Floats, system: Angles) -> Floats:
-    """Continuous angles (..., ticks, 3) for rotation matrices (..., ticks, 3, 3)."""
+    """Returns continuous angles (..., ticks, 3) for rotation matrices (..., ticks, 3, 3)."""
     return np.moveaxis(angle_channels(quaternions.from_matrix(matrices), system), 0, -1)
 
 
 def angle_channels(track: Floats, system: Angles, lock: float | Floats = LOCK) -> Floats:
-    """Continuous angles (3, ..., ticks) for quaternions (..., ticks, 4).
+    """Returns continuous angles (3, ..., ticks) for quaternions (..., ticks, 4).
 
     Within `lock` degrees of gimbal lock the third angle holds and the first takes the motion.
     """
@@ -42,7 +42,7 @@ def angle_channels(track: Floats, system: Angles, lock: float | Floats = LOCK) -
 
 
 def last_known(known: Flags) -> Integers:
-    """For each tick the latest known one up to it, or else the first known one."""
+    """Returns for each tick the latest known tick up to it, or else the first known one."""
     first = np.argmax(known, axis=-1)[..., None]
     latest: Integers = np.maximum.accumulate(
         np.where(known, np.arange(known.shape[-1]), first), axis=-1
@@ -51,17 +51,17 @@ def last_known(known: Flags) -> Integers:
 
 
 def run_starts(flags: Flags) -> Flags:
-    """The first tick of each stretch that is set."""
+    """Marks the first tick of each run of set flags."""
     return np.asarray(flags & np.diff(flags, prepend=False))
 
 
 def runs(flags: Flags) -> list[Flags]:
-    """One array for each stretch of ticks that is set."""
+    """Splits the flags into one array for each run of set flags."""
     numbers = np.cumsum(run_starts(flags))
     return [flags & (numbers == number) for number in range(1, numbers[-1] + 1)]
 
 
 def renewals(flags: Flags, step: int) -> Flags:
-    """Of the ticks that are set: every `step`th of all ticks, and the first of each stretch."""
+    """Keeps the set flags that start a run, or whose tick is a multiple of `step`."""
     on_step = np.arange(len(flags)) % step == 0
     return np.asarray(flags & on_step | run_starts(flags))

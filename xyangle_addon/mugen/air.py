@@ -76,7 +76,7 @@ class Action:
         return self.starts[-1] if len(self.starts) > len(self.frames) else FOR_EVER
 
     def frame_index(self, tick: int) -> int:
-        """Which frame shows this many ticks after the action began."""
+        """Returns which frame shows this many ticks after the action began."""
         if self.ticks != FOR_EVER and tick >= self.ticks:
             loop = self.starts[self.loop_start]
             if loop < self.ticks:
@@ -89,34 +89,26 @@ def read_air(path: Path) -> dict[int, Action]:
 
 
 def parse_air(text: str) -> dict[int, Action]:
-    """As in the engines, the first of two actions with one number counts."""
+    """Reads the actions. As in the engines, the first of two with one number counts."""
     lines = split_lines(readable(text, code_page_of(text)))
-    actions: list[Action] = []
-    copies: dict[int, int] = {}
-    for section in sections(text):
-        number = action_number(section)
-        if number is None:
-            continue
-        frames, loop_start, source = _read_frames(section)
-        if source is not None:
-            copies[section.line] = source
-        actions.append(
-            Action(number, frames, loop_start, section.line, _label(lines, section.line))
-        )
     found: dict[int, Action] = {}
-    for action in actions:
-        found.setdefault(action.number, action)
-    for number, action in found.items():
-        if action.line in copies and (original := found.get(copies[action.line])):
-            found[number] = Action(
-                number, original.frames, original.loop_start, action.line, action.label
-            )
+    copies: dict[int, int | None] = {}
+    for section in sections(text):
+        if (number := action_number(section)) is not None and number not in found:
+            frames, loop_start, copies[number] = _read_frames(section)
+            label = _label(lines, section.line)
+            found[number] = Action(number, frames, loop_start, section.line, label)
+    for number, source in copies.items():
+        if source is not None and (same := found.get(source)):
+            found[number] = replace(found[number], frames=same.frames, loop_start=same.loop_start)
     return found
 
 
 def as_played(actions: Mapping[int, Action], engine: Engine) -> dict[int, Action]:
-    """To MUGEN an action without frames does not exist. Ikemen gives it the next one's frames,
-    and drops the fractions of offsets."""
+    """Returns the actions as the engine has them. MUGEN drops one that has no frames.
+
+    Ikemen gives it the next one's frames, and drops the fractions of offsets.
+    """
     if engine is Engine.MUGEN:
         return {number: action for number, action in actions.items() if action.frames}
     found = {}
@@ -132,7 +124,7 @@ def as_played(actions: Mapping[int, Action], engine: Engine) -> dict[int, Action
 
 
 def shown_sprites(text: str) -> set[tuple[int, int]]:
-    """The group and number of every frame line, even in an action that the engines ignore."""
+    """Returns the sprite of every frame line, even in an action that the engines ignore."""
     frames = (line.text.split(",", 2) for line in code_lines(text) if is_frame(line.text))
     return {(leading_integer(group), leading_integer(number)) for group, number, _ in frames}
 
@@ -148,7 +140,7 @@ def action_number(section: Section) -> int | None:
 
 
 def _read_frames(section: Section) -> tuple[tuple[Frame, ...], int, int | None]:
-    """The frames, where their loop starts, and the action named by Ikemen's `Copy Action`."""
+    """Returns the frames, their loop's start, and the action that Ikemen's `Copy Action` names."""
     frames: list[Frame] = []
     loop_start = 0
     interpolate: frozenset[str] = frozenset()
@@ -202,7 +194,7 @@ def _blend(code: str) -> tuple[str, tuple[int, int]]:
 
 
 def _label(lines: list[str], heading: int) -> str:
-    """The nearest comment with words in it, on the heading's line or in those right above."""
+    """Returns the nearest comment with words in it, on the heading's line or just above."""
     above = (line.lstrip(BLANKS) for line in reversed(lines[max(0, heading - 4) : heading - 1]))
     comments = [lines[heading - 1].partition(";")[2]]
     for line in above:

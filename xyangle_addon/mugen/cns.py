@@ -50,7 +50,7 @@ def is_zss(file: Path | str) -> bool:
 
 
 def read_cns(text: str, file: str = "") -> tuple[list[State], list[Problem]]:
-    """Controllers above the first Statedef make a state whose number is None."""
+    """Reads the states. Controllers above the first Statedef make one whose number is None."""
     reader = _Reader(file)
     states: list[State] = []
     for section in sections(text):
@@ -103,7 +103,7 @@ def missing_state_files(definition: Definition) -> list[Problem]:
 
 
 def trigger_key(group: int, index: int) -> str:
-    """Where `Controller.lines` keeps a trigger line. Group 0 is triggerall."""
+    """Returns a trigger line's key in `Controller.lines`. Group 0 is triggerall."""
     return f"trigger{group or 'all'}.{index}"
 
 
@@ -184,7 +184,7 @@ class _Reader:
         return found
 
     def values(self, text: str, line: int, required: bool) -> tuple[Expression, ...]:
-        """Text that is no expression stays a Word, which is a fault where one is required."""
+        """Parses a value. Other text stays a Word, which is a fault if one is `required`."""
         try:
             values = self.known[text] = self.known.get(text) or parse_values(text)
         except UserError as error:

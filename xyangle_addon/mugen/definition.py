@@ -57,12 +57,12 @@ class Definition:
 
     @property
     def variants(self) -> tuple["Definition", ...]:
-        """For every language."""
+        """The definition as each language loads it."""
         return self, *self.localized
 
     @property
     def needs_ikemen(self) -> bool:
-        """It says so, or it has ZSS states, which MUGEN cannot load."""
+        """Whether it has an `ikemenversion`, or ZSS states, which MUGEN cannot load."""
         own = (self.find(key) for key in self.state_keys if key != "stcommon")
         names = [*(self.files[key] for key in self.state_keys), *map(str, filter(None, own))]
         return bool(self.ikemen_version) or any(name.lower().endswith(".zss") for name in names)
@@ -74,7 +74,7 @@ class Definition:
         return self._found[key]
 
     def locate(self, listed: str) -> Path | None:
-        """Any other file that the DEF names, as it is written there."""
+        """Finds a file by its name as the DEF writes it, for sections other than [Files]."""
         return self._first_of([encode(listed)])
 
     def _search(self, key: str) -> Path | None:
@@ -120,7 +120,7 @@ class Definition:
 
     @property
     def missing_state_files(self) -> list[str]:
-        """The common states are left out: they are the engine's, and often not at hand."""
+        """The state files that are not found, except the common one, which is the engine's."""
         keys = (key for key in self.state_keys if key != "stcommon")
         return [readable(self.files[key], self.code_page) for key in keys if not self.find(key)]
 
@@ -175,7 +175,7 @@ def _files(section: Section | None, path: Path) -> dict[str, str]:
 
 
 def first_section(found: list[Section], name: str) -> Section | None:
-    """The engines ignore a section that comes again."""
+    """Returns the first section of this name, as the engines ignore a repeated one."""
     return next((section for section in found if section.name == name), None)
 
 

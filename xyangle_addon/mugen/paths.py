@@ -33,7 +33,7 @@ def reading(path: Path) -> Iterator[BinaryIO]:
 
 
 def find_file(folder: Path, name: bytes) -> Path | None:
-    """The file that `name` means from `folder`, in any letter case, slash or code page."""
+    """Finds the file that `name` means from `folder`, in any letter case, slash or code page."""
     if not name or len(name) > _MAX_NAME_BYTES:
         return None
     code_pages = ["utf-8"] if name.isascii() else ["utf-8", locale.getencoding(), *_CODE_PAGES]
@@ -60,7 +60,10 @@ def _follow(folder: Path, name: bytes, code_page: str) -> Path | None:
 
 
 def _entry(folder: Path, name: str, code_page: str) -> str | None:
-    """The exact letter case wins. Outside Windows an unpacked name may keep its old code page."""
+    """Finds a name in a folder, preferring its exact letter case.
+
+    Outside Windows, a name that was unpacked from an archive may keep its old code page.
+    """
     try:
         entries = sorted(os.listdir(folder))
     except OSError:

@@ -37,7 +37,7 @@ class Line(NamedTuple):
     text: str
 
     def key_value(self) -> tuple[str, str | None]:
-        """The lower-case text before the first `=`, and the text after it if there is one."""
+        """Returns the lower-case text before the first `=`, and the text after it, if any."""
         key, equals, value = self.text.partition("=")
         return key.rstrip(BLANKS).lower(), value.lstrip(BLANKS) if equals else None
 
@@ -56,10 +56,9 @@ class Section:
         return " ".join(self.title.lower().split())
 
     def values(self) -> dict[str, str]:
-        """By lower-case key. The first of a repeated key counts, as in the engines."""
-        pairs = (line.key_value() for line in self.lines)
+        """Returns values by lower-case key. As in the engines, a key's first line counts."""
         found: dict[str, str] = {}
-        for key, value in pairs:
+        for key, value in map(Line.key_value, self.lines):
             if value is not None:
                 found.setdefault(key, value)
         return found
@@ -105,7 +104,7 @@ def _likeliest(sample: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
-    """The whole file, line ends and byte-order mark included."""
+    """Reads the whole file, line ends and byte-order mark included."""
     with reading(path) as stream:
         too_large = path.stat().st_size > MAX_TEXT_BYTES
         data = b"" if too_large else stream.read()
@@ -134,7 +133,7 @@ def count_lines(text: str) -> int:
 
 
 def split_lines(text: str) -> list[str]:
-    """At CRLF, LF or CR only: `str.splitlines` also splits inside comments."""
+    """Splits at CRLF, LF or CR only, as `str.splitlines` also splits inside comments."""
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
@@ -145,7 +144,7 @@ def code_lines(text: str) -> Iterator[Line]:
 
 
 def sections(text: str) -> list[Section]:
-    """In file order. Lines above the first heading, if any, come first with the title ""."""
+    """Splits a file into sections. Any lines above the first heading make one titled ""."""
     found = [Section("", 0)]
     for line in code_lines(text):
         if line.text[0] == "[":
@@ -157,7 +156,7 @@ def sections(text: str) -> list[Section]:
 
 
 def leading_integer(text: str, default: int = 0) -> int:
-    """The number that the text starts with. The engines ignore whatever follows it."""
+    """Reads the number that the text starts with. The engines ignore whatever follows it."""
     match = _INTEGER.match(text)
     return int(match[1] + match[2]) if match else default
 

@@ -51,7 +51,7 @@ class Rasteriser:
 
 
 def _texture(pixels: Pixels) -> Floats:
-    """Premultiplied, alpha from 0 to 1, with the edge repeated once all round for filtering."""
+    """Premultiplies, with alpha from 0 to 1, and repeats the edge all round for filtering."""
     texture = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), mode="edge").astype(np.float32)
     texture[..., 3] /= 255
     texture[..., :3] *= texture[..., 3:]
@@ -91,7 +91,7 @@ def _draw(
 
 
 def _sample(texture: Floats, u: Floats, v: Floats, smooth: bool) -> Floats:
-    """Bilinear or nearest, at coordinates from 0 to 1."""
+    """Samples bilinearly or by the nearest pixel, at coordinates from 0 to 1."""
     height, width = texture.shape[:2]
     x, y = u * (width - 2) + 0.5, v * (height - 2) + 0.5
     texels = texture.reshape(-1, 4)

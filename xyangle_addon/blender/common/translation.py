@@ -11,7 +11,7 @@ CONTEXTS = ("*", "Operator")
 
 
 def translated(message: Message) -> str:
-    """For a label or a button. Pass it on with `translate=False`."""
+    """Translates for a label or a button. Pass the result on with `translate=False`."""
     return message.render(bpy.app.translations.pgettext_iface)
 
 

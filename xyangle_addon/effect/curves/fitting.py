@@ -58,12 +58,12 @@ class Samples:
         return cls(cell, sprite, tick + first_tick, start, length, len(shown))
 
     def of(self, tracks: Sequence[Floats] | Floats) -> Floats:
-        """From a track (ticks, ...) for each sprite, to (values, samples)."""
+        """Picks the samples from a track (ticks, ...) for each sprite, as (values, samples)."""
         cells = np.asarray(tracks)
         return cells.reshape(self.sprites * cells.shape[1], -1).T.take(self.cell, axis=1)
 
     def runs(self, channels: int) -> tuple[Integers, Integers]:
-        """Starts and lengths within the flattened (channels, samples) array."""
+        """Returns the runs' starts and lengths in a flattened (channels, samples) array."""
         start = np.arange(channels)[:, None] * len(self.tick) + self.run_start
         return start.ravel(), np.tile(self.run_length, channels)
 
@@ -79,7 +79,7 @@ share of what is allowed."""
 def fit(
     samples: Samples, values: Floats, reach: Floats, judge: Judge | None = None
 ) -> list[list[Curve]]:
-    """Curves by sprite and channel, whose judged error is within 1.
+    """Returns curves by sprite and channel, whose judged error is within 1.
 
     `reach` (channels, samples) is how far one channel alone may be off. A judge measures the
     error of all channels together, so each gets only a share of its reach. The first fit gives
@@ -119,7 +119,7 @@ def fit(
 
 
 def steps(samples: Samples, values: Floats) -> list[list[Curve]]:
-    """Curves by sprite and channel that take exactly these values (channels, samples)."""
+    """Returns curves by sprite and channel that take exactly these values (channels, samples)."""
     changes = np.diff(values, prepend=np.nan) != 0
     changes[:, np.flatnonzero(np.diff(samples.sprite)) + 1] = True
     start = np.flatnonzero(changes)
@@ -128,7 +128,7 @@ def steps(samples: Samples, values: Floats) -> list[list[Curve]]:
 
 
 def _moving_channels(samples: Samples, values: Floats, reach: Floats) -> Floats:
-    """For each sample, how many channels of its run need a share of the tolerance."""
+    """Counts for each sample the channels of its run that need a share of the tolerance."""
     highest = np.maximum.reduceat(values, samples.run_start, axis=1)
     swing = highest - np.minimum.reduceat(values, samples.run_start, axis=1)
     moving = swing > 0.02 * np.minimum.reduceat(reach, samples.run_start, axis=1)
@@ -139,7 +139,7 @@ def _moving_channels(samples: Samples, values: Floats, reach: Floats) -> Floats:
 def _lines(
     samples: Samples, values: Floats, tolerance: Floats, start: Integers, length: Integers
 ) -> tuple[Pieces, Flags]:
-    """Pieces for the runs that are constant or straight, however long, and which those are."""
+    """Returns a piece for each run that is straight, however long, and which runs those are."""
     first, last = values[start], values[start + length - 1]
     slope = (last - first) / np.maximum(length - 1, 1)
     line = np.repeat(first, length) + np.repeat(slope, length) * ranges(start * 0, length)
@@ -168,7 +168,7 @@ def _cover(
 
 
 def _blame(pieces: Pieces, bad: Integers, miss: Floats, tolerance: Floats, count: int) -> Flags:
-    """On each bad sample, the piece that is furthest past its share."""
+    """Marks the pieces that are furthest past their share of the tolerance on a bad sample."""
     at = np.arange(0, len(miss), count)[:, None] + bad
     excess = miss[at] / tolerance[at]
     culprits = at[excess >= 0.8 * excess.max(axis=0)]
@@ -178,7 +178,7 @@ def _blame(pieces: Pieces, bad: Integers, miss: Floats, tolerance: Floats, count
 
 
 def _curves(samples: Samples, pieces: Pieces, channels: int) -> list[list[Curve]]:
-    """`pieces` are in order of their start."""
+    """Groups pieces, which are in order of their start, into curves by sprite and channel."""
     channel, sample = np.divmod(pieces.start, len(samples.tick))
     owner = channel * samples.sprites + samples.sprite[sample]
     used = pieces.coefficients != 0

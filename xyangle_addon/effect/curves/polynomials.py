@@ -40,13 +40,13 @@ def joined(parts: list[Pieces]) -> Pieces:
 
 
 def ranges(start: Integers, length: Integers) -> Integers:
-    """All the indices of several spans, one after another."""
+    """Returns all the indices of several spans, one after another."""
     offset: Integers = start - (np.cumsum(length) - length)
     return np.repeat(offset, length) + np.arange(int(length.sum()))
 
 
 def evaluate(pieces: Pieces, first_tick: Integers) -> Floats:
-    """The value on each covered tick, rounded step by step as the engines round it."""
+    """Returns the value on each covered tick, rounded step by step as the engines round it."""
     elapsed = ranges(first_tick - pieces.origin, pieces.length).astype(np.float32)
     value = np.zeros_like(elapsed)
     for column in pieces.coefficients.T[::-1].astype(np.float32):
@@ -58,7 +58,7 @@ def evaluate(pieces: Pieces, first_tick: Integers) -> Floats:
 def greedy_cover(
     values: Floats, tolerance: Floats, start: Integers, stop: Integers, longest: int
 ) -> tuple[Integers, Integers, Integers]:
-    """Start, length and kind of pieces that cover the spans, each with most ticks for its bytes."""
+    """Returns the start, length and kind of pieces, each with the most ticks for its bytes."""
     found = [np.zeros((3, 0), np.int64)]
     kinds = len(_DEGREES)
     while len(start):
@@ -106,7 +106,7 @@ def polynomials(
 
 
 def shorten(chebyshev: Floats, slack: Floats, first: Integers, length: Integers) -> Floats:
-    """Power coefficients with as few digits as `slack` allows, for u from `first` on.
+    """Returns power coefficients with as few digits as `slack` allows, for u from `first` on.
 
     They are rounded from the highest down, and the lower ones make up for each rounding.
     """
@@ -161,7 +161,10 @@ def _least_squares(
 
 @cache
 def _tables(precision: type) -> tuple[Integers, Floats, Floats]:
-    """By length. Nodes crowd toward the ends, where least squares then comes close to minimax."""
+    """Returns the nodes, the Chebyshev basis and its pseudo-inverse, for each length of piece.
+
+    Nodes crowd toward the ends, which brings least squares close to minimax.
+    """
     last = np.maximum(np.arange(LONGEST + 1) - 1, 0)[:, None]
     even = np.linspace(0, 1, NODES)
     crowding = np.clip(last / NODES - 1, 0, 0.8)

@@ -27,7 +27,7 @@ class Fault(NamedTuple):
 
 
 def rectangles(sprites: Sequence[Sprite]) -> Floats:
-    """Boxes (3, 3, sprites, ticks), as the occlusion module takes them."""
+    """Returns boxes (3, 3, sprites, ticks), as the occlusion module takes them."""
     boxes = np.empty((3, 3, len(sprites), len(sprites[0].visible)), np.float32)
     for index, sprite in enumerate(sprites):
         edges = sprite.rotation[..., :2].T * sprite.scale.T[:, None]
@@ -44,7 +44,7 @@ def reaches_eye(boxes: Floats, eye: Eye) -> Flags:
 
 
 def facing(sprite: Sprite, eye: Eye) -> Integers:
-    """Per tick: 1 if its drawn side faces the eye wherever that is, -1 if never, else 0."""
+    """Returns for each tick 1 if the drawn side faces every possible eye, -1 if none, else 0."""
     if sprite.shown_side is None:
         return np.ones(len(sprite.visible), np.int8)
     normal = sprite.rotation[:, :, 2] * sprite.shown_side[:, None]
@@ -80,7 +80,7 @@ class Arrangement:
             self._take_outlines(sprites)
 
     def pairs(self, ticks: slice) -> Pairs:
-        """Those whose order may show, the nearer sprite first."""
+        """Returns the pairs whose order may show, with the nearer sprite first."""
         present = np.flatnonzero(self.shown[:, ticks].any(axis=1))
         blend = self._blend[present]
         if len(present) < 2 or (blend[0] and (blend == blend[0]).all()):
@@ -103,7 +103,7 @@ class Arrangement:
         return np.asarray(ahead <= reach + 0.002)
 
     def batches(self, pairs: Pairs) -> Iterator[Rows]:
-        """Rows that `separate` can take together: of like shapes, and few enough to be quick."""
+        """Yields rows that `separate` can take together: of like shapes, and few, for speed."""
         count = len(pairs.tick)
         if not self._outlined.any():
             yield from (slice(i, i + _PAIRS_AT_ONCE) for i in range(0, count, _PAIRS_AT_ONCE))
@@ -121,14 +121,14 @@ class Arrangement:
         return separate_polygons(*slabs, *boxes, backs) if slabs else separate_boxes(*boxes, backs)
 
     def crossing(self, pairs: Pairs) -> Floats:
-        """How many pixels one would have to move to get clear of the other."""
+        """Returns how many pixels one would have to move to get clear of the other."""
         depth = np.empty(len(pairs.tick), np.float32)
         for rows in self.batches(pairs):
             depth[rows] = -self.separate(pairs.where(rows)).clearance
         return depth
 
     def overlaps(self, pairs: Pairs, place: Integers) -> Floats:
-        """How many pixels deep each overlaps on screen, seen from its own place."""
+        """Returns how many pixels deep each pair overlaps on screen, seen from its `place`."""
         depth = np.empty(len(pairs.tick), np.float32)
         for rows in self.batches(pairs):
             batch, view = pairs.where(rows), (self.eye.focal_length, self.places[place[rows]])
@@ -140,7 +140,7 @@ class Arrangement:
         return depth
 
     def overlap_by_place(self, pairs: Pairs, places: Integers) -> Floats:
-        """(places, pairs), in pixels. Far apart wherever the pair's bit in `places` is not set."""
+        """Returns `overlaps` as (places, pairs). A place whose bit is not set gives -FAR."""
         depth = np.full((len(PLACE_BITS), len(places)), -FAR, np.float32)
         place, pair = np.nonzero(places & PLACE_BITS[:, None])
         for start in range(0, len(pair), _OVERLAPS_AT_ONCE):
@@ -149,26 +149,13 @@ class Arrangement:
         return depth
 
     def report(self, pairs: Pairs, pixels: Floats) -> None:
-        """Adds those that are wrong by enough to be seen to `faults`."""
+        """Adds to `faults` the pairs that are wrong by enough to be seen."""
         wrong = pixels > VISIBLE_FAULT
-        if not wrong.any():
-            return
         (tick, a, b), pixels = pairs.where(wrong), pixels[wrong]
-        key = np.minimum(a, b) * len(self.shown) + np.maximum(a, b)
-        order = np.argsort(key)
-        keys, starts = np.unique(key[order], return_index=True)
-        for pair_key, first, last, worst in zip(
-            keys.tolist(),
-            np.minimum.reduceat(tick[order], starts).tolist(),
-            np.maximum.reduceat(tick[order], starts).tolist(),
-            np.maximum.reduceat(pixels[order], starts).tolist(),
-            strict=True,
-        ):
-            pair = divmod(pair_key, len(self.shown))
-            known = self.faults.get(pair, Fault(first, last, worst))
-            self.faults[pair] = Fault(
-                min(first, known.first_tick), max(last, known.last_tick), max(worst, known.pixels)
-            )
+        ends = np.sort([a, b], axis=0).tolist()
+        for one, other, when, depth in zip(*ends, tick.tolist(), pixels.tolist(), strict=True):
+            first, last, worst = self.faults.get((one, other), (when, when, depth))
+            self.faults[one, other] = Fault(min(first, when), max(last, when), max(worst, depth))
 
     def _take_outlines(self, sprites: Sequence[Sprite]) -> None:
         slabs = {art: slabs_of(art) for art in {sprite.art for sprite in sprites}}
@@ -182,7 +169,7 @@ class Arrangement:
                 self.extent[index] = np.ptp(depths, axis=0) / 2
 
     def _slabs_in_space(self, batch: Pairs, a: Floats, b: Floats) -> tuple[Floats, Floats] | None:
-        """None for a batch of rectangles."""
+        """Returns the slabs of both sides in space, or None for a batch of rectangles."""
         if not (self._outlined[batch.first[0]] or self._outlined[batch.second[0]]):
             return None
         one, other = (

@@ -32,15 +32,15 @@ class Layers:
         self.above, self.below = _Partners(under, over), _Partners(over, under)
 
     def mend(self, broken: list[Rule], weakest: Callable[[list[Rule]], Rule]) -> None:
-        """Rules that form a ring cannot all hold; `weakest` picks the one to give up."""
+        """Makes the broken rules hold. Of a cycle of rules, `weakest` picks the one to give up."""
         for top, bottom in broken:
             while self.heights[top] <= self.heights[bottom] and top in self.above[bottom]:
                 sinking = self.heights[bottom] - self.wished[bottom]
                 rising = self.wished[top] - self.heights[top]
                 if any(map(self._slot_in, (top, bottom) if rising > sinking else (bottom, top))):
                     break
-                if ring := self._lift(top, bottom):
-                    loser_top, loser_bottom = weakest(ring)
+                if cycle := self._lift(top, bottom):
+                    loser_top, loser_bottom = weakest(cycle)
                     self.above[loser_bottom].remove(loser_top)
                     self.below[loser_top].remove(loser_bottom)
 
@@ -56,17 +56,17 @@ class Layers:
         return True
 
     def _lift(self, top: int, bottom: int) -> list[Rule]:
-        """Raises `top` with all that it would pass, or else returns the ring that forbids it."""
+        """Raises `top` with all that it would pass, or else returns the cycle that forbids it."""
         heights, level = self.heights, self.heights[bottom]
         lifted, came_from, ceiling = [top], {top: bottom}, level + 16
         for sprite in lifted:
             for other in self.above[sprite]:
                 if other == bottom:
-                    ring = [(bottom, sprite)]
+                    cycle = [(bottom, sprite)]
                     while sprite != bottom:
-                        ring.append((sprite, came_from[sprite]))
+                        cycle.append((sprite, came_from[sprite]))
                         sprite = came_from[sprite]
-                    return ring
+                    return cycle
                 if heights[other] > level:
                     ceiling = min(ceiling, heights[other])
                 elif other not in came_from and heights[other] > heights[sprite]:

@@ -34,7 +34,7 @@ class Eye:
 
     @property
     def widest(self) -> "Eye":
-        """From a nearer eye things lie at wider angles, much as from one that reaches further."""
+        """An eye that reaches further, and so sees the wider angles that a nearer one would."""
         across, down = self.reach
         return Eye(self.focal_length, (across * self.nearer, down * self.nearer))
 
@@ -68,7 +68,7 @@ class Separation(NamedTuple):
         return Separation(*(part.take(pairs, axis=-1) for part in self))  # type: ignore[arg-type]
 
     def hiding(self, focal_length: float, places: Floats, reach: Floats) -> Flags:
-        """(2, places, n): whether the first can hide the second, and the reverse.
+        """Tells as (2, places, n) whether the first can hide the second, and the reverse.
 
         The eye is within `reach` of each place; both are (places, 2).
         One hides another only from its own side of every plane between them.
@@ -83,7 +83,7 @@ class Separation(NamedTuple):
 
 
 def neighbours(boxes: Floats, shown: Flags, eye: Eye) -> tuple[Integers, Integers, Integers]:
-    """Tick, first and second of the pairs that may overlap, for boxes (3, 3, sprites, ticks)."""
+    """Returns the tick and both sprites of each pair that may overlap on screen."""
     centre, extent = boxes[0], np.abs(boxes[1]) + np.abs(boxes[2])
     k = shrink(centre[2], eye.focal_length)
     nearest = shrink(centre[2] - extent[2], eye.focal_length)
@@ -128,7 +128,7 @@ def separate_boxes(a: Floats, b: Floats, backs: Integers) -> Separation:
 
 
 def unit_normals(edges: Floats, one: list[int], other: list[int]) -> tuple[Floats, Flags]:
-    """Of the planes along these pairs of edges (edges, 3, n), and which pairs span a plane."""
+    """Returns the normals to these pairs of edges (edges, 3, n), and which pairs span a plane."""
     normals = cross(edges[one].swapaxes(0, 1), edges[other].swapaxes(0, 1)).swapaxes(0, 1)
     size = np.einsum("acn,acn->an", normals, normals)
     lengths = np.einsum("acn,acn->an", edges, edges)
@@ -139,8 +139,9 @@ def unit_normals(edges: Floats, one: list[int], other: list[int]) -> tuple[Float
 def separation(
     normals: Floats, real: Flags, first: Span, second: Span, backs: Integers
 ) -> Separation:
-    """The middle of `first` counts from that of `second`.
+    """Finds the planes that separate two shapes, by the separating axis theorem.
 
+    The middle of `first` is measured from that of `second`.
     `backs` (2, n) is 1 or -1 where a shape's side along or against its normal is culled, else 0.
     """
     apart = first.middle
@@ -156,7 +157,7 @@ def separation(
 
 
 def overlap_of_boxes(a: Floats, b: Floats, focal_length: float, places: Floats) -> Floats:
-    """How many pixels deep they overlap on screen from places (n, 2); negative when apart."""
+    """Returns the pixels of overlap on screen, seen from places (n, 2). A gap is negative."""
     both = np.array([a, b])[:, None]
     corners = both[:, :, 0] + _ACROSS * both[:, :, 1] + _DOWN * both[:, :, 2]
     seen = project(corners.swapaxes(2, 3), places, focal_length)

@@ -20,18 +20,18 @@ TANGLE = 8
 
 _USUAL_PLACE = PLACES_ACROSS.index(0)
 _PAIRS_AT_ONCE = 4_000_000
-_RULES_WORTH_A_RING = 500  # Undoing one ring takes as long as proving a good part of these.
+_RULES_WORTH_A_CYCLE = 500  # Undoing one cycle takes as long as proving a good part of these.
 _TICKS_TRIED = 8
 _TICKS_OF_A_TANGLE = 64
 _FORESIGHT = 20  # Ticks. A sprite that has to move takes the height that it will soon want.
 
 
-class _TooManyRings(Exception):
+class _TooManyCycles(Exception):
     pass
 
 
 def crossings(sprites: Sequence[Sprite], eye: Eye) -> dict[tuple[int, int], float]:
-    """The pairs (i < j) that no draw order gets right, and by how many pixels at worst.
+    """Returns the pairs (i < j) that no draw order gets right, with their worst error in pixels.
 
     Two that both add or both subtract need no order, nor does one with a priority of its own.
     Of a long tangle only some ticks are looked at.
@@ -67,13 +67,13 @@ def report_if_tangle(arrangement: Arrangement, count: int) -> bool:
 
 
 def draw_order(arrangement: Arrangement) -> Order:
-    """Priorities with no ties, that change only when two sprites must swap."""
+    """Returns priorities with no ties, which change only when two sprites must swap."""
     sorter = _Sorter(arrangement)
     for ticks in sorter.spans():
         rules = sorter.choose_sides(find_rules(arrangement, ticks))
         try:
-            sorter.settle(ticks, rules, patience=len(rules.tick) // _RULES_WORTH_A_RING)
-        except _TooManyRings:  # They come of rules between sprites that only nearly overlap.
+            sorter.settle(ticks, rules, patience=len(rules.tick) // _RULES_WORTH_A_CYCLE)
+        except _TooManyCycles:  # They come of rules between sprites that only nearly overlap.
             sorter.settle(ticks, proven(arrangement, rules), patience=math.inf)
     return numbered(sorter.heights, sorter.in_front, sorter.exceptions)
 
@@ -107,13 +107,13 @@ class _Sorter:
         sprites = np.arange(len(self.shown))
         self.now = sprites * 1e-4 - depth[sprites, self.shown.argmax(axis=1)].round(3)
         self.given_up = np.zeros((len(PLACE_BITS), len(sprites), len(sprites)), bool)
-        """By place, over and under: it was in a ring, so it is kept only where it holds exactly."""
+        """The rules that were in a cycle, by place and sprites. They count only where exact."""
         self.exceptions: list[OwnHeight] = []
         self.patience = math.inf
-        """How many more rings may be undone."""
+        """How many more cycles may be undone."""
 
     def spans(self) -> Iterator[slice]:
-        """Ticks to take together, few enough that their pairs fit in memory."""
+        """Yields ticks to take together, few enough that their pairs fit in memory."""
         start, total = 0, self.shown.shape[1]
         while start < total:
             stop = min(start + 1024, total)
@@ -126,7 +126,7 @@ class _Sorter:
             start = stop
 
     def choose_sides(self, rules: Rules) -> Rules:
-        """A sprite that reaches through the player's plane takes the side that its rules need.
+        """Puts each sprite that reaches through the player's plane on the side its rules need.
 
         Returns the rules that the sides alone do not settle.
         """
@@ -149,7 +149,7 @@ class _Sorter:
         self.now = heights
 
     def _follow(self, heights: Floats, ticks: slice, rules: Rules) -> None:
-        """One order for the usual place, which also suits the others where it can."""
+        """Finds one order for the usual place, which also suits the others where it can."""
         edges = np.searchsorted(rules.tick, np.arange(ticks.start, ticks.stop + 1)).tolist()
         depth = self.arrangement.depth
         for tick, (low, high) in enumerate(pairwise(edges), ticks.start):
@@ -163,7 +163,7 @@ class _Sorter:
         return rules.where(exact | ~self.given_up[place, rules.over, rules.under])
 
     def _other_places(self, rules: Rules) -> list[OwnHeight]:
-        """Heights that differ from the usual ones, where those would be visibly wrong."""
+        """Returns other heights for the places from which the usual ones are visibly wrong."""
         exceptions = []
         broken = self.heights[rules.over, rules.tick] <= self.heights[rules.under, rules.tick]
         suspects = rules.where(broken & (rules.near != EVERYWHERE))
@@ -190,32 +190,32 @@ class _Sorter:
         return exceptions
 
     def _mend(self, heights: Floats, wished: Floats, rules: Rules, place: int) -> None:
-        """`rules` are those of one tick."""
+        """Changes `heights` so that they obey the rules of one tick."""
         over, under, broken = rules.over, rules.under, _broken(heights, rules)
         if not broken.any():
             return
         layers = Layers(heights.tolist(), wished.tolist(), over, under)
         layers.mend(
             list(zip(over[broken].tolist(), under[broken].tolist(), strict=True)),
-            lambda ring: self._weakest(ring, rules, place),
+            lambda cycle: self._weakest(cycle, rules, place),
         )
         for sprite in layers.moved:
             heights[sprite] = layers.heights[sprite]
 
-    def _weakest(self, ring: list[Rule], rules: Rules, place: int) -> Rule:
-        """The rule of a ring that it shows least to break."""
-        for top, bottom in ring:
+    def _weakest(self, cycle: list[Rule], rules: Rules, place: int) -> Rule:
+        """Returns the rule of a cycle whose breaking shows least."""
+        for top, bottom in cycle:
             places = rules.exactly[(rules.over == top) & (rules.under == bottom)]
             if not (places & PLACE_BITS[place]).any():
                 self.given_up[place, top, bottom] = True
                 return top, bottom
         self.patience -= 1
         if self.patience < 0:
-            raise _TooManyRings
-        pairs = Pairs(np.full(len(ring), rules.tick[0]), *np.array(ring).T)
+            raise _TooManyCycles
+        pairs = Pairs(np.full(len(cycle), rules.tick[0]), *np.array(cycle).T)
         crossing = self.arrangement.crossing(pairs)
         if crossing.max() > VISIBLE_FAULT:
-            return ring[crossing.argmax()]  # No order was right for that pair anyway.
-        depth = self.arrangement.overlaps(pairs, np.full(len(ring), place))
+            return cycle[crossing.argmax()]  # No order was right for that pair anyway.
+        depth = self.arrangement.overlaps(pairs, np.full(len(cycle), place))
         self.arrangement.report(pairs, np.where(depth == depth.min(), depth, 0))
-        return ring[depth.argmin()]
+        return cycle[depth.argmin()]

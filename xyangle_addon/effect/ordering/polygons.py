@@ -16,7 +16,7 @@ MOST_EDGES = 16
 
 
 def slabs_of(art: Art) -> Floats:
-    """(3, edges, 2), from -1 to 1 across the art's rectangle."""
+    """Returns the outline's slabs (3, edges, 2), from -1 to 1 across the art's rectangle."""
     start = art.polygon.astype(np.float64)
     end = np.roll(start, -1, axis=0)
     length = np.hypot(*(end - start).T)
@@ -31,14 +31,14 @@ def slabs_of(art: Art) -> Floats:
 
 
 def in_space(slabs: Floats, boxes: Floats) -> Floats:
-    """From slabs (3, edges, 2, n) on their boxes, to (3, edges, 3, n)."""
+    """Lays slabs (3, edges, 2, n) on their boxes, which gives (3, edges, 3, n)."""
     return np.asarray(boxes[0] + slabs[:, :, :1] * boxes[1] + slabs[:, :, 1:] * boxes[2])
 
 
 def separate_polygons(
     a: Floats, b: Floats, box_a: Floats, box_b: Floats, backs: Integers
 ) -> Separation:
-    """`a` and `b` are slabs in space."""
+    """Finds the planes between two outlines, which are given as slabs in space."""
     edge_a, edge_b = np.divmod(np.arange(a.shape[1] * b.shape[1]), b.shape[1])
     edges = np.concatenate([box_a[1:], box_b[1:], a[1] - a[0], b[1] - b[0]])
     one, other = [0, 2, *(4 + edge_a).tolist()], [1, 3, *(4 + a.shape[1] + edge_b).tolist()]
@@ -56,7 +56,7 @@ def separate_polygons(
 
 
 def overlap_of_polygons(a: Floats, b: Floats, focal_length: float, places: Floats) -> Floats:
-    """How many pixels deep they overlap on screen from places (n, 2); negative when apart."""
+    """Returns the pixels of overlap on screen, seen from places (n, 2). A gap is negative."""
     seen = [project(slabs.swapaxes(2, 3), places, focal_length) for slabs in (a, b)]
     dx, dy = np.moveaxis(np.concatenate([end - start for start, end, _ in seen]), -1, 0)
     corners = (slabs[:2].reshape(-1, 1, *slabs.shape[2:]) for slabs in seen)

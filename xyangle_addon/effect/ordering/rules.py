@@ -13,7 +13,7 @@ _NEAR_MISS = 2.0  # Pixels apart at a place that is tried, which may close betwe
 
 
 def find_rules(arrangement: Arrangement, ticks: slice) -> Rules:
-    """In order of tick. Some are between sprites that only nearly overlap: see `proven`."""
+    """Returns the rules by tick. Some are for sprites that only nearly overlap: see `proven`."""
     pairs = arrangement.pairs(ticks)
     close = arrangement.close(pairs)
     apart, doubtful = pairs.where(~close), pairs.where(close)
@@ -32,7 +32,7 @@ def find_rules(arrangement: Arrangement, ticks: slice) -> Rules:
 
 
 def proven(arrangement: Arrangement, rules: Rules) -> Rules:
-    """The rules, for only the places where their sprites really meet. That is slow to find."""
+    """Narrows the rules to the places where their sprites really meet. That is slow to find."""
     for start in range(0, len(rules.tick), _RULES_AT_ONCE):
         some = rules.where(slice(start, start + _RULES_AT_ONCE))
         depth = arrangement.overlap_by_place(some.pairs, some.near)
@@ -42,7 +42,7 @@ def proven(arrangement: Arrangement, rules: Rules) -> Rules:
 
 
 def _zones(eye: Eye) -> Floats:
-    """(places, 2): how far from each place is near it. The outer ones take in the eye's widest."""
+    """Returns how far each place's zone reaches, as (places, 2). Outer ones reach furthest."""
     beyond = eye.nearer - 1
     shares = [
         (max(0.25, beyond * (abs(across) == 1)), max(0.5, beyond))
@@ -53,7 +53,7 @@ def _zones(eye: Eye) -> Floats:
 
 
 def _places_not_culled(arrangement: Arrangement, ticks: slice) -> Integers:
-    """(2, sprites, ticks): the places near which, and at which, each shows its drawn side."""
+    """Returns the places near which, and those at which, each sprite shows its drawn side."""
     centre, across, down = arrangement.boxes[..., ticks]
     eye = arrangement.eye
     back = np.cross(across, down, axis=0) * arrangement.backs[:, ticks]
@@ -67,7 +67,7 @@ def _places_not_culled(arrangement: Arrangement, ticks: slice) -> Integers:
 
 
 def _close_rules(arrangement: Arrangement, pairs: Pairs) -> list[Rules]:
-    """For pairs whose depths meet: the nearer over the further, and the reverse.
+    """Returns the rules for pairs whose depths meet: nearer over further, and the reverse.
 
     Each array of places has a row for either way round.
     """
@@ -86,7 +86,7 @@ def _close_rules(arrangement: Arrangement, pairs: Pairs) -> list[Rules]:
     near, exactly = np.where(always, EVERYWHERE, 0), np.where(always, EVERYWHERE, 0)
     near[:, varying], exactly[:, varying] = PLACE_BITS @ in_zone, PLACE_BITS @ at_place
 
-    # Rules that go with depth can form no ring, so only those against it are worth proving.
+    # Rules that go with depth can form no cycle, so only those against it are worth proving.
     with_depth, against_depth = near
     suspects = np.flatnonzero(against_depth)
     both_ways = with_depth[suspects] > 0
@@ -96,5 +96,5 @@ def _close_rules(arrangement: Arrangement, pairs: Pairs) -> list[Rules]:
     against_depth[suspects[~meet & (both_ways | ~hinged)]] = 0
     return [
         Rules(*pairs, with_depth, exactly[0]),
-        Rules(*pairs.swapped(), against_depth, exactly[1]),
+        Rules(pairs.tick, pairs.second, pairs.first, against_depth, exactly[1]),
     ]

@@ -26,9 +26,6 @@ class Pairs(NamedTuple):
     def where(self, rows: Rows) -> "Pairs":
         return Pairs(self.tick[rows], self.first[rows], self.second[rows])
 
-    def swapped(self) -> "Pairs":
-        return Pairs(self.tick, self.second, self.first)
-
 
 class Rules(NamedTuple):
     """On `tick`, the sprite `over` must be drawn after the sprite `under`."""
