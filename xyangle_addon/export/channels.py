@@ -100,22 +100,18 @@ class _Batch:
 
     def alphas(self) -> list[tuple[Curve | None, Curve | None]]:
         """Returns each sprite's `alpha` and `lit_alpha`, where it needs them."""
-        opacity = [sprite.opacity.clip(0, 1) for sprite in self.sprites]
-        lit: list[Floats | None] = [None] * len(opacity)
-        for index, sprite in enumerate(self.sprites):
-            if sprite.shade is not None and (sprite.shade < 1).any():
-                shaded = opacity[index] * sprite.shade.clip(0, 1)
-                if sprite.blend is Blend.NORMAL:
-                    lit[index] = shaded
-                else:
-                    opacity[index] = shaded
-        alphas = [None if c.constant == FULL_ALPHA else c for c in self._alpha_curves(opacity)]
-        if all(track is None for track in lit):
-            return [(alpha, None) for alpha in alphas]
-        curves = self._alpha_curves([opacity[0] * 0 if track is None else track for track in lit])
+        opacity, lit, needs_both = [], [], []
+        for sprite in self.sprites:
+            own = sprite.opacity.clip(0, 1)
+            lit.append(own if sprite.shade is None else own * sprite.shade.clip(0, 1))
+            # What adds or subtracts covers nothing, so its shade is only less opacity.
+            opacity.append(own if sprite.blend is Blend.NORMAL else lit[-1])
+            needs_both.append(bool((lit[-1] < opacity[-1]).any()))
+        alphas = self._alpha_curves(opacity)
+        lit_alphas = self._alpha_curves(lit) if any(needs_both) else alphas
         return [
-            (alpha, None if track is None else curve)
-            for alpha, track, curve in zip(alphas, lit, curves, strict=True)
+            (None if alpha.constant == FULL_ALPHA else alpha, lit_alpha if both else None)
+            for alpha, lit_alpha, both in zip(alphas, lit_alphas, needs_both, strict=True)
         ]
 
     def _alpha_curves(self, tracks: Sequence[Floats]) -> list[Curve]:

@@ -8,7 +8,7 @@ from ...geometry.euler import Angles
 from ...geometry.tracks import track_angles
 from ...preview.clip import Box
 from ..common import canvas
-from ..posing.turning import active_thing
+from ..posing.turning import active_object_or_bone
 from .view import EngineView
 
 _GRID_STEPS = (5, 15, 45, 90, 180)
@@ -20,7 +20,7 @@ _SCALE: canvas.Rgba = (0.7, 0.7, 0.7, 1)
 def draw_curves(
     context: bpy.types.Context, view: EngineView, system: Angles, tick: int, box: Box
 ) -> None:
-    active = getattr(active_thing(context), "name", "")
+    active = getattr(active_object_or_bone(context), "name", "")
     # The faces and instances of an object have names that hold its own.
     sprite = min(view.effect.sprites, key=lambda s: (s.name != active, active not in s.name))
     if (sprite.name, system) not in view.angles:

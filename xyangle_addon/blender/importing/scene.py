@@ -23,6 +23,7 @@ from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.player.content import Content
 from ...preview.placeholder import placeholder
 from ...progress import Steps
+from ..common.faults import checkpoint
 from ..common.fcurves import key_track
 from ..scene.action_planes import action_plane
 from ..scene.guides import has_animation
@@ -38,7 +39,6 @@ _EULER_ORDER: Final = "YZX"
 """In this order Blender's X, Z and Y are -xangle, yangle and -angle."""
 _MOST_TO_PASTE = PASTED_CONTROLLERS // 3
 """The most sprites in pasted code, at a controller each to make, move and remove them."""
-_OWN_DATA = ("objects", "collections", "meshes", "materials", "images", "actions")
 
 
 class Builder:
@@ -66,7 +66,7 @@ class Builder:
         performs = (
             is_free and move >= 0 and bool(found.player) and (self.is_first or not found.sprites)
         )
-        before = _own_data()
+        go_back = checkpoint(self._scene)
         # In a longer range the sprites of the last tick need a key that hides them.
         total = found.ticks + (not self.is_first)
         flat = found.is_flat
@@ -82,7 +82,7 @@ class Builder:
                     self._key_priority(plane, track)
                 yield index / len(sprites)
         except BaseException:
-            bpy.data.batch_remove(_own_data() - before)
+            go_back()
             raise
         self._scene.collection.children.link(collection)
         self._fit_scene(collection, found, performs)
@@ -215,7 +215,3 @@ def _label(identity: SpriteId) -> str:
     if identity.kind == "player":
         return "Player {},{}".format(*identity.sprite)
     return f"Anim {identity.anim}" + (f" ID {identity.id}" if identity.id > 0 else "")
-
-
-def _own_data() -> set[bpy.types.ID]:
-    return {block for kind in _OWN_DATA for block in getattr(bpy.data, kind)}

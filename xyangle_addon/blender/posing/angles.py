@@ -37,29 +37,29 @@ class DisplayedAngles:
 
 
 _typed: dict[Angles, tuple[int, Floats]] = {}
-"""The angles last typed, and for which thing. Several triples give one rotation, and showing the
-usual one instead would make all three fields jump as yangle is dragged past 90."""
+"""The angles last typed, and their owner's address. Several triples give one rotation, and showing
+the usual one instead would make all three fields jump as yangle is dragged past 90."""
 _latest: dict[object, DisplayedAngles] = {}
 _measured: dict[int, tuple[Matrix, Floats]] = {}
-"""The last thing whose mesh and UVs were looked at, with its inverse axes and rotation then."""
+"""The inverse axes and the rotation of the last object or bone whose mesh was read."""
 
 
-def read(thing: ObjectOrBone, quick: bool = False) -> DisplayedAngles:
+def read(owner: ObjectOrBone, quick: bool = False) -> DisplayedAngles:
     """Reads the angles. Pass `quick` if only time or the view has moved, not the mesh or UVs."""
-    if quick and not can_deform(thing) and (known := _latest.get(_fingerprint(thing))):
+    if quick and not can_deform(owner) and (known := _latest.get(_fingerprint(owner))):
         return known
-    on_screen = _rotation_on_screen(thing, quick)
-    driver = drivers.driving_system(thing)
-    rotation = to_matrix(drivers.stored_angles(thing, driver), driver) if driver else on_screen
+    on_screen = _rotation_on_screen(owner, quick)
+    driver = drivers.driving_system(owner)
+    rotation = to_matrix(drivers.stored_angles(owner, driver), driver) if driver else on_screen
     quaternion = np.array(Matrix(rotation.tolist()).to_quaternion())
     angles = {}
     for system in Angles:
-        owner, typed = _typed.get(system, (0, None))
+        pointer, typed = _typed.get(system, (0, None))
         if system is driver:
-            angles[system] = drivers.stored_angles(thing, system)
+            angles[system] = drivers.stored_angles(owner, system)
         elif (
             typed is not None
-            and owner == thing.as_pointer()
+            and pointer == owner.as_pointer()
             and is_same_pose(rotation, typed, system)
         ):
             angles[system] = typed
@@ -69,51 +69,51 @@ def read(thing: ObjectOrBone, quick: bool = False) -> DisplayedAngles:
         angles, driver, on_screen, bool(abs(rotation - on_screen).max() < 1e-3)
     )
     _latest.clear()
-    _latest[_fingerprint(thing)] = reading
+    _latest[_fingerprint(owner)] = reading
     return reading
 
 
-def _rotation_on_screen(thing: ObjectOrBone, quick: bool) -> Floats:
+def _rotation_on_screen(owner: ObjectOrBone, quick: bool) -> Floats:
     """Measures the sprite's rotation. `quick` turns the last result instead, and reads no mesh."""
-    axes = _TO_SCREEN @ turning.world_matrix(thing).to_3x3()
-    if quick and not can_deform(thing) and (known := _measured.get(thing.as_pointer())):
+    axes = _TO_SCREEN @ turning.world_matrix(owner).to_3x3()
+    if quick and not can_deform(owner) and (known := _measured.get(owner.as_pointer())):
         change = axes @ known[0]
         if change.is_orthogonal and not change.is_negative:
             return np.asarray(np.array(change) @ known[1])
-    rotation = current_pose(thing).rotation
+    rotation = current_pose(owner).rotation
     _measured.clear()
-    _measured[thing.as_pointer()] = axes.inverted_safe(), rotation
+    _measured[owner.as_pointer()] = axes.inverted_safe(), rotation
     return rotation
 
 
-def turn(thing: ObjectOrBone, system: Angles, angles: Floats) -> None:
+def turn(owner: ObjectOrBone, system: Angles, angles: Floats) -> None:
     rotation = to_matrix(angles, system)
-    if driver := drivers.driving_system(thing):
-        near = angles if driver is system else drivers.stored_angles(thing, driver)
-        drivers.store_angles(thing, driver, nearest_angles(rotation, near, driver))
+    if driver := drivers.driving_system(owner):
+        near = angles if driver is system else drivers.stored_angles(owner, driver)
+        drivers.store_angles(owner, driver, nearest_angles(rotation, near, driver))
         paths = drivers.stored_paths(driver)
     else:
-        turning.set_local_rotation(thing, turning.alignment_of(thing).to_local(rotation))
-        paths = [turning.rotation_path(thing.rotation_mode)]
-    _typed[system] = thing.as_pointer(), angles
+        turning.set_local_rotation(owner, turning.alignment_of(owner).to_local(rotation))
+        paths = [turning.rotation_path(owner.rotation_mode)]
+    _typed[system] = owner.as_pointer(), angles
     _latest.clear()
     if bpy.context.scene.tool_settings.use_keyframe_insert_auto:
         for path in paths:
-            thing.keyframe_insert(path)
+            owner.keyframe_insert(path)
     bpy.context.view_layer.update()
 
 
-def _fingerprint(thing: ObjectOrBone) -> object:
-    stored = (thing.get(name) for system in Angles for name in drivers.stored_names(system))
-    return thing.as_pointer(), turning.world_matrix(thing).copy().freeze(), tuple(stored)
+def _fingerprint(owner: ObjectOrBone) -> object:
+    stored = (owner.get(name) for system in Angles for name in drivers.stored_names(system))
+    return owner.as_pointer(), turning.world_matrix(owner).copy().freeze(), tuple(stored)
 
 
-def _shown(thing: ObjectOrBone | None, system: Angles) -> Floats | None:
+def _shown(owner: ObjectOrBone | None, system: Angles) -> Floats | None:
     """Returns a system's angles, cached since Blender asks each field several times a redraw."""
-    if thing is None:
+    if owner is None:
         return None
     try:
-        return (_latest.get(_fingerprint(thing)) or read(thing)).angles[system]
+        return (_latest.get(_fingerprint(owner)) or read(owner)).angles[system]
     except UserError:
         return None  # The panel says why.
 
@@ -123,14 +123,14 @@ def _accessors(name: str) -> dict[str, Any]:
     index = system.names.index(name)
 
     def get(_fields: object) -> float:
-        angles = _shown(turning.active_thing(bpy.context), system)
+        angles = _shown(turning.active_object_or_bone(bpy.context), system)
         return 0.0 if angles is None else float(angles[index])
 
     def put(_fields: object, value: float) -> None:
-        thing = turning.active_thing(bpy.context)
-        angles = _shown(thing, system)
-        if thing and angles is not None and turning.is_editable(thing) and np.isfinite(value):
-            turn(thing, system, np.where(np.arange(3) == index, value, angles))
+        owner = turning.active_object_or_bone(bpy.context)
+        angles = _shown(owner, system)
+        if owner and angles is not None and turning.is_editable(owner) and np.isfinite(value):
+            turn(owner, system, np.where(np.arange(3) == index, value, angles))
 
     limits = {"min": -1e6, "max": 1e6, "step": 100, "precision": 1}
     return {"name": name, "get": get, "set": put, "options": set(), **limits}

@@ -28,58 +28,58 @@ def stored_paths(system: Angles) -> list[str]:
     return [f'["{name}"]' for name in stored_names(system)]
 
 
-def stored_angles(thing: ObjectOrBone, system: Angles) -> Floats:
-    return np.array([thing[name] for name in stored_names(system)], float)
+def stored_angles(owner: ObjectOrBone, system: Angles) -> Floats:
+    return np.array([owner[name] for name in stored_names(system)], float)
 
 
-def store_angles(thing: ObjectOrBone, system: Angles, angles: Floats) -> None:
+def store_angles(owner: ObjectOrBone, system: Angles, angles: Floats) -> None:
     for name, angle in zip(stored_names(system), angles.tolist(), strict=True):
-        thing[name] = angle
-    object_of(thing).update_tag()
+        owner[name] = angle
+    object_of(owner).update_tag()
 
 
-def rotation_drivers(thing: ObjectOrBone) -> list[Any]:
-    animation = object_of(thing).animation_data
-    paths = {full_path(thing, path) for path in ROTATION_PATHS}
+def rotation_drivers(owner: ObjectOrBone) -> list[Any]:
+    animation = object_of(owner).animation_data
+    paths = {full_path(owner, path) for path in ROTATION_PATHS}
     return [curve for curve in animation.drivers if curve.data_path in paths] if animation else []
 
 
-def driving_system(thing: ObjectOrBone) -> Angles | None:
+def driving_system(owner: ObjectOrBone) -> Angles | None:
     """Returns the system of angles whose drivers turn this object or bone, if any."""
     for system in Angles:
-        if all(thing.get(name) is not None for name in stored_names(system)):
-            first = full_path(thing, stored_paths(system)[0])
-            variables = (v for curve in rotation_drivers(thing) for v in curve.driver.variables)
+        if all(owner.get(name) is not None for name in stored_names(system)):
+            first = full_path(owner, stored_paths(system)[0])
+            variables = (v for curve in rotation_drivers(owner) for v in curve.driver.variables)
             if any(variable.targets[0].data_path == first for variable in variables):
                 return system
     return None
 
 
 def add_drivers(
-    thing: ObjectOrBone, system: Angles, alignment: SpriteAlignment, angles: Floats
+    owner: ObjectOrBone, system: Angles, alignment: SpriteAlignment, angles: Floats
 ) -> None:
-    store_angles(thing, system, angles)
+    store_angles(owner, system, angles)
     for name in stored_names(system):
-        thing.id_properties_ui(name).update(step=100, precision=1, default=0.0)
-        thing.property_overridable_library_set(f'["{name}"]', True)
-    thing[_FORMER_MODE] = thing.rotation_mode
-    thing.rotation_mode = "QUATERNION"
+        owner.id_properties_ui(name).update(step=100, precision=1, default=0.0)
+        owner.property_overridable_library_set(f'["{name}"]', True)
+    owner[_FORMER_MODE] = owner.rotation_mode
+    owner.rotation_mode = "QUATERNION"
     for index, expression in enumerate(_expressions(system, alignment)):
-        curve: Any = thing.driver_add(_DRIVEN, index)
+        curve: Any = owner.driver_add(_DRIVEN, index)
         curve.keyframe_points.clear()
         for letter, path in zip("abc", stored_paths(system), strict=True):
             variable = curve.driver.variables.new()
             variable.name = letter
-            variable.targets[0].id = object_of(thing)
-            variable.targets[0].data_path = full_path(thing, path)
+            variable.targets[0].id = object_of(owner)
+            variable.targets[0].data_path = full_path(owner, path)
         curve.driver.expression = expression
 
 
-def remove_drivers(thing: ObjectOrBone, system: Angles) -> None:
-    thing.driver_remove(_DRIVEN)
+def remove_drivers(owner: ObjectOrBone, system: Angles) -> None:
+    owner.driver_remove(_DRIVEN)
     for name in stored_names(system):
-        del thing[name]
-    thing.rotation_mode = thing.pop(_FORMER_MODE, "QUATERNION")
+        del owner[name]
+    owner.rotation_mode = owner.pop(_FORMER_MODE, "QUATERNION")
 
 
 def _expressions(system: Angles, alignment: SpriteAlignment) -> list[str]:

@@ -10,7 +10,7 @@ from ...export.ranges import EXPLOD_BUDGET
 from ...messages import UserError
 from ..export.job import ExportJob, read_job, selection
 from ..export.read.source import ObjectOrBone
-from .turning import active_thing
+from .turning import active_object_or_bone
 
 
 def keyframes_job(context: Context, things: Sequence[ObjectOrBone] = ()) -> ExportJob:
@@ -20,7 +20,7 @@ def keyframes_job(context: Context, things: Sequence[ObjectOrBone] = ()) -> Expo
     way. It takes over only the language, the game, the numbers and the time of the first frame.
     """
     # With nothing selected, the Angles panel still shows the active object.
-    things = things or selection(context) or [*filter(None, [active_thing(context)])]
+    things = things or selection(context) or [*filter(None, [active_object_or_bone(context)])]
     if not things:
         raise UserError("Select an object to see its angles.")
     job = read_job(context, things=things)

@@ -1,4 +1,4 @@
-"""Moving a thing's animation between Blender's rotation channels, XYZ and YXY."""
+"""Moving an object's or a bone's animation between Blender's rotation channels, XYZ and YXY."""
 
 import math
 from typing import Any
@@ -23,50 +23,50 @@ _DECIMALS = 3
 """Angles are rounded, or a field would show the noise of single precision, such as 0.000002."""
 
 
-def keys_to_convert(thing: ObjectOrBone, target: Angles | None) -> list[bpy.types.FCurve]:
+def keys_to_convert(owner: ObjectOrBone, target: Angles | None) -> list[bpy.types.FCurve]:
     """Returns the curves that turn it now, and would stop doing so under the `target` angles."""
-    system = drivers.driving_system(thing)
-    curves = [] if system is target else curves_of(thing, *_paths(thing, system))
+    system = drivers.driving_system(owner)
+    curves = [] if system is target else curves_of(owner, *_paths(owner, system))
     return [curve for curve in curves if curve.keyframe_points or curve.modifiers]
 
 
 def change_system(
-    thing: ObjectOrBone, target: Angles | None, angles: Floats | None
+    owner: ObjectOrBone, target: Angles | None, angles: Floats | None
 ) -> Message | None:
     """Turns it by `target` from now on, starting at `angles`. None is Blender's own rotation.
 
     Keys are converted in a copy of the action, and the message says so.
     """
-    system = drivers.driving_system(thing)
-    _refuse_what_cannot_move(thing, system)
-    alignment = turning.alignment_of(thing)
-    local = turning.local_rotation(thing.rotation_mode, turning.rotation_values(thing))
-    curves = keys_to_convert(thing, target)
+    system = drivers.driving_system(owner)
+    _refuse_what_cannot_move(owner, system)
+    alignment = turning.alignment_of(owner)
+    local = turning.local_rotation(owner.rotation_mode, turning.rotation_values(owner))
+    curves = keys_to_convert(owner, target)
     if system:
         # Its angles are from the parent as that stood when the drivers were made.
-        posed = to_matrix(drivers.stored_angles(thing, system), system)
+        posed = to_matrix(drivers.stored_angles(owner, system), system)
         alignment = turning.SpriteAlignment(local @ alignment.after.T @ posed.T, alignment.after)
     if curves:
         frames = _frames(curves)
-        motion = _motion(thing, system, alignment, curves, frames)
+        motion = _motion(owner, system, alignment, curves, frames)
 
-    paths = _paths(thing, system)
+    paths = _paths(owner, system)
     if target:
         paths += drivers.stored_paths(target)
     if system:
         paths += turning.ROTATION_PATHS
-    original = work_on_copy(object_of(thing)) if curves_of(thing, *paths) else None
-    for curve in curves_of(thing, *paths):
-        curves_in(object_of(thing).animation_data).remove(curve)
+    original = work_on_copy(object_of(owner)) if curves_of(owner, *paths) else None
+    for curve in curves_of(owner, *paths):
+        curves_in(object_of(owner).animation_data).remove(curve)
     if system:
-        drivers.remove_drivers(thing, system)
-    turning.set_local_rotation(thing, local)
+        drivers.remove_drivers(owner, system)
+    turning.set_local_rotation(owner, local)
     if target and angles is not None:
-        drivers.add_drivers(thing, target, alignment, angles)
+        drivers.add_drivers(owner, target, alignment, angles)
     if curves and target:
-        _key_angles(thing, target, frames, motion)
+        _key_angles(owner, target, frames, motion)
     elif curves:
-        _key_rotation(thing, frames, alignment.to_local(motion))
+        _key_rotation(owner, frames, alignment.to_local(motion))
     if original is None:
         return None
     return Message(
@@ -74,17 +74,17 @@ def change_system(
     )
 
 
-def _paths(thing: ObjectOrBone, system: Angles | None) -> list[str]:
-    return drivers.stored_paths(system) if system else [turning.rotation_path(thing.rotation_mode)]
+def _paths(owner: ObjectOrBone, system: Angles | None) -> list[str]:
+    return drivers.stored_paths(system) if system else [turning.rotation_path(owner.rotation_mode)]
 
 
-def _refuse_what_cannot_move(thing: ObjectOrBone, system: Angles | None) -> None:
-    if system is None and drivers.rotation_drivers(thing):
+def _refuse_what_cannot_move(owner: ObjectOrBone, system: Angles | None) -> None:
+    if system is None and drivers.rotation_drivers(owner):
         raise UserError(
-            'The rotation of "{name}" has drivers of its own. Remove them first.', name=thing.name
+            'The rotation of "{name}" has drivers of its own. Remove them first.', name=owner.name
         )
-    animation = object_of(thing).animation_data
-    paths = {full_path(thing, path) for path in _paths(thing, system)}
+    animation = object_of(owner).animation_data
+    paths = {full_path(owner, path) for path in _paths(owner, system)}
     strips: list[Any] = (
         [s for track in animation.nla_tracks if not track.mute for s in track.strips]
         if animation
@@ -96,7 +96,7 @@ def _refuse_what_cannot_move(thing: ObjectOrBone, system: Angles | None) -> None
             raise UserError(
                 'The NLA strip "{strip}" turns "{name}". Bake it to an action first.',
                 strip=strip.name,
-                name=thing.name,
+                name=owner.name,
             )
 
 
@@ -111,16 +111,16 @@ def _frames(curves: list[bpy.types.FCurve]) -> Floats:
 
 
 def _motion(
-    thing: ObjectOrBone,
+    owner: ObjectOrBone,
     system: Angles | None,
     alignment: turning.SpriteAlignment,
     curves: list[bpy.types.FCurve],
     frames: Floats,
 ) -> Floats:
     """Reads screen rotations from the curves, as stepping the timeline would lose unkeyed poses."""
-    now = drivers.stored_angles(thing, system) if system else turning.rotation_values(thing)
+    now = drivers.stored_angles(owner, system) if system else turning.rotation_values(owner)
     values = np.tile(now, (len(frames), 1))
-    paths = [full_path(thing, path) for path in _paths(thing, system)]
+    paths = [full_path(owner, path) for path in _paths(owner, system)]
     for curve in curves:
         if not curve.mute:
             column = paths.index(curve.data_path) + curve.array_index
@@ -128,28 +128,28 @@ def _motion(
     if system:
         return to_matrix(values, system)
     return alignment.to_screen(
-        np.array([turning.local_rotation(thing.rotation_mode, row) for row in values])
+        np.array([turning.local_rotation(owner.rotation_mode, row) for row in values])
     )
 
 
-def _key_angles(thing: ObjectOrBone, system: Angles, frames: Floats, motion: Floats) -> None:
+def _key_angles(owner: ObjectOrBone, system: Angles, frames: Floats, motion: Floats) -> None:
     """Keys the motion, and keeps the present pose as the angles nearest to the keys round it."""
     track = track_angles(motion, system).round(_DECIMALS)
     nearest = np.abs(frames - bpy.context.scene.frame_current_final).argmin()
     now = nearest_angles(
-        to_matrix(drivers.stored_angles(thing, system), system), track[nearest], system
+        to_matrix(drivers.stored_angles(owner, system), system), track[nearest], system
     )
     for path, values in zip(drivers.stored_paths(system), track.T, strict=True):
-        key_track(thing, path, -1, frames, values, _TOLERANCE)
-    drivers.store_angles(thing, system, now.round(_DECIMALS))
+        key_track(owner, path, -1, frames, values, _TOLERANCE)
+    drivers.store_angles(owner, system, now.round(_DECIMALS))
 
 
-def _key_rotation(thing: ObjectOrBone, frames: Floats, motion: Floats) -> None:
-    if thing.rotation_mode == "AXIS_ANGLE":
-        thing.rotation_mode = "QUATERNION"  # An axis jumps about whenever its angle passes 0.
-    track = [turning.rotation_values(thing)]
+def _key_rotation(owner: ObjectOrBone, frames: Floats, motion: Floats) -> None:
+    if owner.rotation_mode == "AXIS_ANGLE":
+        owner.rotation_mode = "QUATERNION"  # An axis jumps about whenever its angle passes 0.
+    track = [turning.rotation_values(owner)]
     for local in motion:
-        track.append(turning.values_for(thing.rotation_mode, local, track[-1]))
-    path = turning.rotation_path(thing.rotation_mode)
+        track.append(turning.values_for(owner.rotation_mode, local, track[-1]))
+    path = turning.rotation_path(owner.rotation_mode)
     for index, values in enumerate(np.array(track[1:]).T):
-        key_track(thing, path, index, frames, values, math.radians(_TOLERANCE) / 2)
+        key_track(owner, path, index, frames, values, math.radians(_TOLERANCE) / 2)

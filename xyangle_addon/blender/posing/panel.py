@@ -14,7 +14,7 @@ from ..common.translation import translated
 from ..export.read.source import ObjectOrBone
 from . import angles, drivers, keying
 from .rings import SYSTEMS, ring_settings
-from .turning import active_thing, is_editable
+from .turning import active_object_or_bone, is_editable
 from .unkeyed import keep_unkeyed_edits
 
 
@@ -27,12 +27,12 @@ class SystemOperator(Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        thing = active_thing(context)
-        return thing is not None and is_editable(thing)
+        owner = active_object_or_bone(context)
+        return owner is not None and is_editable(owner)
 
     def invoke(self, context: Context, event: Event) -> Result:
-        thing = active_thing(context)
-        if thing is None or not keying.keys_to_convert(thing, self.target):
+        owner = active_object_or_bone(context)
+        if owner is None or not keying.keys_to_convert(owner, self.target):
             return self.execute(context)
         question = Message("Convert the rotation keys? A copy of the old action is kept.")
         return context.window_manager.invoke_confirm(
@@ -40,16 +40,16 @@ class SystemOperator(Operator):
         )
 
     def run(self, context: Context) -> None:
-        thing, target = active_thing(context), self.target
-        assert thing is not None
+        owner, target = active_object_or_bone(context), self.target
+        assert owner is not None
         context.view_layer.update()
-        reading = angles.read(thing)
+        reading = angles.read(owner)
         if reading.driver is not target and (
-            note := keying.change_system(thing, target, reading.angles[target] if target else None)
+            note := keying.change_system(owner, target, reading.angles[target] if target else None)
         ):
             self.tell(note)
         for path in drivers.stored_paths(target) if target else ():
-            thing.keyframe_insert(path)
+            owner.keyframe_insert(path)
         if reading.driver is not target:
             keep_unkeyed_edits(context)
 
@@ -93,20 +93,20 @@ class XYANGLE_PT_angles(Panel):
 
     def draw(self, context: Context) -> None:
         assert self.layout is not None
-        layout, thing = self.layout, active_thing(context)
-        if thing is None:
+        layout, owner = self.layout, active_object_or_bone(context)
+        if owner is None:
             paragraph(layout, context, Message("Select an object to see its angles."))
             return
         try:
-            reading = angles.read(thing, quick=context.screen.is_animation_playing)
+            reading = angles.read(owner, quick=context.screen.is_animation_playing)
         except UserError as error:
             paragraph(layout, context, error.message, "ERROR")
             return
         row = layout.row()
-        row.enabled = is_editable(thing)
+        row.enabled = is_editable(owner)
         split = row.split(factor=0.57)
         for system in Angles:
-            _draw_fields(split.column(align=True), context, thing, system, reading.driver is system)
+            _draw_fields(split.column(align=True), context, owner, system, reading.driver is system)
         buttons = layout.column(align=True)
         row = buttons.row(align=True)
         row.operator("xyangle.copy_keyframes", icon="COPYDOWN")
@@ -125,7 +125,7 @@ class XYANGLE_PT_angles(Panel):
 
 
 def _draw_fields(
-    column: UILayout, context: Context, thing: ObjectOrBone, system: Angles, driving: bool
+    column: UILayout, context: Context, owner: ObjectOrBone, system: Angles, driving: bool
 ) -> None:
     scene: Any = context.scene
     header = column.row(align=True)
@@ -140,8 +140,8 @@ def _draw_fields(
     if driving:
         header.operator(XYANGLE_OT_release_angles.bl_idname, text="", icon="X")
     for name, path in zip(system.names, drivers.stored_paths(system), strict=True):
-        owner, field = (thing, path) if driving else (scene.xyangle_angles, name)
-        column.prop(owner, field, text=name, translate=False)
+        data, field = (owner, path) if driving else (scene.xyangle_angles, name)
+        column.prop(data, field, text=name, translate=False)
 
 
 def register(registry: Registry) -> None:

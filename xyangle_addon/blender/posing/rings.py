@@ -1,4 +1,4 @@
-"""The three rings of the active thing, drawn round it at a fixed size like a gizmo."""
+"""The three rings of the active object or bone, drawn round it at a fixed size like a gizmo."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..common.registry import Registry
 from ..common.translation import translated
 from ..export.read.source import object_of
 from . import angles
-from .turning import active_thing, world_matrix
+from .turning import active_object_or_bone, world_matrix
 
 _RADIUS = 110
 _LINE_HEIGHT = 17
@@ -31,15 +31,15 @@ SYSTEMS = [
 
 def _draw() -> None:
     context: Any = bpy.context
-    thing, system = active_thing(context), Angles[ring_settings(context).system]
-    if thing is None or not context.space_data.overlay.show_overlays:
+    owner, system = active_object_or_bone(context), Angles[ring_settings(context).system]
+    if owner is None or not context.space_data.overlay.show_overlays:
         return
     try:
-        reading = angles.read(thing, quick=object_of(thing).mode != "EDIT")
+        reading = angles.read(owner, quick=object_of(owner).mode != "EDIT")
     except UserError:
         return  # The Angles panel says why.
     view = context.region_data
-    found = location_3d_to_region_2d(context.region, view, world_matrix(thing).translation)
+    found = location_3d_to_region_2d(context.region, view, world_matrix(owner).translation)
     if found is None:
         return
     values = reading.final(system)

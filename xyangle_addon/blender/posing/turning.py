@@ -18,7 +18,7 @@ ROTATION_PATHS = ("rotation_euler", "rotation_quaternion", "rotation_axis_angle"
 
 @dataclass(frozen=True, eq=False)
 class SpriteAlignment:
-    """A thing's own rotation is `before` @ its sprite's rotation on screen @ `after`.
+    """The object's or bone's own rotation is `before` @ its sprite's on screen @ `after`.
 
     `before` holds its parents as they stand now, and `after` the way that the sprite lies in it.
     """
@@ -33,30 +33,30 @@ class SpriteAlignment:
         return self.before.T @ local @ self.after.T
 
 
-def active_thing(context: bpy.types.Context) -> ObjectOrBone | None:
+def active_object_or_bone(context: bpy.types.Context) -> ObjectOrBone | None:
     active = context.view_layer.objects.active
     return context.active_pose_bone if active and active.mode == "POSE" else active
 
 
-def is_editable(thing: ObjectOrBone) -> bool:
-    return not thing.is_property_readonly("rotation_quaternion")
+def is_editable(owner: ObjectOrBone) -> bool:
+    return not owner.is_property_readonly("rotation_quaternion")
 
 
-def world_matrix(thing: ObjectOrBone) -> Matrix:
-    if isinstance(thing, bpy.types.PoseBone):
-        return object_of(thing).matrix_world @ thing.matrix
-    return thing.matrix_world
+def world_matrix(owner: ObjectOrBone) -> Matrix:
+    if isinstance(owner, bpy.types.PoseBone):
+        return object_of(owner).matrix_world @ owner.matrix
+    return owner.matrix_world
 
 
-def alignment_of(thing: ObjectOrBone) -> SpriteAlignment:
+def alignment_of(owner: ObjectOrBone) -> SpriteAlignment:
     # An earlier edit may not have reached the world matrix yet.
     bpy.context.view_layer.update()
-    pose = current_pose(thing)
-    # Under a mirrored parent, some of the thing's axes point against those of its world rotation.
-    own = np.array(thing.scale) * np.array(getattr(thing, "delta_scale", 1))
-    signs = Transforms([thing]).signs(thing)[:, 0] * np.where(own < 0, -1.0, 1.0)
+    pose = current_pose(owner)
+    # Under a mirrored parent, some of its axes point against those of its world rotation.
+    own = np.array(owner.scale) * np.array(getattr(owner, "delta_scale", 1))
+    signs = Transforms([owner]).signs(owner)[:, 0] * np.where(own < 0, -1.0, 1.0)
     signs *= signs.prod()
-    local = local_rotation(thing.rotation_mode, rotation_values(thing))
+    local = local_rotation(owner.rotation_mode, rotation_values(owner))
     return SpriteAlignment(
         before=(local * signs) @ pose.world_rotation.T @ BLENDER_TO_SCREEN.T,
         after=BLENDER_TO_SCREEN @ pose.world_rotation_for(np.eye(3)) * signs,
@@ -67,8 +67,8 @@ def rotation_path(mode: str) -> str:
     return ROTATION_PATHS[{"QUATERNION": 1, "AXIS_ANGLE": 2}.get(mode, 0)]
 
 
-def rotation_values(thing: ObjectOrBone) -> list[float]:
-    return list(getattr(thing, rotation_path(thing.rotation_mode)))
+def rotation_values(owner: ObjectOrBone) -> list[float]:
+    return list(getattr(owner, rotation_path(owner.rotation_mode)))
 
 
 def local_rotation(mode: str, values: Any) -> Floats:
@@ -91,6 +91,6 @@ def values_for(mode: str, local: Floats, near: list[float]) -> list[float]:
     return list(turn[:]) if mode == "QUATERNION" else [turn.angle, *turn.axis[:]]
 
 
-def set_local_rotation(thing: ObjectOrBone, local: Floats) -> None:
-    mode = thing.rotation_mode
-    setattr(thing, rotation_path(mode), values_for(mode, local, rotation_values(thing)))
+def set_local_rotation(owner: ObjectOrBone, local: Floats) -> None:
+    mode = owner.rotation_mode
+    setattr(owner, rotation_path(mode), values_for(mode, local, rotation_values(owner)))

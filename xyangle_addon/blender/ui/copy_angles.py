@@ -17,7 +17,7 @@ from ..export.job import file_name_for, read_job
 from ..export.run import export_steps, sample_steps
 from ..posing import angles
 from ..posing.keyframes import keyframes_job
-from ..posing.turning import active_thing
+from ..posing.turning import active_object_or_bone
 from .consent import AskingOperator
 from .export_text import FileExportOperator
 from .texts import to_clipboard
@@ -85,7 +85,7 @@ class XYANGLE_OT_copy_angles(LongOperator):
     all_frames: bool = BoolProperty(name="All Frames", options={"SKIP_SAVE"})
 
     def steps(self, context: Context) -> Steps[None]:
-        thing = active_thing(context)
+        thing = active_object_or_bone(context)
         if thing is None:
             raise UserError("Select an object to see its angles.")
         context.view_layer.update()

@@ -1,6 +1,7 @@
 """Keeping a height for each sprite that obeys each tick's rules, and seldom changes."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 from math import inf
 
@@ -8,17 +9,6 @@ from ...geometry.arrays import Integers
 
 Rule = tuple[int, int]
 """The sprite on top, and the one that it hides."""
-
-
-class _Partners(dict[int, list[int]]):
-    """For a sprite, the other sprites of its rules. Most are never asked for."""
-
-    def __init__(self, own: Integers, other: Integers) -> None:
-        self.own, self.other = own, other
-
-    def __missing__(self, sprite: int) -> list[int]:
-        self[sprite] = self.other[self.own == sprite].tolist()
-        return self[sprite]
 
 
 class Layers:
@@ -29,25 +19,27 @@ class Layers:
     ) -> None:
         self.heights, self.wished = heights, wished
         self.moved: set[int] = set()
-        self.above, self.below = _Partners(under, over), _Partners(over, under)
+        # The other sprites of a sprite's rules. Most are never asked for.
+        self.above = cache(lambda sprite: over[under == sprite].tolist())
+        self.below = cache(lambda sprite: under[over == sprite].tolist())
 
     def mend(self, broken: list[Rule], weakest: Callable[[list[Rule]], Rule]) -> None:
         """Makes the broken rules hold. Of a cycle of rules, `weakest` picks the one to give up."""
         for top, bottom in broken:
-            while self.heights[top] <= self.heights[bottom] and top in self.above[bottom]:
+            while self.heights[top] <= self.heights[bottom] and top in self.above(bottom):
                 sinking = self.heights[bottom] - self.wished[bottom]
                 rising = self.wished[top] - self.heights[top]
                 if any(map(self._slot_in, (top, bottom) if rising > sinking else (bottom, top))):
                     break
                 if cycle := self._lift(top, bottom):
                     loser_top, loser_bottom = weakest(cycle)
-                    self.above[loser_bottom].remove(loser_top)
-                    self.below[loser_top].remove(loser_bottom)
+                    self.above(loser_bottom).remove(loser_top)
+                    self.below(loser_top).remove(loser_bottom)
 
     def _slot_in(self, sprite: int) -> bool:
         """Moves just this sprite, if some height suits all of its rules."""
-        floor = max([self.heights[other] for other in self.below[sprite]], default=-inf)
-        ceiling = min([self.heights[other] for other in self.above[sprite]], default=inf)
+        floor = max([self.heights[other] for other in self.below(sprite)], default=-inf)
+        ceiling = min([self.heights[other] for other in self.above(sprite)], default=inf)
         if ceiling - floor < 1e-6:
             return False
         room = min((ceiling - floor) / 3, 4)
@@ -60,7 +52,7 @@ class Layers:
         heights, level = self.heights, self.heights[bottom]
         lifted, came_from, ceiling = [top], {top: bottom}, level + 16
         for sprite in lifted:
-            for other in self.above[sprite]:
+            for other in self.above(sprite):
                 if other == bottom:
                     cycle = [(bottom, sprite)]
                     while sprite != bottom:
