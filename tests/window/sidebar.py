@@ -33,7 +33,7 @@ def unfold_panels(window):
         def descendants(base):
             return [base, *(cls for child in base.__subclasses__() for cls in descendants(child))]
 
-        from xyangle_addon.blender.layout import Panel
+        from xyangle_addon.blender.common.layout import Panel
         panels = [cls for cls in descendants(Panel) if cls.is_registered]
         panels.sort(key=lambda cls: hasattr(cls, "bl_parent_id"))
         for cls in reversed(panels):
