@@ -53,6 +53,14 @@ def test_the_depth_formula_gives_back_the_true_place(x, y, z):
     assert track.scale[0] == pytest.approx((2, -1), abs=1e-4)
 
 
+@pytest.mark.parametrize("angle", ["Random", "(var(0) := var(0) + 7)"])
+def test_an_angle_with_a_side_effect_on_the_place_keeps_the_depth(angle):
+    across = "var(0) + Random / 100.0 + 0.5 * (GameWidth/2.0 - ScreenPos x)"
+    down = "0.5 * (GameHeight/2.0 - ScreenPos y)"
+    modify = controller("ModifyExplod", postype="p1", pos=f"{across}, {down}", angle=angle)
+    assert only_track(explod() + modify).position[:, 2] == pytest.approx(500, abs=0.1)
+
+
 @pytest.mark.parametrize(
     "parameters", [{"postype": "left", "pos": "20, 30"}, {"pos": "-ScreenPos x / 2, 0"}]
 )
