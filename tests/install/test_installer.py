@@ -155,8 +155,8 @@ def test_an_editors_tidying_is_no_hand_edit(hero):
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        ("hero.air", b"format=1", b"format=2", "newer"),
-        (RECORD_NAME, b'"format": 1', b'"format": 2', "newer"),
+        ("hero.air", b"format=2", b"format=3", "newer"),
+        (RECORD_NAME, b'"format": 2', b'"format": 3', "newer"),
         (RECORD_NAME, b'"blocks": [', b"", "damaged. Delete it"),
         (RECORD_NAME, b'"pieces": {', b'"pieces": {"x": 1, ', "damaged. Delete it"),
     ],

@@ -10,7 +10,7 @@ from ..messages import UserError, listed
 from . import settings
 from .common.registry import Registry
 from .export.job import ExportJob, read_job
-from .settings import effect_list, migration
+from .settings import effect_list, migration, moves
 from .settings.effect import name_of
 
 
@@ -53,6 +53,7 @@ def named_job(
 def chosen_effects(name: str | None, every: bool) -> Generator[None, None, None]:
     """Makes each the active one in turn: all of them, the named one, or that which is active."""
     scene: Any = bpy.context.scene
+    moves.follow_retiming()
     names = [name_of(effect) for effect in effect_list.effects_of(scene)]
     indices: Sequence[int] = [effect_list.effect_list(scene).index]
     if every:

@@ -88,6 +88,7 @@ def add_parser(commands: Any) -> None:
     add("--id", type=count, dest="first_id", metavar="N", help="the first Explod ID")
     add("--start-time", type=number_in(int, ranges.START_TIME), metavar="TICK")
     add("--loop", action=switch)
+    add("--loop-frames", nargs=2, type=frame, metavar=("START", "END"), help="as loop markers")
     add("--keyframes", action=switch, help="a value for each tick in place of fitted curves")
     add("--decimals", type=number_in(int, ranges.DECIMALS), metavar="N")
     add("--tolerance", type=number_in(float, ranges.TOLERANCE), metavar="PIXELS")
@@ -103,16 +104,21 @@ def add_parser(commands: Any) -> None:
     add("--state", type=count, metavar="N", help="a Helper with stateno = N plays it")
     add("--find-free-state", action="store_true", help="--into: whatever the .blend says")
     add("--paste", action="store_true", help="controllers to paste, whatever the .blend says")
-    add("--move", type=count, metavar="N", help="--into: add the starter to this state")
+    add(
+        "--move",
+        type=_move,
+        action="append",
+        dest="moves",
+        metavar="STATE[:TIME]",
+        help="--into: add a starter to this state; may be repeated",
+    )
+    add("--when", dest="start_when", metavar="CONDITION", help="start only once this holds")
+    add("--end-when", metavar="CONDITION", help="end once this holds")
     add("--no-move", action="store_true", help="no starter, whatever the .blend says")
     add("--anchor", type=str.lower, choices=("player", "stage", "opponent", "screen"))
     add("--follow", action=switch, help="the same as --anchor player, or stage")
-    add(
-        "--speed",
-        type=number_in(float, ranges.SPEED),
-        metavar="PIXELS",
-        help="a tick, on the stage",
-    )
+    add("--speed", metavar="EXPRESSION", help="pixels a tick forward, on the stage")
+    add("--speed-up", metavar="EXPRESSION", help="pixels a tick upward, on the stage")
     add("--on-contact", type=str.lower, choices=("go-on", "end", "next"))
     add("--next-effect", metavar="NAME", help="what --on-contact next starts")
     add("--ending", type=str.lower, choices=("auto", "state", "hit", "never"))
@@ -121,6 +127,12 @@ def add_parser(commands: Any) -> None:
     for name in _STEERING:
         add(f"--{name}", metavar="EXPRESSION", help=f"steer the {name} at run time")
     add("--pivot", nargs=2, type=place, metavar=("X", "Y"), help="what steering turns about")
+
+
+def _move(text: str) -> tuple[int, int | None]:
+    state, colon, time = text.partition(":")
+    number = number_in(int, ranges.NUMBER)(state)
+    return number, number_in(int, ranges.START_TIME)(time) if colon else None
 
 
 def run(args: argparse.Namespace) -> int:
@@ -192,7 +204,7 @@ def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
 def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
     from ..blender import command
     from ..blender.export.run import format_of
-    from ..export.options import Anchor, Contact, Ending, Format
+    from ..export.options import Anchor, Contact, Ending, Format, speed_of
 
     old = job.options
     changes = {field.name: getattr(args, field.name, None) for field in fields(old)}
@@ -208,11 +220,23 @@ def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
         screen=replace(old.screen, **_given(size=args.size, local_width=args.localcoord)),
         steering=replace(old.steering, **_given(pivot=args.pivot, **steering)),
     )
+    changes |= {
+        k: speed_of(text) for k in ("speed", "speed_up") if (text := changes[k]) is not None
+    }
+    if args.moves:
+        stored = dict(old.moves) if args.start_time is None else {}
+        usual = old.start_time if args.start_time is None else args.start_time
+        moves = [(s, stored.get(s, usual) if time is None else time) for s, time in args.moves]
+        (changes["move"], changes["start_time"]), *changes["more_moves"] = moves
     if args.focal_length and args.ikemen_orthographic is None:
         changes["ikemen_orthographic"] = False
     if args.into and not args.format and old.format is Format.CSV:
         changes["format"] = Format.CNS
     job = job.with_options(**_given(**changes))
+    if args.loop is False and not args.loop_frames:
+        job = job.with_options(loop_frames=None)
+    if job.options.loop_frames:
+        job = job.with_options(loop=False)
     if (args.focal_length or args.ikemen_orthographic) and job.options.target is Engine.MUGEN:
         raise UserError("Only Ikemen GO has a choice of projection. Add --engine ikemen.")
     if args.next_effect and args.out:

@@ -1,6 +1,5 @@
 """Keeping an effect at its anchor: the player, the stage, the opponent or the screen."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -11,12 +10,8 @@ from ..mugen.controllers import Controller
 from ..mugen.engine import Screen
 from ..mugen.expression.build import Formula, assign, binary, call, formula, negation, parent
 from ..mugen.expression.tree import Call, Redirect, Word
-from .helper_parts import CLOCK, OPPONENT, STARTER, STARTER_LIVES, controller
+from .helper_parts import OPPONENT, STARTER, STARTER_LIVES, controller
 from .options import AXIS_ON_SCREEN, Anchor, Options
-
-_FAR = 1e6
-_EDGE_BOUND = 40 / 320
-"""Of the screen's width, as for MUGEN's Projectile. A cornered opponent is partly off it."""
 
 
 def opponent_distance(screen: Screen) -> float:
@@ -62,7 +57,7 @@ def eye_place(options: Options) -> tuple[Formula, Formula]:
         return formula(0), formula(-_below_middle(options))
     # Half the view's width is ScreenPos x - Pos x. Ikemen's GameWidth and GameHeight do not
     # follow the zoom in a MUGEN 1.0 character, so they give only the shape.
-    down = call("GameHeight") * _half_view() / call("GameWidth")
+    down = call("GameHeight") * half_view() / call("GameWidth")
     return -call("Facing") * call("Pos x"), down - call("ScreenPos y")
 
 
@@ -75,7 +70,7 @@ def explod_origin(options: Options) -> tuple[Formula, Formula]:
     return formula(AXIS_ON_SCREEN[0] * width), middle + _below_middle(options)
 
 
-def placing(options: Options, running: Formula) -> list[Controller]:
+def placing(options: Options) -> list[Controller]:
     """They come before all that reads the helper's place, and before it knows its starter."""
     is_new = negation(STARTER)
     at_parent = {"x": parent("Pos x"), "y": parent("Pos y")}
@@ -97,31 +92,10 @@ def placing(options: Options, running: Formula) -> list[Controller]:
             controller("PosSet", 1, "With the screen", x=0, y=y),
         ]
     # The starter comes first in the move, before the player's step of that tick.
-    found = [] if options.move is None else [controller("PosSet", is_new, "Start", **at_parent)]
-    if options.flies:
-        fly = controller("PosAdd", STARTER, "Fly", x=options.speed)
-        fly.triggers[0] += [binary(">=", CLOCK, 0).node] * bool(options.start_time)
-        fly.triggers[0] += [running.node] * options.freeze_in_hit_pause
-        found.append(fly)
-    return found
+    return [controller("PosSet", is_new, "Start", **at_parent)] * (options.move is not None)
 
 
-def has_left_screen(effect: Effect, options: Options) -> Formula:
-    """For an effect that flies: all of it is past the edge that it flies toward."""
-    way = 1 if options.speed > 0 else -1
-    tail = -_FAR
-    for sprite in effect.sprites:
-        corners = sprite.art.polygon * sprite.scale[:, None]
-        across = (corners * sprite.rotation[:, None, 0, :2]).sum(axis=-1) + sprite.position[:, :1]
-        tail = max(tail, float((-way * across[sprite.visible]).max(initial=-_FAR)))
-    # What lies deep is drawn nearer the middle, so it leaves later.
-    deepest = max(float(s.position[s.visible, 2].max(initial=0)) for s in effect.sprites)
-    edge = _half_view() * round(1 + deepest * options.eye.nearer / options.focal_length, 2)
-    margin = _EDGE_BOUND * options.screen.local_width
-    return binary(">", way * call("Facing") * call("Pos x"), edge + math.ceil(tail + margin))
-
-
-def _half_view() -> Formula:
+def half_view() -> Formula:
     return call("ScreenPos x") - call("Pos x")
 
 

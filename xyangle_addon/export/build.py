@@ -150,6 +150,11 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
         raise UserError(
             "Steering and twist need a helper's variables. Use Own Helper, or clear them."
         )
+    is_timed = options.start_when or options.end_when or options.loop_frames
+    if is_timed and options.pasted and options.format is not Format.CSV:
+        raise UserError(
+            "Start When, End When and loop markers need a helper. Use Own Helper, or clear them."
+        )
     # Pasted code has always followed the player, whatever this setting.
     stays = options.anchor is Anchor.STAGE and (options.move is not None or options.flies)
     elsewhere = stays or options.anchor in (Anchor.OPPONENT, Anchor.SCREEN)
@@ -221,7 +226,7 @@ def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:
     engine = "MUGEN 1.1 and Ikemen GO" if options.target is Engine.MUGEN else "Ikemen GO"
     window = f"at {screen.size[0]}x{screen.size[1]}" if options.pasted else "in any window,"
     lines = [
-        f"XYangle effect {plain_text(options.name)}: {ticks} ticks{', looping' * options.loop}.",
+        f"XYangle effect {plain_text(options.name)}: {ticks} ticks{', looping' * options.repeats}.",
         f"For {engine}, {window} with a localcoord width of {screen.local_width:g}.",
     ]
     if options.rotation_only and options.target is Engine.MUGEN:

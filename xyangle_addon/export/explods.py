@@ -56,6 +56,8 @@ class Plan:
     curves: Curves[Curve]
     lasts: bool
     """Shown all through a loop, so it is made only once."""
+    jumps: tuple[int, ...] = ()
+    """The ticks that the clock may jump to: the first of a loop, and the first of its end."""
     other_angles: Floats | None = None
     """The YXY angles of each tick, for the comments of keyframes."""
 
@@ -282,7 +284,9 @@ def _removers(plan: Plan, shared: Shared, end: int) -> list[Controller]:
     if options.loop:
         ends = [tick % end for tick in ends]
     elif not options.pasted:
-        ends = [tick for tick in ends if tick < end]
+        # It may be there from before a jump, and stays only if it is in mid-run at that tick.
+        ends += [t for t in plan.jumps if not any(a < t <= b for a, b in plan.runs)]
+        ends = [tick for tick in dict.fromkeys(ends) if tick < end]
     triggers = [binary("=", shared.clock, tick) for tick in ends]
     return [_controller("RemoveExplod", plan, shared, group, {}) for group in _grouped(triggers)]
 

@@ -12,48 +12,56 @@ from ..mugen.expression.build import (
     assign,
     binary,
     call,
-    formula,
     negation,
     nodes,
     parent,
 )
-from ..mugen.expression.tree import Binary, Call, Redirect, Word
-from .anchors import has_left_screen, placing
+from ..mugen.expression.tree import Word
+from .anchors import placing
+from .clock import ROUND_OVER, each_tick, end_when
+from .conditions import own_formula
 from .explods import P1, pause_parameters
+from .flight import flight
 from .helper_parts import (
     CLOCK,
-    LAPS,
     OVER,
     STARTED_IN_ROUND,
     STARTER,
-    STARTER_LIVES,
     STARTER_STATE,
     STEPPED,
     controller,
 )
 from .hits import Hits, helper_size, hitdef_preset, unseen, untouchable
-from .options import Anchor, Ending, Options, OwnCode
+from .options import Anchor, Options, OwnCode
 from .own_code import own_controllers
 from .variables import Shared
 from .window import gauge_exit
 
-_ROUND_OVER = 4
-_ROOM = MAX_CONTROLLERS - 24
+_ROOM = MAX_CONTROLLERS - 28
 """For sprites and the author's controllers, beside the helper's own."""
 
 
-def starter(effect: Effect, options: Options) -> Controller:
+def starter(effect: Effect, options: Options, element: int = 0) -> Controller:
     """It has no `ownpal`, or Ikemen would darken the effect in its own player's SuperPause.
 
     In a move it waits for the start time itself, as the state's Time stops in hit pause.
+    `element` is the one of the move's animation that begins at that time.
     """
     state, in_move = options.state, options.move is not None
     assert state is not None
-    due = binary("=", TIME, options.start_time if in_move else 0)
+    time, waits = options.start_time * in_move, bool(options.start_when)
+    due = binary(">=" if waits else "=", TIME, time)
+    if on_element := element and time:
+        due = binary("=", call("AnimElem"), Word(f"{element}{', >= 0' * waits}"))
     start = controller("Helper", due, options.name, stateno=state, id=state, postype=P1)
     if options.anchor is Anchor.STAGE and not in_move:
         start.parameters["pos"] = nodes(0, 0)
     start.parameters |= helper_size(effect.boxes) | pause_parameters(options)
+    if waits:  # MoveHit comes true in a hit pause, and its spark is due at once.
+        start.triggers[0].append(own_formula(options.start_when).node)
+        start.parameters["ignorehitpause"] = nodes(1)
+    if waits or on_element:  # An element comes again if the animation loops.
+        start.parameters["persistent"] = nodes(0)
     return start
 
 
@@ -83,7 +91,7 @@ class Helper:
     def clock(self, controllers: int) -> Formula:
         """`Time` where that will do. It cannot pause or loop, and ChangeState resets it."""
         options = self._options
-        counts = options.freeze_in_hit_pause or options.start_time or options.loop
+        counts = options.freeze_in_hit_pause or options.start_time or options.repeats
         return CLOCK if counts or self._own or self._hits or controllers > _ROOM else TIME
 
     def states(self, shared: Shared, sprites: list[Controller]) -> list[State]:
@@ -117,21 +125,22 @@ class Helper:
         start = controller("Null", negation(STARTER), "Remember who started it")
         start.assignments = [
             assign(STARTER_STATE, parent("StateNo")),
-            assign(STARTED_IN_ROUND, binary("<", call("RoundState"), _ROUND_OVER)),
+            assign(STARTED_IN_ROUND, binary("<", call("RoundState"), ROUND_OVER)),
             *([assign(CLOCK, -1 - options.start_time)] if clock == CLOCK else []),
             *(window.assumed() if window else []),
             assign(STARTER, parent("ID")),
         ]
         tick = controller("Null", 1, "Each tick")
-        tick.assignments = [
-            *(self._count() if clock == CLOCK else []),
-            assign(OVER, self._is_over(clock)),
-            *shared.scratch.assignments,
-        ]
+        counting = each_tick(
+            self._effect, options, clock, holds=self._holds, counts_laps=bool(self._own)
+        )
+        tick.assignments = [*counting, *shared.scratch.assignments]
         return [
             *([gauge_exit()] if window else []),
-            *placing(options, _RUNNING),
+            *placing(options),
+            *flight(options),
             start,
+            *end_when(options),
             *(window.controllers() if window else []),
             tick,
             controller("RemoveExplod", OVER, "Leave nothing behind"),
@@ -139,38 +148,3 @@ class Helper:
             *([] if self._hits and self._hits.can_be_hit else [untouchable()]),
             controller("DestroySelf", OVER, "The end"),
         ]
-
-    def _count(self) -> list[Binary]:
-        options = self._options
-        step = formula(1)
-        if options.freeze_in_hit_pause:
-            step = binary("||", binary("<", CLOCK, 0), _RUNNING)
-        later, ticks = CLOCK + step, len(self._effect.frames)
-        count = call("cond", binary("<", later, ticks), later, 0) if options.loop else later
-        stepped = assign(STEPPED, binary("&&", step, binary(">=", CLOCK, -1)))
-        laps = [assign(LAPS, LAPS + binary(">=", later, ticks))] * (
-            options.loop and bool(self._own)
-        )
-        return [stepped] * self._holds + laps + [assign(CLOCK, count)]
-
-    def _is_over(self, clock: Formula) -> Formula:
-        options = self._options
-        ending = options.ending
-        if ending is Ending.AUTO:
-            ending = Ending.NEVER if options.flies else Ending.STATE if options.loop else Ending.HIT
-        if options.loop:
-            over = binary("&&", STARTED_IN_ROUND, binary("=", call("RoundState"), _ROUND_OVER))
-        else:
-            over = binary(">=", clock, len(self._effect.frames))
-        if options.flies:
-            over = binary("||", over, has_left_screen(self._effect, options))
-        interrupted = binary("!=", parent("StateNo"), STARTER_STATE)
-        if ending is Ending.HIT:  # An effect that starts in a get-hit state plays on through it.
-            hit = Redirect(Call("parent"), Binary("=", Call("MoveType"), Word("H")))
-            interrupted = binary("&&", interrupted, hit)
-        if ending is not Ending.NEVER:
-            over = binary("||", over, call("cond", STARTER_LIVES, interrupted, int(options.loop)))
-        return over
-
-
-_RUNNING = call("cond", STARTER_LIVES, negation(parent("HitPauseTime")), 1)

@@ -1,15 +1,17 @@
 """What the controllers of an effect's helper share: its variables, and a short way to write one."""
 
 from ..mugen.controllers import Controller
-from ..mugen.expression.build import Value, call, nodes
+from ..mugen.expression.build import Value, call, negation, nodes, parent
 
 CLOCK, STARTER, STARTER_STATE, STARTED_IN_ROUND, OVER = (call("var", i) for i in range(5))
 """var(5) to var(7) are the window's."""
 STEPPED, OPPONENT, LAPS = (call("var", i) for i in range(8, 11))
+ENDING, STARTER_TIME, *SPEEDS = (call("var", i) for i in range(16, 20))
 FIRST_FREE_VAR = 20
 """From here on they are the author's."""
 
 STARTER_LIVES = call("PlayerIDExist", STARTER)
+RUNNING = call("cond", STARTER_LIVES, negation(parent("HitPauseTime")), 1)
 
 
 def controller(

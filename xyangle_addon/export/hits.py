@@ -96,7 +96,7 @@ class Hits:
         if self.attacks:
             pairs = zip(self.art.cels, self._starts[1:], strict=False)
             last = max(stop for cel, stop in pairs if cel.clsn.attack) - 1
-            armed = between(CLOCK, 0, FOR_EVER if self.options.loop else last)
+            armed = between(CLOCK, 0, FOR_EVER if self.options.repeats else last)
             found.append(controller("StateTypeSet", armed, "Attacking", movetype=Word("A")))
         if self.can_be_hit:
             blows = Word("SCA, AA, AP")

@@ -1,10 +1,13 @@
 """Everything that decides what code an effect becomes."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 
 from ..effect.ordering.occlusion import Eye
+from ..geometry.arrays import Floats
 from ..geometry.projection import ORTHOGRAPHIC
+from ..messages import UserError
 from ..mugen.engine import Engine, Screen
 
 AXIS_ON_SCREEN = (0.5, 0.85)
@@ -48,6 +51,13 @@ class Contact(Enum):
     END = "end"
     NEXT = "next"
     """It ends, and starts another effect there."""
+
+
+def speed_of(text: str) -> float | str:
+    """Returns a speed that the author typed as a number, or else as the expression that it is."""
+    with suppress(ValueError):
+        return float(text.strip() or 0)
+    return text.strip()
 
 
 @dataclass(frozen=True)
@@ -98,6 +108,9 @@ class Options:
     first_id: int = 7000
     start_time: int = 0
     loop: bool = False
+    """Repeat the whole range."""
+    loop_frames: tuple[float, float] | None = None
+    """In place of that: the first frame of a middle that repeats, and the first of the end."""
 
     sharpness: int = 100
     """Of generated pictures, in percent of what the screen shows."""
@@ -119,10 +132,15 @@ class Options:
     state: int | None = None
     """The first state of a self-contained effect. None gives controllers to paste."""
     move: int | None = None
-    """The character's state that starts it."""
+    """The character's state that starts it, and that the scene shows."""
+    more_moves: tuple[tuple[int, int], ...] = ()
+    """Other states that start it, each with its Time."""
+    start_when: str = ""
+    end_when: str = ""
     anchor: Anchor = Anchor.PLAYER
-    speed: float = 0
-    """Local pixels a tick, forward. Only an effect on the stage has one."""
+    speed: float | str = 0
+    speed_up: float | str = 0
+    """Local pixels a tick, or a CNS expression. Only an effect on the stage has them."""
     on_contact: Contact = Contact.GO_ON
     next_effect: str = ""
     next_state: int | None = None
@@ -142,8 +160,33 @@ class Options:
         return self.state is None
 
     @property
+    def moves(self) -> list[tuple[int, int]]:
+        """Each state that starts it, with its Time."""
+        first = [] if self.move is None else [(self.move, self.start_time)]
+        return list(dict.fromkeys([*first, *self.more_moves])) if first else []
+
+    @property
+    def speeds(self) -> tuple[float | str, float | str]:
+        return self.speed, self.speed_up
+
+    @property
     def flies(self) -> bool:
-        return self.anchor is Anchor.STAGE and self.speed != 0
+        return self.anchor is Anchor.STAGE and any(self.speeds)
+
+    @property
+    def repeats(self) -> bool:
+        return self.loop or self.loop_frames is not None
+
+    def loop_ticks(self, frames: Floats) -> tuple[int, int] | None:
+        """Returns `loop_frames` as ticks, given the frame of each."""
+        if self.loop_frames is None:
+            return None
+        step = frames[1] - frames[0] if len(frames) > 1 else 1
+        ticks = (round(float((frame - frames[0]) / step)) for frame in self.loop_frames)
+        first, stop = (min(max(tick, 0), len(frames)) for tick in ticks)
+        if first >= stop:
+            raise UserError("The loop is empty. Put its start before its end, inside the range.")
+        return first, stop
 
     @property
     def fits_any_window(self) -> bool:

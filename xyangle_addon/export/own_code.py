@@ -30,13 +30,13 @@ def own_controllers(options: Options, frames: Floats) -> tuple[list[Controller],
     A projectile loops only to last, so its launch is not heard again.
     """
     code, notes = options.own_code, []
-    kept = []
+    kept, once = [], [negation(LAPS).node] * (options.flies and options.repeats)
+    _, stop = options.loop_ticks(frames) or (0, len(frames))
     for written in _read(code, options.target):
         marked = [frame for name, frame in code.markers if _same(name, written.label)]
         ticks = sorted({t for frame in marked if (t := _tick_of(frame, frames)) is not None})
         if ticks:
-            once = [negation(LAPS).node] * (options.flies and options.loop)
-            moments = [[binary("=", CLOCK, tick).node, *once] for tick in ticks]
+            moments = [[binary("=", CLOCK, tick).node, *once * (tick < stop)] for tick in ticks]
             groups = [[*moment, *own] for moment in moments for own in written.triggers or [[]]]
             kept.append(replace(written, triggers=groups))
         elif written.triggers and not marked:

@@ -48,6 +48,7 @@ class Planner:
                 self._runs(self.shown[index]),
                 curves[index],
                 lasts=options.loop and bool(self.shown[index].all()),
+                jumps=options.loop_ticks(self.frames) or (),
             )
             for index, sprite in enumerate(self.sprites)
         ]

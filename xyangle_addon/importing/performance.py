@@ -1,27 +1,24 @@
 """The character performing a move: where he is and what he shows, tick by tick."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from ..export.options import Options
-from ..install.ownership.slots import is_ours
 from ..messages import UserError
-from ..mugen.character import Character
-from ..mugen.cns import read_state_files
+from ..mugen.cns import is_zss, read_cns
 from ..mugen.controllers import State
 from ..mugen.expression.tree import Number
-from ..mugen.parameters import FIRST_OWN_STATE, keyword
+from ..mugen.parameters import keyword
 from ..mugen.player.content import Content
 from ..mugen.player.drawing import quad_of
 from ..mugen.player.player import Player
 from ..mugen.player.quads import Quad
 from ..mugen.player.setup import Setup
 from ..mugen.player.world import World
-from ..mugen.text import BLANKS, code_page_of, readable, split_lines
 from ..preview.playback import CharacterPose
 
 _LONGEST = 600
 """The most ticks that are played, for a move that never ends by itself."""
+_LEAVE_AT_END = read_cns("[State]\ntype=ChangeState\ntrigger1=!AnimTime\nvalue=0")[0][0].controllers
 _JUMP_HEIGHT = 0.25
 """How high an aerial move is performed, as a share of the screen's width."""
 
@@ -45,6 +42,8 @@ def perform(content: Content, options: Options) -> Performance:
     if move not in content.states:
         raise UserError("The character has no state {move}. Choose another move.", move=move)
     content = _without_starters(content)
+    if is_zss(content.states[move].file):  # Its controllers cannot be played, but its anim can.
+        content.states[move] = replace(content.states[move], file="", controllers=_LEAVE_AT_END)
     width = round(content.local_width)
     player = Player(content, Setup(options.target, (width, width * 3 // 4)), move, as_helper=False)
     root, world = player.root, player.world
@@ -77,31 +76,6 @@ def perform(content: Content, options: Options) -> Performance:
         if root.state not in content.states:
             break
     return Performance(poses, start)
-
-
-def move_names(character: Character) -> dict[int, str]:
-    """Lists the character's own states, attacks first, each with the comment above it."""
-    found: dict[int, str] = {}
-    folder = character.definition.path.parent.resolve()
-    for file in read_state_files(character.definition):
-        if is_ours(file.name) or not Path(file.name).resolve().is_relative_to(folder):
-            continue
-        lines = split_lines(readable(file.text, code_page_of(file.text)))
-        for state in file.states:
-            if state.line and state.number is not None and state.number >= 0:
-                found.setdefault(state.number, _title(lines, state.line))
-    return dict(sorted(found.items(), key=lambda item: (item[0] < FIRST_OWN_STATE, item[0])))
-
-
-def _title(lines: list[str], heading: int) -> str:
-    """Returns the first line of the comment above a heading. The rest is usually remarks."""
-    title = ""
-    for line in (lines[number].lstrip(BLANKS) for number in reversed(range(heading - 1))):
-        words = line.strip(BLANKS + ";-=*#/_")
-        if not line.startswith(";") or (title and not words and len(line) > 3):
-            break
-        title = words or title
-    return (title or lines[heading - 1].partition(";")[2].strip(BLANKS))[:60]
 
 
 def _is_aerial(state: State) -> bool:

@@ -97,9 +97,8 @@ def install(
         notes += place_starters(workspace, installed, effect, replace(options, state=state), path)
         take_out_explods |= turn_explods_on(workspace, earlier)
         placed = find_installed(workspace, name)
-        doubled = place_triggers(
-            workspace, placed, imported, options.move, turn_off=take_out_explods
-        )
+        moves = list(dict(options.moves))
+        doubled = place_triggers(workspace, placed, imported, moves, turn_off=take_out_explods)
         changed, backup = workspace.commit("install", name, back_up=back_up)
     values = {"name": name, "character": workspace.definition.path.name, "state": state}
     if earlier.name != name:
@@ -116,7 +115,10 @@ def install(
         report = Message('Updated "{name}" in {character}, as state {state}.', **values)
     else:
         report = Message('Installed "{name}" in {character} as state {state}.', **values)
-    if options.move is not None:
+    if len(moves) > 1:
+        listing = ", ".join(map(str, moves))
+        report = Message("{report} States {moves} start it.", report=report, moves=listing)
+    elif moves:
         report = Message("{report} State {move} starts it.", report=report, move=options.move)
     notes, wants_sff2 = (
         [*export.notes, *notes, *filter(None, [doubled])],

@@ -33,7 +33,7 @@ _TRIGGER = re.compile(r"trigger(all|[1-9][0-9]{0,8})")
 _BLANK = re.compile(r"[ \t]")
 _VARIABLE = re.compile(r"((?:sys)?f?var)[ \t]*\(", re.IGNORECASE)
 _COMMON_ANIM = re.compile(r"f(?!loor|var|acing|ront)", re.IGNORECASE)
-_ZSS_STATEDEF = re.compile(r"\[[ \t]*statedef[ \t]+(-?[0-9]+)", re.IGNORECASE)
+_ZSS_STATEDEF = re.compile(r"(?im)^\[[ \t]*statedef[ \t]+(-?[0-9]+)([^\[\]]*)")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class StateFile:
     name: str
     text: str
     states: list[State]
-    """Those of a ZSS file have only their number and file."""
+    """Those of a ZSS file have no controllers."""
     problems: list[Problem]
 
 
@@ -85,13 +85,18 @@ def read_state_files(definition: Definition) -> Iterator[StateFile]:
                 lines=MAX_TEXT_LINES,
             )
         if is_zss(path):
-            headings = (_ZSS_STATEDEF.match(line.text) for line in code_lines(text))
-            numbers = (leading_integer(heading[1]) for heading in headings if heading)
-            yield StateFile(file, text, [State(number, [], file=file) for number in numbers], [])
+            yield StateFile(file, text, list(_zss_states(text, file)), [])
         else:
             states, problems = read_cns(text, file)
             numbered = [state for state in states if state.number is not None]
             yield StateFile(file, text, numbered, problems)
+
+
+def _zss_states(text: str, file: str) -> Iterator[State]:
+    code = "\n".join(line.text for line in code_lines(re.sub(r"#[^\r\n]*|;", "\n", text)))
+    for number, parameters in _ZSS_STATEDEF.findall(code):
+        [state], _ = read_cns(f"[Statedef {number}]\n{parameters.replace(':', '=')}")
+        yield State(state.number, [], state.parameters, file=file)
 
 
 def missing_state_files(definition: Definition) -> list[Problem]:

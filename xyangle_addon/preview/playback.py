@@ -74,6 +74,8 @@ class PlayableEffect:
     ) -> None:
         # The player reads CNS, and ZSS is another printing of the same controllers.
         options = replace(options, format=Format.CNS, engine=options.target)
+        # It plays once from start to end, as the timeline does.
+        options = replace(options, start_when="", end_when="", loop_frames=None)
         fights = effect.boxes or options.own_code.text or options.anchor is not Anchor.PLAYER
         if options.pasted and (fights or options.move is not None):  # As an install would be.
             options = replace(options, state=_ANY_STATE)

@@ -39,7 +39,11 @@ CHANGED = Options(
     state=900,
     move=200,
     anchor=Anchor.STAGE,
+    more_moves=((210, 4), (220, 13)),
+    start_when="MoveHit",
+    end_when="Ctrl",
     speed=2.5,
+    speed_up="var(1)",
     on_contact=Contact.NEXT,
     next_effect="Burst",
     next_state=7000,
@@ -82,12 +86,15 @@ def second_effect(scene):
 
 def test_every_option_has_a_setting(scene, second_effect):
     same = [f.name for f in fields(Options) if getattr(CHANGED, f.name) == f.default]
-    assert same == ["ikemen_orthographic", "for_own_explod"]
+    assert same == ["ikemen_orthographic", "for_own_explod", "loop_frames"]
     settings = scene.xyangle
     for field in fields(Options):
         value = getattr(CHANGED, field.name)
-        if field.name in settings.bl_rna.properties and field.name != "name":
+        if field.name in settings.bl_rna.properties and field.name not in ("name", "more_moves"):
             setattr(settings, field.name, getattr(value, "name", value))
+    for move in CHANGED.more_moves:
+        added = settings.more_moves.add()
+        added.move, added.start_time = move
     settings.effect_name, settings.game_size, settings.localcoord = " Fire ", (640, 480), 640
     settings.projection, settings.focal_length = "PERSPECTIVE", 900
     settings.use_yxy = settings.self_contained = True
@@ -112,7 +119,8 @@ def test_every_option_has_a_flag(card, second_effect, monkeypatch, tmp_path):
         --decimals 4 --tolerance 0.1 --yxy-fvar 3 --state 900 --no-follow --ending never
         --freeze-in-hit-pause --no-freeze-in-pause --no-freeze-in-super-pause --yaw Time --pitch 1
         --roll 2 --scale 3 --pivot 4 -5 --explod-budget 99 --sharpness 50 --frame-step 2
-        --eight-bit --move 200 --speed 2.5 --on-contact next --next-effect Burst"""
+        --eight-bit --move 200 --move 210:4 --move 220 --when MoveHit --end-when Ctrl
+        --speed-up var(1) --speed 2.5 --on-contact next --next-effect Burst"""
     assert export("--out", tmp_path / "a.ZSS", *flags.split()) == 7
     assert asked == [CHANGED]
 

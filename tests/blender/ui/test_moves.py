@@ -9,10 +9,11 @@ from xyangle_addon.blender.engine_view.view import open_view
 from xyangle_addon.blender.export.job import read_job
 from xyangle_addon.blender.export.run import finish, sample_steps
 from xyangle_addon.blender.scene import guides, performer
+from xyangle_addon.blender.settings.migration import migrate, stored_values
+from xyangle_addon.blender.settings.moves import character_moves
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main
 from xyangle_addon.effect.boxes import SLACK
-from xyangle_addon.importing.performance import move_names
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.player.content import make_content
 from xyangle_addon.mugen.player.player import Player
@@ -92,8 +93,8 @@ def sampled():
     return finish(sample_steps(bpy.context, read_job(bpy.context)))
 
 
-def test_the_list_names_each_state_by_its_comment(boxer):
-    assert move_names(Character(boxer)) == {200: "", 1000: "突き"}
+def test_the_list_names_each_state_by_its_comment(scene, boxer):
+    assert {n: move.name for n, move in character_moves(scene).items()} == {200: "", 1000: "突き"}
 
 
 def test_he_performs_the_move_in_place_of_standing(scene, lunge):
@@ -300,3 +301,70 @@ removetime = 4
     bpy.ops.xyangle.export_to_character()
     assert scene.xyangle.anchor == anchor and any(wanted)
     assert in_game(boxer, 22) == pytest.approx(wanted, abs=0.3)
+
+
+JABS = "[Statedef 1100]\nanim = 1100\n[Statedef 1110]\nanim = 1110\n"
+JAB = "[Begin Action {}]\n0,0, 0,0, {}\n0,0, 0,0, 9\n"
+
+
+@pytest.fixture
+def jabs(boxer, card):
+    for name, text in (("cns", JABS), ("air", JAB.format(1100, 3) + JAB.format(1110, 6))):
+        with (boxer.parent / f"boxer.{name}").open("a") as file:
+            file.write("\n" + text)
+    bpy.ops.xyangle.set_move(state=1100)
+    bpy.context.scene.xyangle.start_time = 3
+    bpy.ops.xyangle.set_move(state=1110, row=1)
+    return boxer
+
+
+def first_tick(path, state):
+    return next((t for t, x in enumerate(in_game(path, 12, state)) if x is not None), None)
+
+
+def test_an_added_move_starts_on_the_same_element_and_the_next_takes_over(scene, jabs):
+    bpy.ops.xyangle.add_effect()
+    assert not scene.xyangle.more_moves
+    scene.xyangle_effects.active = 0
+    bpy.ops.xyangle.export_to_character()
+    assert (first_tick(jabs, 1100), first_tick(jabs, 1110)) == (3, 6)
+    bpy.ops.xyangle.set_move()
+    bpy.ops.xyangle.export_to_character()
+    assert (first_tick(jabs, 1100), first_tick(jabs, 1110)) == (None, 6)
+
+
+def test_exporting_again_keeps_to_the_element_of_a_retimed_move(scene, jabs):
+    air = jabs.with_suffix(".air")
+    air.write_bytes(air.read_bytes().replace(b"0,0, 0,0, 6", b"0,0, 0,0, 10"))
+    bpy.ops.xyangle.export_to_character()
+    assert scene.xyangle.more_moves[0].start_time == first_tick(jabs, 1110) == 10
+
+
+def test_a_zss_move_is_performed_by_its_animation(scene, boxer, card):
+    (boxer.parent / "more.zss").write_text("[StateDef 1200; type: S;\n anim: 120;]\n")
+    boxer.write_bytes(boxer.read_bytes().replace(b"[Files]", b"[Files]\nst7 = more.zss"))
+    bpy.ops.xyangle.set_move(state=1200)
+    assert figure(scene, 1)[:2] == [30, 20]
+    bpy.ops.xyangle.export_to_character()
+    assert "helper{" in (boxer.parent / "more.zss").read_text()
+
+
+def test_loop_markers_cut_the_timeline(scene, lunge, card):
+    scene.frame_end, scene.xyangle.anchor = 6, "STAGE"
+    for scene.frame_current in range(1, 7):
+        card.location.x = scene.frame_current / 50
+        card.keyframe_insert("location")
+    bpy.ops.xyangle.add_loop_markers()
+    scene.xyangle.end_when = "Time = 8"
+    bpy.ops.xyangle.export_to_character()
+    assert in_game(lunge, 11) == pytest.approx([1, 2, 3, 4, 3, 4, 3, 4, 5, 6, None], abs=0.3)
+    assert main(["export", "--into", str(lunge), "--loop-frames", "2", "5"]) == 0
+    assert in_game(lunge, 11) == pytest.approx([1, 2, 3, 4, 2, 3, 4, 2, 5, 6, None], abs=0.3)
+    assert main(["export", "--into", str(lunge), "--no-loop"]) == 0
+    assert in_game(lunge, 7) == pytest.approx([1, 2, 3, 4, 5, 6, None], abs=0.3)
+
+
+def test_a_stored_speed_becomes_its_text(scene):
+    stored_values(scene.xyangle)["speed"] = 2.5
+    migrate(scene.xyangle, 0)
+    assert (scene.xyangle.speed_forward, scene.xyangle.speed) == ("2.5", 2.5)

@@ -25,6 +25,9 @@ class Recorder:
     def prop(self, owner, name, **_options):
         self.drawn.add(f"{type(owner).__name__}.{name}")
 
+    def prop_search(self, owner, name, *_where, **_options):
+        self.prop(owner, name)
+
     def __getattr__(self, _name):
         return lambda *_arguments, **_options: self
 
@@ -49,6 +52,7 @@ def unsaved_groups():
 def test_every_setting_is_drawn_in_a_panel(scene, card):
     bpy.ops.xyangle.engine_view()
     bpy.ops.xyangle.edit_controllers()
+    bpy.ops.xyangle.add_loop_markers()
     groups = [*saved_groups(scene, card), *unsaved_groups()]
     settings = [(group, prop) for group in groups for prop in own_properties(group)]
     layout, chance = Recorder(), random.Random(0)

@@ -10,7 +10,7 @@ from pathlib import Path
 import bpy
 
 from ...effect.boxes import box_action
-from ...effect.holding import with_held_cels
+from ...effect.holding import with_actions_cut, with_held_cels
 from ...effect.model import Effect
 from ...export.anchors import anchor_path, measured_from
 from ...export.build import Export, build
@@ -56,6 +56,7 @@ def sample_steps(
         ticks = yield from part(outlines, share, 1)
         effect = replace(effect, boxes=box_action(ticks, options.screen.local_width))
     effect = measured_from(effect, path)
+    effect = with_actions_cut(effect, at) if (at := options.loop_ticks(effect.frames)) else effect
     return with_held_cels(effect) if options.freeze_in_hit_pause and with_pictures else effect
 
 

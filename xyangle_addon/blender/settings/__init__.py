@@ -5,6 +5,7 @@ from typing import Any, cast, get_args
 import bpy
 
 from ..common.registry import Registry
+from .effect import OtherMove
 from .scene import SceneSettings
 from .sprite import SpriteSettings
 
@@ -23,5 +24,6 @@ def sprite_settings(owner: SpriteOwner) -> SpriteSettings:
 
 
 def register(registry: Registry) -> None:
+    registry.add_classes(OtherMove)
     registry.add_settings(SceneSettings, "xyangle", bpy.types.Scene)
     registry.add_settings(SpriteSettings, "xyangle", *get_args(SpriteOwner))

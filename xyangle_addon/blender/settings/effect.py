@@ -1,6 +1,7 @@
 """The settings of one effect."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,12 @@ from ..common.properties import (
     NOT_KEYED,
     RELATIVE_PATH,
     BoolProperty,
+    CollectionProperty,
     EnumProperty,
     FloatProperty,
     FloatVectorProperty,
     IntProperty,
+    IntVectorProperty,
     NotInPresets,
     PointerProperty,
     StringProperty,
@@ -56,7 +59,38 @@ def _set_follow(settings: "EffectSettings", follows: bool) -> None:
         settings.anchor = "PLAYER" if follows else "STAGE"
 
 
-class EffectSettings(bpy.types.PropertyGroup):
+def _get_speed(settings: "EffectSettings") -> float:
+    with suppress(ValueError):
+        return float(settings.speed_forward)
+    return 0
+
+
+class MoveSettings(bpy.types.PropertyGroup):
+    """A move that starts an effect."""
+
+    move: int = IntProperty(
+        name="Move",
+        description="The character's state that starts the effect, or -1 for none",
+        default=NO_MOVE,
+        min=NO_MOVE,
+        max=ranges.NUMBER["max"],
+        options=NotInPresets(),
+    )
+    start_time: int = IntProperty(
+        name="Start Time",
+        description="The state's Time at which the effect starts",
+        **ranges.START_TIME,
+        options=NOT_KEYED,
+    )
+    element: Sequence[int] = IntVectorProperty(size=3, options=NotInPresets({"HIDDEN"}))
+    """A move, a time, and the animation element that began then when the AIR was last read."""
+
+
+class OtherMove(MoveSettings):
+    """Blender cannot register a class whose subclasses it has too."""
+
+
+class EffectSettings(MoveSettings):
     """Each effect of a scene has its own value of every property here."""
 
     effect_name: str = StringProperty(
@@ -154,16 +188,21 @@ class EffectSettings(bpy.types.PropertyGroup):
         **ranges.NUMBER,
         options=NotInPresets(),
     )
-    start_time: int = IntProperty(
-        name="Start Time",
-        description="The state's Time at which the effect starts",
-        **ranges.START_TIME,
-        options=NOT_KEYED,
-    )
     loop: bool = BoolProperty(
         name="Loop",
         description="Repeat the range. Key the first pose again one frame after the last frame",
         options=NOT_KEYED,
+    )
+    loop_start: str = StringProperty(
+        name="Loop Start",
+        description="The timeline marker on the first frame that repeats",
+        options=NotInPresets(),
+    )
+    loop_end: str = StringProperty(
+        name="Loop End",
+        description="The timeline marker on the first frame of the end. Key the pose of Loop Start "
+        "there again",
+        options=NotInPresets(),
     )
 
     sharpness: int = IntProperty(
@@ -245,12 +284,17 @@ class EffectSettings(bpy.types.PropertyGroup):
         default=True,
         options=NOT_KEYED,
     )
-    move: int = IntProperty(
-        name="Move",
-        description="The character's state that starts the effect, or -1 for none",
-        default=NO_MOVE,
-        min=NO_MOVE,
-        max=ranges.NUMBER["max"],
+    more_moves: Any = CollectionProperty(type=OtherMove, options=NotInPresets({"HIDDEN"}))
+    start_when: str = StringProperty(
+        name="Start When",
+        description="A CNS condition, as you would write it in the move. From its time on, the "
+        "effect waits for this, and starts once",
+        options=NotInPresets(),
+    )
+    end_when: str = StringProperty(
+        name="End When",
+        description="A CNS condition, as you would write it in the move. The effect then ends at "
+        "once, or with loop markers it plays its end",
         options=NotInPresets(),
     )
     follow: bool = BoolProperty(
@@ -270,12 +314,22 @@ class EffectSettings(bpy.types.PropertyGroup):
         options=NOT_KEYED,
     )
     speed: float = FloatProperty(
+        get=_get_speed,
+        set=lambda settings, speed: setattr(
+            settings, "speed_forward", f"{speed:.7g}" * bool(speed)
+        ),
+        options=NotInPresets({"HIDDEN"}),
+    )
+    speed_forward: str = StringProperty(
         name="Speed",
-        description="Localcoord pixels that the whole effect flies forward on each tick, in the "
-        "game and the engine view. It ends once it is off the screen",
-        **ranges.SPEED,
-        step=50,
-        precision=1,
+        description="Localcoord pixels that the whole effect flies forward on each tick. It may be "
+        "a CNS expression such as ifelse(StateNo = 1010, 8, 4), which is read as the effect starts",
+        options=NOT_KEYED,
+    )
+    speed_up: str = StringProperty(
+        name="Upward",
+        description="Localcoord pixels that it rises on each tick, as a number or a CNS "
+        "expression. An effect that flies ends once it is off the screen",
         options=NOT_KEYED,
     )
     on_contact: str = EnumProperty(

@@ -30,9 +30,15 @@ def _installed_name_to_id(settings: Any, _stored: Stored) -> None:
         settings.effect_id, settings.home = effect_name(settings.effect_name), "unknown"
 
 
+def _speed_to_text(settings: Any, stored: Stored) -> None:
+    if "speed" in stored:
+        settings.speed = stored.pop("speed")
+
+
 MIGRATIONS: list[tuple[int, Callable[[Any, Stored], None]]] = [
     (3, _follow_to_anchor),
     (3, _installed_name_to_id),
+    (3, _speed_to_text),
 ]
 """Each runs on every effect's settings that are older than its version.
 

@@ -2,7 +2,8 @@
 
 import bpy
 
-from ...export.options import Anchor, Contact, Ending, Format, Options, OwnCode, Steering
+from ...export.options import Anchor, Contact, Ending, Format, Options, OwnCode, Steering, speed_of
+from ...export.ranges import FRAME
 from ...mugen.engine import TICKS_PER_SECOND, Engine, Screen
 from . import scene_settings
 from .effect import NO_MOVE, name_of
@@ -18,6 +19,7 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
     settings = scene_settings(scene)
     has_state = not settings.find_free_state if installing else settings.self_contained
     own_focal_length = settings.projection == "PERSPECTIVE"
+    loop_frames = _loop_frames(scene)
     return Options(
         name=name_of(settings),
         format=Format[settings.format],
@@ -30,7 +32,8 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         first_anim=settings.first_anim,
         first_id=settings.first_id,
         start_time=settings.start_time,
-        loop=settings.loop,
+        loop=settings.loop and not loop_frames,
+        loop_frames=loop_frames,
         sharpness=settings.sharpness,
         frame_step=settings.frame_step,
         eight_bit=settings.eight_bit,
@@ -40,8 +43,12 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         yxy_fvar=settings.yxy_fvar if settings.use_yxy else None,
         state=settings.state if has_state else None,
         move=None if settings.move == NO_MOVE else settings.move,
+        more_moves=tuple((each.move, each.start_time) for each in settings.more_moves),
+        start_when=settings.start_when.strip(),
+        end_when=settings.end_when.strip(),
         anchor=Anchor[settings.anchor],
-        speed=as_typed(settings.speed),
+        speed=speed_of(settings.speed_forward),
+        speed_up=speed_of(settings.speed_up),
         on_contact=Contact[settings.on_contact],
         next_effect=settings.next_effect,
         next_state=None if installing else _state_of(scene, settings.next_effect),
@@ -58,6 +65,19 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
             pivot=(as_typed(settings.steer_pivot[0]), as_typed(settings.steer_pivot[1])),
         ),
         explod_budget=settings.explod_budget,
+    )
+
+
+def _loop_frames(scene: bpy.types.Scene) -> tuple[float, float] | None:
+    """Where one marker is missing, the loop reaches that end of the range."""
+    settings, frames = (
+        scene_settings(scene),
+        {m.name: m.frame for m in scene.timeline_markers if m.name},
+    )
+    if not (settings.loop and frames.keys() & {settings.loop_start, settings.loop_end}):
+        return None
+    return frames.get(settings.loop_start, FRAME["min"]), frames.get(
+        settings.loop_end, FRAME["max"]
     )
 
 

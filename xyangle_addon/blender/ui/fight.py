@@ -28,7 +28,8 @@ class XYANGLE_OT_make_projectile(Operator):
                 raise UserError("Click the object of the effect that is to hit, then try again.")
             sprite_settings(context.object).box = "BOTH"
         settings.anchor, settings.ending = "STAGE", "AUTO"
-        settings.speed = settings.speed or _PROJECTILE_SPEED * settings.localcoord
+        if not (settings.speed_forward or settings.speed_up):
+            settings.speed = _PROJECTILE_SPEED * settings.localcoord
         settings.loop = settings.self_contained = True
         settings.freeze_in_hit_pause = False
         if settings.on_contact == "GO_ON":
@@ -47,7 +48,8 @@ class XYANGLE_PT_fight(ClosedPanel):
         column = layout.column(align=True)
         labelled(column, settings, "anchor")
         if settings.anchor == "STAGE":
-            column.prop(settings, "speed")
+            for key in ("speed_forward", "speed_up"):
+                labelled(column, settings, key, placeholder="0")
 
         column = layout.column(align=True)
         if item is None or item.get(GUIDE):

@@ -9,7 +9,7 @@ from ..scene import guides
 from ..scene.planes import OPACITY
 from ..settings import GUIDE, scene_settings, sprite_settings
 from ..settings.sprite import NO_ANIM
-from .moves import draw_move
+from .moves import draw_moves, draw_start_and_end
 from .paths import file_name
 
 
@@ -24,12 +24,19 @@ class XYANGLE_PT_scene(Panel):
         if not chosen:
             layout.operator("xyangle.choose_character", icon="FILEBROWSER")
             return
-        column = layout.column(align=True)
-        row = column.row(align=True)
+        row = layout.row(align=True)
         name = file_name(chosen)
         row.operator("xyangle.choose_character", text=name, translate=False, icon="FILEBROWSER")
         row.operator("xyangle.forget_character", text="", icon="X")
-        draw_move(column, context.scene)
+        draw_moves(layout, context.scene)
+
+
+class XYANGLE_PT_start_and_end(ClosedPanel):
+    bl_label = "Start and End"
+    bl_parent_id = "XYANGLE_PT_scene"
+
+    def draw(self, context: Context) -> None:
+        draw_start_and_end(self.layout, context.scene)
 
 
 class XYANGLE_PT_screen(ClosedPanel):
@@ -95,4 +102,5 @@ class XYANGLE_PT_sprite(ClosedPanel):
 
 
 def register(registry: Registry) -> None:
-    registry.add_classes(XYANGLE_PT_scene, XYANGLE_PT_screen, XYANGLE_PT_sprites, XYANGLE_PT_sprite)
+    registry.add_classes(XYANGLE_PT_scene, XYANGLE_PT_start_and_end, XYANGLE_PT_screen)
+    registry.add_classes(XYANGLE_PT_sprites, XYANGLE_PT_sprite)

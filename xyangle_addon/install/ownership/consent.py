@@ -94,10 +94,14 @@ def _unrecognised_starters(workspace: Workspace, installed: InstalledEffect) -> 
     for block in installed.starters:
         text, marks = workspace.text(block.path), block.marks
         inside = text[marks[0][1] : marks[-1][0]] if marks else ""
-        if block.lost or (not block.pieces and code_lines(inside)):
+        if block.lost or (not block.pieces and _has_code(inside, block.path)):
             at = block.lost[0].start if block.lost else marks[0][0]
             line = line_number(text, at)
             yield Message('the Helper at line {line} of "{file}"', line=line, file=block.path.name)
+
+
+def _has_code(text: str, path: Path) -> bool:
+    return any(not line.text.startswith(comment_sign(path)) for line in code_lines(text))
 
 
 def _unrecorded_states(workspace: Workspace, installed: InstalledEffect) -> Iterator[Message]:

@@ -26,7 +26,7 @@ class InstalledEffect:
     states: Block | None
     actions: Block | None
     starters: tuple[Block, ...] = ()
-    """One in each language's file that has the move."""
+    """One for each move, in each language's file that has it."""
 
     @property
     def identity(self) -> Identity:
@@ -75,13 +75,13 @@ def find_installed(workspace: Workspace, name: str) -> InstalledEffect:
     known = [states] if states else [b for b in _unshared_actions(workspace) if b.name == name]
     identity = known[0].identity if known else (name, _new_owner(workspace))
     actions = [b for b in workspace.blocks(workspace.air_path, ACTIONS) if b.identity == identity]
-    starters = (
-        _only(workspace, [b for b in workspace.blocks(path, STARTERS) if b.identity == identity])
-        for path in every_state_file(workspace)
-    )
-    return InstalledEffect(
-        *identity, states, _only(workspace, actions), tuple(filter(None, starters))
-    )
+    starters: dict[tuple[Path, Identity], list[Block]] = {}
+    for path in every_state_file(workspace):
+        for block in workspace.blocks(path, STARTERS):
+            if (block.name, block.entry.owner.partition("-")[0]) == identity:
+                starters.setdefault((path, block.identity), []).append(block)
+    each = tuple(filter(None, (_only(workspace, blocks) for blocks in starters.values())))
+    return InstalledEffect(*identity, states, _only(workspace, actions), each)
 
 
 def every_state_file(workspace: Workspace) -> list[Path]:

@@ -15,7 +15,8 @@ from ...messages import UserError
 from ...mugen.text import encode, leading_integer
 from .splicing import Span, line_start
 
-FORMAT = 1
+FORMAT = 2
+"""2 added ZSS starters, and several starters in a file, whose owners end in -2, -3 and so on."""
 
 Identity = tuple[str, str]
 """An effect's name and owner. The owner tells apart effects of one name in a shared AIR."""

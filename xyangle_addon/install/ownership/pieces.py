@@ -46,6 +46,13 @@ STARTERS = Kind(
     has_remarks=False,
 )
 """Our Helper controller in a state of the author's. Its number is that of the state it starts."""
+_ZSS_STARTER = re.compile(
+    r"""(?<![^\r\n])[ \t]*+(?:ignorehitpause\s*+)?(?:persistent\s*+\(\s*+0\s*+\)\s*+)?
+    if[^{}]{1,9999}+\{\s*+helper\s*+\{\s*+name\s*+:\s*+"xyangle[ ]([0-9]{1,10})"[^{}]{1,9999}+
+    \}\s*+\}[ \t]*+(?![^\r\n\0\x1a])(?!\s*+else)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""ZSS has no headings, so there the helper's name says that it is ours."""
 
 
 class Piece(NamedTuple):
@@ -81,6 +88,10 @@ class Outline:
         self._comments: list[Comment] = []
         self._code = re.sub(rf"{sign}[^\r\n\0\x1a]*", self._set_aside, text)
         self.pieces: list[Piece] = []
+        if kind is STARTERS and sign == "#":
+            for at in _ZSS_STARTER.finditer(self._code):
+                self.pieces.append(Piece(int(at[1]), *at.span(), *at.span()))
+            return
         found = ((line_start(text, at.start()), at) for at in kind.boundary.finditer(self._code))
         headings = [(start, at.start()) for start, at in found if start is not None]
         edges = [*(start for start, _ in headings), len(text)]

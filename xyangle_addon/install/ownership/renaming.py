@@ -48,8 +48,10 @@ def rename(workspace: Workspace, old: InstalledEffect, name: str) -> InstalledEf
             name=name,
         )
     for block in filter(None, (old.actions, old.states, *old.starters)):
-        text = renamed(workspace.text(block.path), block.entry.kind, block.path, old.identity, name)
-        workspace.edit(block.path, text)
+        path = block.path
+        workspace.edit(
+            path, renamed(workspace.text(path), block.entry.kind, path, block.identity, name)
+        )
         workspace.record.drop(block.entry)
         workspace.record.put(replace(block.entry, name=name))
     return find_installed(workspace, name)

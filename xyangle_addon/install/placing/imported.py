@@ -57,12 +57,12 @@ def place_triggers(
     workspace: Workspace,
     installed: InstalledEffect,
     imported: Collection[str],
-    move: int | None,
+    moves: Collection[int],
     *,
     turn_off: bool,
 ) -> Message | None:
     """Turns off the imported Explods of the move, or else returns a note if it has any."""
-    wanted = {each for each in imported if each.startswith(f"{move}:")}
+    wanted = {each for each in imported if each.partition(":")[0] in map(str, moves)}
     trigger, count = _TRIGGER.format(number=_number(installed)) + _REMARK, 0
     for path in dict.fromkeys(block.path for block in installed.starters if wanted):
         text = workspace.text(path)
@@ -76,7 +76,7 @@ def place_triggers(
     return Message(
         "State {move} still makes the Explods that this effect was imported from, so each shows "
         "twice. Take Out Its Explods turns them off until the effect is removed.",
-        move=move,
+        move=min(wanted).partition(":")[0],
     )
 
 
