@@ -10,10 +10,11 @@ from xyangle_addon.effect.boxes import box_action
 from xyangle_addon.effect.holding import with_held_cels
 from xyangle_addon.effect.model import Cel, Clsn
 from xyangle_addon.export.build import build
-from xyangle_addon.export.options import Anchor, Contact, Format, Options, OwnCode
+from xyangle_addon.export.options import Anchor, Contact, Ending, Format, HitBy, Options, OwnCode
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.check import check_text
 from xyangle_addon.mugen.cns import read_cns
+from xyangle_addon.mugen.engine import Engine, Screen
 from xyangle_addon.mugen.player.content import make_content
 from xyangle_addon.mugen.player.player import Player
 from xyangle_addon.preview.assets import gather_assets
@@ -134,10 +135,13 @@ def test_on_contact_it_goes_on_ends_or_starts_another_at_its_boxes(long):
 
     def played(contact):
         options = replace(FIREBALL, speed=0, on_contact=contact, next_state=9500)
+        options = replace(options, ending=Ending.NEVER)
         export = build(ball(clsn=Clsn((BOX,))), with_code(options, filler))
         both = replace(export, text=export.text + burst.text)
         game = player(both, options, hits=True)
         places = [place(game) for _ in range(8)]
+        game.root.change_state(0)
+        game.advance()
         return places, len(game.world.helpers(0))
 
     here, there = (480, 460), (480 + 4 * 5, 460 - 4 * 50)
@@ -152,9 +156,79 @@ def test_the_authors_hitdef_is_kept_as_typed_and_completed():
     )
     export = build(ball(clsn=Clsn((BOX,))), with_code(FIREBALL, own))
     assert len(controllers(export, "HitDef")) == 1
-    assert (
-        "attr = S, NP\r\nhitsound = S5,0\r\nguard.dist = 9\r\nsparkxy = 0, -50\r\n" in export.text
+    assert "attr = , NP\r\nhitsound = S5,0\r\nguard.dist = 9\r\nsparkxy = 0, -50\r\n" in export.text
+
+
+@pytest.mark.parametrize(
+    ("speed", "rule", "attr"),
+    [
+        (5, HitBy.AUTO, "SCA, AP"),
+        (0, HitBy.AUTO, "SCA, AA, AP"),
+        (5, HitBy.ATTACKS, "SCA, AA, AP"),
+        (0, HitBy.PROJECTILES, "SCA, AP"),
+    ],
+)
+def test_only_a_projectile_can_hit_a_projectile_unless_the_author_chooses(speed, rule, attr):
+    text = build(ball(clsn=Clsn(hurt=(BOX,))), replace(FIREBALL, speed=speed, hit_by=rule)).text
+    assert f"type = HitBy\r\ntrigger1 = 1\r\nvalue = {attr}\r\n" in text
+
+
+@pytest.mark.parametrize(
+    ("changes", "line", "attr", "has_key"),
+    [
+        ({}, "", ", SA", False),
+        ({"engine": Engine.IKEMEN}, "", "S, SA", True),
+        ({"has_ikemenversion": True}, "", "S, SA", True),
+        ({}, "IgnoreReversalDef = 0", "S, SA", False),
+        ({"engine": Engine.IKEMEN}, "ignorereversaldef = 0", "S, SA", False),
+    ],
+)
+def test_a_hitdef_passes_a_reversal_in_the_way_of_its_engine(changes, line, attr, has_key):
+    """Both forms were fought against a ReversalDef, in MUGEN 1.1b1 and in Ikemen."""
+    own = f"[State 0]\ntype = HitDef\ntrigger1 = 1\nattr = S, SA\n{line}"
+    text = build(ball(clsn=Clsn((BOX,))), with_code(replace(FIREBALL, **changes), own)).text
+    assert f"attr = {attr}\r\n" in text and ("ignorereversaldef" in text) == has_key
+
+
+@pytest.mark.parametrize("contact", [Contact.GO_ON, Contact.END])
+@pytest.mark.parametrize("hits", [False, True])
+@pytest.mark.parametrize("next_state", [None, 0])
+def test_the_move_can_ask_about_its_effect_until_it_ends_or_starts_again(contact, hits, next_state):
+    options = replace(HELPER, on_contact=contact)
+    export = build(ball(ticks=4, clsn=Clsn((BOX,))), options)
+    asking = "".join(
+        f"[State 0]\ntype = VarSet\ntrigger1 = 1\nvar({index}) = {code}\n"
+        for index, code in enumerate(export.triggers.values())
     )
+    game = player(export, options, before=asking, hits=hits)
+    list(game.play(2))
+    assert game.root.vars[0] == 1
+    list(game.play(20))
+    assert game.root.vars[:3] == [hits, hits, 0] and not game.world.explods
+    spent = game.world.helpers(0)
+    game.root.change_state(next_state)
+    game.advance()
+    assert not any(helper.alive for helper in spent)
+
+
+@pytest.mark.parametrize(("size", "factor"), [((1280, 720), 1), ((640, 480), 4 / 3)])
+@pytest.mark.parametrize("height", [180, 100])
+def test_a_backdrop_grows_to_fill_a_taller_window(size, factor, height):
+    made, options = ball(), replace(HELPER, anchor=Anchor.SCREEN)
+    sprite = made.sprites[0]
+    sprite.scale[:] = np.divide((320, height), sprite.art.size)
+    sprite.position[:, :2] = (0, -63) - sprite.art.corners.mean(axis=0) * sprite.scale[0]
+    game = player(build(made, options), replace(options, screen=Screen(size)))
+    [corners] = [quad.corners for quad in game.step() if quad.kind == "explod"]
+    half = np.array([160, height / 2]) * size[0] / 320 * (factor if height == 180 else 1)
+    assert corners[[0, 2]] == pytest.approx(np.add([-half, half], np.divide(size, 2)), abs=0.5)
+
+
+def test_the_opponent_anchor_prefers_whom_the_starter_has_hit():
+    options = replace(HELPER, anchor=Anchor.OPPONENT)
+    game = player(build(ball(), options), options, hits=True)
+    assert game.root.has_target and place(game) == (400 + 640, 460)
+    assert not any("enemynear" in str(note) for note in game.notes)
 
 
 @pytest.mark.parametrize("start_time", [0, 3])

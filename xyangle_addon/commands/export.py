@@ -120,6 +120,7 @@ def add_parser(commands: Any) -> None:
     add("--speed", metavar="EXPRESSION", help="pixels a tick forward, on the stage")
     add("--speed-up", metavar="EXPRESSION", help="pixels a tick upward, on the stage")
     add("--on-contact", type=str.lower, choices=("go-on", "end", "next"))
+    add("--hit-by", type=str.lower, choices=("auto", "projectiles", "attacks"), help="hurt boxes")
     add("--next-effect", metavar="NAME", help="what --on-contact next starts")
     add("--ending", type=str.lower, choices=("auto", "state", "hit", "never"))
     for pause in ("hit-pause", "pause", "super-pause"):
@@ -182,6 +183,7 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
             claim_file(path, written)
         export = finish(exporting.export_steps(command.context(), job, path, args.overwrite))
         told = [*export.notes, export.report]
+    told += (Message("{asked}: {code}", asked=a, code=c) for a, c in export.triggers.items())
     has_starter = args.out is None and job.options.move is not None
     printed = export.text if args.out == "-" else "" if has_starter else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))
@@ -204,7 +206,7 @@ def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
 def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
     from ..blender import command
     from ..blender.export.run import format_of
-    from ..export.options import Anchor, Contact, Ending, Format, speed_of
+    from ..export.options import Anchor, Contact, Ending, Format, HitBy, speed_of
 
     old = job.options
     changes = {field.name: getattr(args, field.name, None) for field in fields(old)}
@@ -216,6 +218,7 @@ def _with_options(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
         ending=args.ending and Ending(args.ending),
         anchor=Anchor(anchor) if anchor else None,
         on_contact=args.on_contact and Contact(args.on_contact),
+        hit_by=args.hit_by and HitBy(args.hit_by),
         ikemen_focal_length=args.focal_length,
         screen=replace(old.screen, **_given(size=args.size, local_width=args.localcoord)),
         steering=replace(old.steering, **_given(pivot=args.pivot, **steering)),

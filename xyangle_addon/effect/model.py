@@ -1,6 +1,6 @@
 """An effect, tick by tick, in local pixels and the screen frame (x right, y down, z away)."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import count
@@ -137,6 +137,8 @@ class Effect:
     """What each object became, and why."""
     boxes: Art | None = None
     """The helper's own action, which draws nothing and has the collision boxes."""
+    own_pauses: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """The ticks that fall in its move's own pauses, by "pausemovetime" or "supermovetime"."""
 
     @property
     def arts(self) -> list[Art]:

@@ -1,6 +1,6 @@
 """The one way from an effect to its text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..effect.model import Art, Blend, Effect, anim_numbers
@@ -10,6 +10,7 @@ from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
 from ..mugen.printing import plain_text
 from ..mugen.text import code_lines
+from .anchors import screen_cover
 from .angle_lines import REPEAT_TRANS
 from .artwork import Artwork
 from .channels import turns_at_run_time
@@ -49,6 +50,8 @@ class Export:
     """Whether the code turns an Explod, which needs MUGEN 1.1 or Ikemen GO."""
     forms: Sequence[Message] = ()
     """What each object became, and why."""
+    triggers: Mapping[Message, str] = field(default_factory=dict)
+    """What the character can ask about an effect that attacks."""
 
     @property
     def anims(self) -> dict[Art, int]:
@@ -92,16 +95,17 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         planner.add_yxy_comments()
     if options.pasted:
         states, start = [_pasted(planner.plans, options, first_tick, ticks, each_change)], ""
-        about_fight = _left_out(effect, options)
+        about_fight, triggers = _left_out(effect, options), {}
     else:
         helper = Helper(effect, options, artwork.anims)
         states = _self_contained(planner.plans, helper, options, ticks, each_change)
         start = checked_text([State(None, [starter(effect, given)])], options)
-        about_fight = helper.notes
+        about_fight, triggers = helper.notes, helper.triggers
     if options.for_own_explod:
         states[0].heading = _own_explod_heading(planner.plans, options, each_change)
     else:
         states[0].heading = _heading(options, ticks, start)
+        states[0].heading += tuple(f"{asked}: {code}" for asked, code in triggers.items())
     text = checked_text(states, options)
     controllers = sum(len(state.controllers) for state in states)
     report = Message(
@@ -128,6 +132,7 @@ def build(effect: Effect, options: Options, artwork: Artwork | None = None) -> E
         planner.worst_error,
         any(plan.turns for plan in planner.plans),
         effect.forms,
+        triggers,
     )
 
 
@@ -177,6 +182,7 @@ def _body(
         for curves in (plan.curves for plan in plans)
     )
     shared = Shared(options, clock, looks_at_eye, any(plan.turns for plan in plans))
+    shared.cover = shared.scratch.keep(screen_cover((plan.sprite for plan in plans), options))
     return shared, [c for plan in plans for c in sprite_controllers(plan, shared, end, each_change)]
 
 

@@ -6,7 +6,7 @@ from ..effect.model import Effect
 from ..messages import UserError
 from ..mugen.controllers import Controller
 from ..mugen.expression.build import Formula, assign, binary, call, formula, negation
-from .anchors import eye_place, half_view
+from .anchors import corners_in_space, eye_place, half_view
 from .conditions import parents_formula
 from .helper_parts import CLOCK, RUNNING, SPEEDS, STARTER, controller
 from .options import Options
@@ -64,10 +64,5 @@ def has_left_screen(effect: Effect, options: Options) -> list[Formula]:
 
 def _reach(effect: Effect, axis: int, way: int) -> float:
     """Returns how far the sprites ever reach one way along an axis of the screen."""
-    most = -_FAR
-    for sprite in effect.sprites:
-        corners = sprite.art.polygon * sprite.scale[:, None]
-        along = (corners * sprite.rotation[:, None, axis, :2]).sum(axis=-1)
-        along += sprite.position[:, axis, None]
-        most = max(most, float((way * along[sprite.visible]).max(initial=-_FAR)))
-    return most
+    along = (way * corners_in_space(each)[each.visible, :, axis] for each in effect.sprites)
+    return max(float(each.max(initial=-_FAR)) for each in along)

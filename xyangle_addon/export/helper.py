@@ -37,7 +37,7 @@ from .own_code import own_controllers
 from .variables import Shared
 from .window import gauge_exit
 
-_ROOM = MAX_CONTROLLERS - 28
+_ROOM = MAX_CONTROLLERS - 32
 """For sprites and the author's controllers, beside the helper's own."""
 
 
@@ -56,6 +56,7 @@ def starter(effect: Effect, options: Options, element: int = 0) -> Controller:
     start = controller("Helper", due, options.name, stateno=state, id=state, postype=P1)
     if options.anchor is Anchor.STAGE and not in_move:
         start.parameters["pos"] = nodes(0, 0)
+    start.parameters |= {key: nodes(len(ticks)) for key, ticks in effect.own_pauses.items()}
     start.parameters |= helper_size(effect.boxes) | pause_parameters(options)
     if waits:  # MoveHit comes true in a hit pause, and its spark is due at once.
         start.triggers[0].append(own_formula(options.start_when).node)
@@ -70,6 +71,7 @@ class Helper:
         self._effect, self._options = effect, options
         boxes = effect.boxes
         self._hits = hits = Hits(options, boxes, anims[boxes]) if boxes else None
+        self.triggers = hits.triggers() if hits and hits.attacks else {}
         own, self.notes = own_controllers(options, effect.frames)
         has_hitdef = any(each.kind.lower() == "hitdef" for each in own)
         if hits and hits.attacks and not has_hitdef:
@@ -99,6 +101,10 @@ class Helper:
         first, hits = self._options.state, self._hits
         assert first is not None
         body = self._own + sprites
+        # A helper counts the ticks that it has moved in pauses, but an Explod its whole age.
+        ages = {key: nodes(ticks[-1] + 1) for key, ticks in self._effect.own_pauses.items()}
+        for explod in (each for each in sprites if each.kind == "Explod"):
+            explod.parameters |= ages
         parts = [body[start : start + _ROOM] for start in range(0, len(body), _ROOM)]
         parameters = {"physics": (Word("N"),), **(hits.state_parameters() if hits else {})}
         states = [State(first + i, part, dict(parameters)) for i, part in enumerate(parts)]
@@ -109,7 +115,7 @@ class Helper:
             index, place = divmod(len(self._own), _ROOM)
             states[index].controllers.insert(place, hits.leaving(last))
         boxes = hits.controllers(last if ends else first) if hits else []
-        states[0].controllers[:0] = self._housekeeping(shared) + boxes
+        states[0].controllers[:0] = self._housekeeping(shared, last) + boxes
         states[0].parameters |= {"type": (Word("A"),), "ctrl": nodes(0)}
         for following, state in enumerate(states[:-1], first + 1):
             state.controllers.append(
@@ -118,9 +124,9 @@ class Helper:
         if len(states) > 1:
             again = controller("ChangeState", binary(">", TIME, 0), "Next tick", value=first)
             states[-1].controllers.insert(0, again)
-        return states + ([hits.last_state(last)] if hits and ends else [])
+        return states + ([hits.last_state(last)] if hits and (ends or hits.attacks) else [])
 
-    def _housekeeping(self, shared: Shared) -> list[Controller]:
+    def _housekeeping(self, shared: Shared, last_state: int) -> list[Controller]:
         options, clock, window = self._options, shared.clock, shared.window
         start = controller("Null", negation(STARTER), "Remember who started it")
         start.assignments = [
@@ -143,8 +149,10 @@ class Helper:
             *end_when(options),
             *(window.controllers() if window else []),
             tick,
+            *(self._hits.scoring() if self._hits else []),
             controller("RemoveExplod", OVER, "Leave nothing behind"),
             *unseen(),
             *([] if self._hits and self._hits.can_be_hit else [untouchable()]),
+            *([self._hits.staying(last_state)] if self._hits and self._hits.attacks else []),
             controller("DestroySelf", OVER, "The end"),
         ]

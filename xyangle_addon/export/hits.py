@@ -4,14 +4,39 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from ..effect.model import Art, Box
-from ..messages import UserError
+from ..messages import Message, UserError
 from ..mugen.controllers import Controller, Parameters, State
-from ..mugen.expression.build import TIME, Formula, between, binary, call, formula, nodes
-from ..mugen.expression.tree import Piecewise, Word
+from ..mugen.engine import Engine
+from ..mugen.expression.build import (
+    TIME,
+    Formula,
+    assign,
+    between,
+    binary,
+    call,
+    formula,
+    negation,
+    nodes,
+    parent,
+)
+from ..mugen.expression.tree import Call, Piecewise, Redirect, Word
+from ..mugen.parameters import keyword
 from .explods import FOR_EVER, P1, pause_parameters
-from .helper_parts import CLOCK, controller
-from .options import Contact, Options
+from .helper_parts import (
+    CLOCK,
+    OVER,
+    POWER,
+    RESULT,
+    RESULT_TIME,
+    STARTER_LIVES,
+    STARTER_STATE,
+    controller,
+)
+from .options import Contact, HitBy, Options
 
+_LONGEST_WAIT = 120
+"""How many ticks a spent helper stays for its move to ask about it."""
+_KEEP_HITS = dict.fromkeys(("movehitpersist", "hitcountpersist"), nodes(1))
 UNSCALED: Parameters = {"size.xscale": nodes(1), "size.yscale": nodes(1)}
 """For a Helper controller. The character's [Size] would scale the boxes, but not the Explods."""
 
@@ -80,8 +105,37 @@ class Hits:
 
     def state_parameters(self) -> Parameters:
         """The helper may change state on every tick, or be sent back by a hit."""
-        kept = dict.fromkeys(("hitdefpersist", "movehitpersist", "hitcountpersist"), nodes(1))
-        return {"movetype": (Word("U"),), **kept}
+        return {"movetype": (Word("U"),), "hitdefpersist": nodes(1), **_KEEP_HITS}
+
+    def triggers(self) -> dict[Message, str]:
+        """Returns what the character can ask about the effect, as conditions to copy."""
+        there = f"NumHelper({self.options.state})"
+        result = f"cond({there}, (helper({self.options.state}), var(11)), 0)"
+        asked = Message("Still there"), Message("It hit"), Message("It was guarded")
+        return dict(zip(asked, (there, f"{result} = 1", f"{result} = 2"), strict=True))
+
+    def scoring(self) -> list[Controller]:
+        """Returns the controllers that note a contact with a player, and give nothing for another.
+
+        The engines award power for hitting a helper too, but none when two projectiles clash.
+        """
+        helper = Redirect(Call("target"), Call("IsHelper"))
+        on_player = call("cond", call("NumTarget"), negation(helper), 0)
+        just_hit = between(call("MoveHit"), 1, 2)
+        refund = controller("PowerAdd", just_hit, "A clash", value=POWER - call("Power"))
+        refund.triggers[0] += nodes(negation(on_player), binary(">", call("Power"), POWER))
+        # Like MoveContact, the result is forgotten when the starter changes state.
+        time = call("cond", STARTER_LIVES, parent("Time"), 0)
+        kept = RESULT * binary(">=", time, RESULT_TIME)
+        result = call("cond", binary("&&", just_hit, on_player), 1, kept)
+        note = controller("Null", 1, "For the move to ask", ignorehitpause=1)
+        note.assignments = [
+            assign(RESULT, call("cond", between(call("MoveGuarded"), 1, 2), 2, result)),
+            assign(RESULT_TIME, time),
+            assign(POWER, call("Power")),
+        ]
+        refund.parameters |= note.parameters
+        return [refund, note] * self.attacks
 
     def controllers(self, after_contact: int) -> list[Controller]:
         """For every tick. A hit on the effect sends it to the state `after_contact`."""
@@ -99,9 +153,11 @@ class Hits:
             armed = between(CLOCK, 0, FOR_EVER if self.options.repeats else last)
             found.append(controller("StateTypeSet", armed, "Attacking", movetype=Word("A")))
         if self.can_be_hit:
-            blows = Word("SCA, AA, AP")
+            rule = self.options.hit_by
+            as_projectile = self.options.flies if rule is HitBy.AUTO else rule is HitBy.PROJECTILES
+            blows = Word("SCA, AP" if as_projectile else "SCA, AA, AP")
             found += [
-                controller("NotHitBy", 1, "No throws", value=Word(", AT"), time=FOR_EVER),
+                controller("HitBy", 1, "What can hit it", value=blows, time=FOR_EVER),
                 controller("HitOverride", 1, "Blows", attr=blows, stateno=after_contact, time=-1),
             ]
         return found
@@ -122,16 +178,37 @@ class Hits:
             "ground.cornerpush.veloff": nodes(0),
         }
         missing = {key: value for key, value in defaults.items() if key not in own.parameters}
-        return replace(own, parameters=own.parameters | missing)
+        return replace(own, parameters=self._past_reversals(own.parameters | missing))
+
+    def _past_reversals(self, hitdef: Parameters) -> Parameters:
+        """Keeps a ReversalDef from taking the helper into a state where it shows as a clone.
+
+        One catches no `attr` without a state type. With an `ikemenversion` such an attack would
+        also pass through invulnerability, but Ikemen has a parameter for the purpose.
+        """
+        key = "ignorereversaldef"
+        if keyword(hitdef, key) == "0":  # Older versions of Ikemen refuse the key in ZSS.
+            return {name: value for name, value in hitdef.items() if name != key}
+        if self.options.target is Engine.IKEMEN or self.options.has_ikemenversion:
+            return {key: nodes(1)} | hitdef
+        _, comma, kind = keyword(hitdef, "attr").upper().partition(",")
+        return hitdef | {"attr": (Word(comma + kind),)} if comma else hitdef
 
     def leaving(self, last_state: int) -> Controller:
         return controller("ChangeState", call("MoveContact"), "On contact", value=last_state)
 
+    def staying(self, last_state: int) -> Controller:
+        return controller("ChangeState", binary("&&", OVER, RESULT), "Stay", value=last_state)
+
     def last_state(self, number: int) -> State:
-        """The helper stays for a tick, as the next effect asks who started it."""
+        """Returns the state of a spent helper.
+
+        It stays for a tick, as the next effect asks who started it. After a contact with
+        a player it stays as long as its move, which may ask about that.
+        """
         at_once, options = binary("=", TIME, 0), self.options
         controllers = [controller("RemoveExplod", 1, "Leave nothing behind")]
-        controllers += [*unseen(), untouchable()]
+        controllers += [*unseen(), untouchable(), *self.scoring()]
         if options.on_contact is Contact.NEXT:
             if options.next_state is None:
                 raise UserError("On Contact starts another effect, but none is chosen. Choose one.")
@@ -141,9 +218,12 @@ class Hits:
             start = controller("Helper", at_once, "The next effect", stateno=state, id=state)
             start.parameters |= {"postype": P1} | UNSCALED | pause_parameters(options)
             controllers += [controller("PosAdd", at_once, "To the contact", x=x, y=y), start]
-        controllers.append(controller("DestroySelf", binary(">", TIME, 0), "The end"))
-        parameters = {"type": Word("A"), "movetype": Word("I"), "physics": Word("N")}
-        return State(number, controllers, {key: (word,) for key, word in parameters.items()})
+        same = binary("=", parent("StateNo"), STARTER_STATE)
+        asks = binary("&&", RESULT, call("cond", STARTER_LIVES, same, 0))
+        wait = call("cond", asks, _LONGEST_WAIT, 0)
+        controllers.append(controller("DestroySelf", binary(">", TIME, wait), "The end"))
+        types = {"type": (Word("A"),), "movetype": (Word("I"),), "physics": (Word("N"),)}
+        return State(number, controllers, types | _KEEP_HITS)
 
     @property
     def _starts(self) -> list[int]:

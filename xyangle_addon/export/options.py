@@ -53,6 +53,15 @@ class Contact(Enum):
     """It ends, and starts another effect there."""
 
 
+class HitBy(Enum):
+    """What can hit an effect's hurt boxes. A throw never can."""
+
+    AUTO = "auto"
+    """PROJECTILES for an effect that flies, ATTACKS otherwise."""
+    PROJECTILES = "projectiles"
+    ATTACKS = "attacks"
+
+
 def speed_of(text: str) -> float | str:
     """Returns a speed that the author typed as a number, or else as the expression that it is."""
     with suppress(ValueError):
@@ -94,6 +103,8 @@ class Options:
     engine: Engine = Engine.MUGEN
     """ZSS is always for Ikemen."""
     screen: Screen = field(default_factory=Screen)
+    has_ikemenversion: bool = False
+    """Whether the DEF has that line. An install looks it up."""
     ikemen_orthographic: bool = False
     ikemen_focal_length: float | None = None
     """In local pixels. None is MUGEN's."""
@@ -142,6 +153,7 @@ class Options:
     speed_up: float | str = 0
     """Local pixels a tick, or a CNS expression. Only an effect on the stage has them."""
     on_contact: Contact = Contact.GO_ON
+    hit_by: HitBy = HitBy.AUTO
     next_effect: str = ""
     next_state: int | None = None
     """That of `next_effect`. An install finds it in the character."""

@@ -111,6 +111,9 @@ class ExplodParameters:
             width, height = width / distance, height / distance
         if self.curves.side is not None:
             width = call("cond", self._faces_eye(self.curves.side), width, 0)
+        if shared.cover != formula(1):
+            x, y = x * shared.cover, shared.eye[1] + (y - shared.eye[1]) * shared.cover
+            width, height = width * shared.cover, height * shared.cover
         left, top = explod_origin(shared.options)
         return {"pos": nodes(x + left, y + top), "scale": nodes(width, height)}
 

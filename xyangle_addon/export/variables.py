@@ -67,6 +67,8 @@ class Shared:
         if has_depth and self.perspective:
             self._look(turns)
         self._steer()
+        self.cover = formula(1)
+        """The factor that enlarges a backdrop about the middle of the screen."""
 
     def _look(self, turns: bool) -> None:
         """Sets up the eye. The window is measured only if a sprite turns, as only then it shows.

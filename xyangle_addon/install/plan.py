@@ -35,7 +35,8 @@ def options_for(options: Options, definition: Definition | None) -> Options:
         raise UserError("A character cannot play CSV. Choose CNS or ZSS.")
     if definition is None:
         return options
-    return replace(options, screen=replace(options.screen, local_width=definition.localcoord[0]))
+    screen = replace(options.screen, local_width=definition.localcoord[0])
+    return replace(options, screen=screen, has_ikemenversion=bool(definition.ikemen_version))
 
 
 def build_states(

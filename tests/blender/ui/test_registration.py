@@ -8,7 +8,16 @@ from xyangle_addon.japanese import all_texts
 from ...test_japanese import needs_japanese
 
 CHANGE_NO_DATA = {
-    *("ask", "copy", "copy_snippet", "copy_starter", "export_folder", "try_it", "save_preset"),
+    *(
+        "ask",
+        "copy",
+        "copy_snippet",
+        "copy_starter",
+        "copy_trigger",
+        "export_folder",
+        "try_it",
+        "save_preset",
+    ),
     *("remove_from_character", "engine_view", "close_engine_view", "save_movie"),
     *("pick_state", "copy_angles", "copy_keyframes", "save_keyframes", "export_collection"),
     "restore_backup",

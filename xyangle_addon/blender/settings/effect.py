@@ -342,6 +342,16 @@ class EffectSettings(MoveSettings):
         ],
         options=NOT_KEYED,
     )
+    hit_by: str = EnumProperty(
+        name="Hit By",
+        description="What can hit the effect's hurt boxes",
+        items=[
+            ("AUTO", "Automatic", "Only projectiles if it flies, and otherwise any attack", 0),
+            ("PROJECTILES", "Projectiles", "Punches and kicks pass through it", 1),
+            ("ATTACKS", "Any Attack", "Anything but a throw", 2),
+        ],
+        options=NOT_KEYED,
+    )
     next_effect: str = StringProperty(
         name="Next Effect",
         description="The effect to start. Its origin is put in the middle of this one's boxes",

@@ -2,7 +2,17 @@
 
 import bpy
 
-from ...export.options import Anchor, Contact, Ending, Format, Options, OwnCode, Steering, speed_of
+from ...export.options import (
+    Anchor,
+    Contact,
+    Ending,
+    Format,
+    HitBy,
+    Options,
+    OwnCode,
+    Steering,
+    speed_of,
+)
 from ...export.ranges import FRAME
 from ...mugen.engine import TICKS_PER_SECOND, Engine, Screen
 from . import scene_settings
@@ -50,6 +60,7 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         speed=speed_of(settings.speed_forward),
         speed_up=speed_of(settings.speed_up),
         on_contact=Contact[settings.on_contact],
+        hit_by=HitBy[settings.hit_by],
         next_effect=settings.next_effect,
         next_state=None if installing else _state_of(scene, settings.next_effect),
         own_code=_own_code(scene),

@@ -43,7 +43,9 @@ def install_outcome(installed: Installed) -> ExportResult:
             Message('The old files are in "{folder}".', folder=installed.backup.parent.name)
         )
     starter = export.starter if installed.move is None else ""
-    return ExportResult(lines, installed.notes, starter, wants_sff2=installed.wants_sff2)
+    return ExportResult(
+        lines, installed.notes, starter, wants_sff2=installed.wants_sff2, triggers=export.triggers
+    )
 
 
 def install_active_effect(

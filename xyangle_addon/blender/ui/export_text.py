@@ -36,7 +36,9 @@ def can_export_again(scene: bpy.types.Scene) -> bool:
 
 
 def text_outcome(where: Message, export: Export) -> ExportResult:
-    return ExportResult([where, export.report], export.notes, export.starter)
+    return ExportResult(
+        [where, export.report], export.notes, export.starter, triggers=export.triggers
+    )
 
 
 class FileExportOperator(AskingOperator):

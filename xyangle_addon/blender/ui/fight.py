@@ -58,6 +58,7 @@ class XYANGLE_PT_fight(ClosedPanel):
             labelled(column, sprite_settings(item), "box")
             if sprite_settings(item).box != "NONE":
                 column.prop(sprite_settings(item), "drawn")
+        labelled(column, settings, "hit_by")
         labelled(column, settings, "on_contact")
         if settings.on_contact == "NEXT":
             column.prop(settings, "next_effect", text="", placeholder="Next Effect")

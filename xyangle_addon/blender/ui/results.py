@@ -1,7 +1,7 @@
 """What the last export said, kept on show since Blender's own reports vanish."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import bpy
 from bpy.types import Context, Scene, UILayout
@@ -9,6 +9,7 @@ from bpy.types import Context, Scene, UILayout
 from ...messages import Message, UserError
 from ..common.layout import paragraph
 from ..common.operator import BrowsingOperator, Operator, Result, redraw
+from ..common.properties import StringProperty
 from ..common.registry import Registry
 from ..common.translation import translated
 from ..settings import scene_settings
@@ -27,6 +28,7 @@ class ExportResult:
     starter: str = ""
     error: Message | None = None
     wants_sff2: bool = False
+    triggers: Mapping[Message, str] = field(default_factory=dict)
 
 
 _latest: dict[tuple[int, str], ExportResult] = {}
@@ -81,6 +83,15 @@ def draw_result(layout: UILayout, context: Context, result: ExportResult) -> Non
         paragraph(layout, context, Message("{count} more in the Info editor.", count=more))
     for index, line in enumerate(result.lines):
         paragraph(layout, context, line, "NONE" if index else "CHECKMARK")
+    if result.triggers:
+        column = layout.column(align=True)
+        column.label(text="Copy a trigger:")
+        for asked, trigger in result.triggers.items():
+            text = translated(asked)
+            button = column.operator(
+                "xyangle.copy_trigger", text=text, translate=False, icon="COPYDOWN"
+            )
+            button.code = trigger
     if result.starter:
         box = layout.box()
         paragraph(box, context, Message("To play it, paste this into the state of your move:"))
@@ -102,5 +113,17 @@ class XYANGLE_OT_copy_starter(Operator):
         self.tell(to_clipboard(context, result.starter))
 
 
+class XYANGLE_OT_copy_trigger(Operator):
+    bl_idname = "xyangle.copy_trigger"
+    bl_label = "Copy Trigger"
+    bl_description = "Copy a condition with which the character can ask this about the effect"
+    bl_options = {"INTERNAL"}
+
+    code: str = StringProperty(options={"HIDDEN"})
+
+    def run(self, context: Context) -> None:
+        self.tell(to_clipboard(context, self.code))
+
+
 def register(registry: Registry) -> None:
-    registry.add_classes(XYANGLE_OT_copy_starter)
+    registry.add_classes(XYANGLE_OT_copy_starter, XYANGLE_OT_copy_trigger)
