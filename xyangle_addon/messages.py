@@ -15,6 +15,7 @@ FLAGS = {
     "Hit Pause": "--freeze-in-hit-pause",
     "On Contact": "--on-contact",
     "Own Helper": "--state",
+    "Play Own Pauses": "--play-own-pauses",
     "Rotation Only": "--rotation-only",
     "Sharpness": "--sharpness",
     "Take Out Its Explods": "--take-out-explods",

@@ -125,6 +125,7 @@ def add_parser(commands: Any) -> None:
     add("--ending", type=str.lower, choices=("auto", "state", "hit", "never"))
     for pause in ("hit-pause", "pause", "super-pause"):
         add(f"--freeze-in-{pause}", action=switch)
+    add("--play-own-pauses", action=switch, help="those that the move makes, such as a super's")
     for name in _STEERING:
         add(f"--{name}", metavar="EXPRESSION", help=f"steer the {name} at run time")
     add("--pivot", nargs=2, type=place, metavar=("X", "Y"), help="what steering turns about")

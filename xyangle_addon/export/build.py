@@ -160,6 +160,10 @@ def _refuse_bad_options(effect: Effect, options: Options) -> None:
         raise UserError(
             "Start When, End When and loop markers need a helper. Use Own Helper, or clear them."
         )
+    if effect.own_pauses and options.pasted and options.format is not Format.CSV:
+        raise UserError(
+            "Pasted code stops in the move's pause. Use Own Helper, or turn off Play Own Pauses."
+        )
     # Pasted code has always followed the player, whatever this setting.
     stays = options.anchor is Anchor.STAGE and (options.move is not None or options.flies)
     elsewhere = stays or options.anchor in (Anchor.OPPONENT, Anchor.SCREEN)

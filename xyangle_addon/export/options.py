@@ -162,6 +162,8 @@ class Options:
     freeze_in_hit_pause: bool = False
     freeze_in_pause: bool = True
     freeze_in_super_pause: bool = True
+    play_own_pauses: bool = False
+    """Whether it plays on through the pauses that its move makes, and freezes only in others."""
     steering: Steering = Steering()
     explod_budget: int = 224
     """MUGEN's stock 256, less room for hit sparks and the other player."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..effect.model import Effect
 from ..export.anchors import opponent_distance
 from ..export.build import build
 from ..export.options import AXIS_ON_SCREEN, Anchor, Contact, Format, Options
+from ..geometry.arrays import Pixels
 from ..mugen.engine import FULL_ALPHA, FVAR_COUNT, Engine, Screen
 from ..mugen.player.content import make_content
 from ..mugen.player.player import Player
@@ -22,6 +24,8 @@ from .clip import Clip, Frame
 SLIDERS = ("yaw", "pitch", "roll", "scale", "twist")
 _SLIDER_FVARS = range(FVAR_COUNT - len(SLIDERS), FVAR_COUNT)
 _ANY_STATE = 7000
+Boxes = dict[str, Any]
+"""The attack and hurt boxes, as fields of a Frame."""
 
 
 @dataclass(frozen=True)
@@ -55,13 +59,15 @@ class CharacterPose:
     size: tuple[float, float]
     quad: Quad | None
     """The sprite that he shows, if any."""
+    pause: str = ""
+    """In a pause, the parameter that lets something move in it, such as "supermovetime"."""
 
 
 class PlayableEffect:
     """An effect that has been exported and read back, ready to be played.
 
     When `steerable`, the sliders take the place of its own steering expressions. The character
-    takes the `character_poses`, one a tick, and holds the last.
+    takes the `character_poses`, one a tick, and holds the last. The effect begins on pose `start`.
     """
 
     def __init__(
@@ -71,6 +77,7 @@ class PlayableEffect:
         assets: Assets,
         steerable: bool = False,
         character_poses: Sequence[CharacterPose] = (),
+        start: int = 0,
     ) -> None:
         # The player reads CNS, and ZSS is another printing of the same controllers.
         options = replace(options, format=Format.CNS, engine=options.target)
@@ -88,8 +95,7 @@ class PlayableEffect:
         export = build(effect, options, assets.artwork)
         self.assets = assets
         self.screen = options.screen
-        self.ticks = len(effect.frames)
-        self._poses, self._boxes = character_poses, effect.boxes
+        self._poses, self._start, self._boxes = character_poses, start, effect.boxes
         self._delay = options.start_time
         self._content = make_content(
             export.starter + export.text,
@@ -98,27 +104,29 @@ class PlayableEffect:
             local_width=options.screen.local_width,
         )
 
-    def frames(self, playback: PlaybackSetup) -> Iterator[Frame]:
+    def play(self, playback: PlaybackSetup, ticks: int) -> Iterator[tuple[list[Quad], Boxes]]:
         player = Player(self._content, playback.setup(self.screen))
         root, world = player.root, player.world
         world.opponent.x = root.x + root.facing * opponent_distance(self.screen)
         for _ in range(self._delay):
             player.advance()
         if not (self._poses or self._boxes):  # Nothing acts between ticks, so it can run ahead.
-            yield from (_frame(quads, self.assets) for quads in player.play(self.ticks))
+            yield from ((quads, {}) for quads in player.play(ticks))
             return
         x, y, facing = root.x, root.y, root.facing
-        for tick in range(self.ticks):
+        for tick in range(ticks):
             if self._poses:
                 pose = self._poses[min(tick, len(self._poses) - 1)]
                 root.x, root.y = x + facing * pose.x, y + pose.y
                 root.facing, root.size = facing * pose.facing, pose.size
                 root.action = None if pose.anim is None else world.actions.get(pose.anim)
-                root.anim_time = pose.anim_time
-            frame = _frame(player.step(), self.assets)
-            yield replace(frame, **self._collision_boxes(world))
+                root.anim_time, root.time = pose.anim_time, tick - self._start
+                root.pause_move_time = root.super_move_time = 1
+                if pose.pause and tick < len(self._poses):
+                    world.pause(1, pose.pause == "supermovetime")
+            yield player.step(), self._collision_boxes(world)
 
-    def _collision_boxes(self, world: World) -> dict[str, Any]:
+    def _collision_boxes(self, world: World) -> Boxes:
         """Returns the boxes of the frame that the helper has just shown, in screen pixels."""
         art, found = self._boxes, {}
         for helper in world.helpers(0):
@@ -132,16 +140,43 @@ class PlayableEffect:
                     found[kind] = list(map(tuple, on_screen.tolist()))
         return found
 
-    def clip(self, frames: Sequence[Frame], playback: PlaybackSetup) -> Clip:
-        images, unfiltered = self.assets.images, self.assets.unfiltered
-        axis = playback.axis(self.screen)
-        return Clip(frames, images, self.screen, axis, unfiltered, playback.engine)
+
+def play_together(
+    effects: Sequence[PlayableEffect], playback: PlaybackSetup, ticks: int
+) -> Iterator[Frame]:
+    """Yields the frames for `clip_of`. The character and the boxes are the first effect's."""
+    offsets = accumulate((len(each.assets.images) for each in effects), initial=0)
+    images = [(each.assets.image_indices, at) for each, at in zip(effects, offsets, strict=False)]
+    for played in zip(*(each.play(playback, ticks) for each in effects), strict=True):
+        shown = [
+            (quad, indices[quad.sprite] + offset)
+            for number, ((quads, _), (indices, offset)) in enumerate(
+                zip(played, images, strict=True)
+            )
+            for quad in quads
+            if not (quad.clipped or (number and quad.kind == "player"))
+        ]
+        if len(effects) > 1:
+            shown.sort(key=lambda pair: pair[0].priority)
+        yield replace(_frame(shown), **played[0][1])
+
+
+def clip_of(
+    effects: Sequence[PlayableEffect], frames: Sequence[Frame], playback: PlaybackSetup
+) -> Clip:
+    images: list[Pixels] = []
+    unfiltered: set[int] = set()
+    for each in effects:
+        unfiltered.update(len(images) + index for index in each.assets.unfiltered)
+        images += each.assets.images
+    screen = effects[0].screen
+    return Clip(frames, images, screen, playback.axis(screen), unfiltered, playback.engine)
 
 
 def play_effect(effect: Effect, options: Options, playback: PlaybackSetup | None = None) -> Clip:
     playback = playback or PlaybackSetup(options.target)
-    playable = PlayableEffect(effect, options, gather_assets(effect, options.first_anim))
-    return playable.clip(list(playable.frames(playback)), playback)
+    alone = [PlayableEffect(effect, options, gather_assets(effect, options.first_anim))]
+    return clip_of(alone, list(play_together(alone, playback, len(effect.frames))), playback)
 
 
 def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:
@@ -156,10 +191,10 @@ def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:
     )
 
 
-def _frame(quads: list[Quad], assets: Assets) -> Frame:
-    quads = [quad for quad in quads if not quad.clipped]
+def _frame(shown: list[tuple[Quad, int]]) -> Frame:
+    quads = [quad for quad, _ in shown]
     corners = np.array([quad.corners for quad in quads], np.float32).reshape(-1, 4, 2)
-    images = np.array([assets.image_indices[quad.sprite] for quad in quads], np.int32)
+    images = np.array([image for _, image in shown], np.int32)
     factors = np.array([_factors(quad) for quad in quads], np.float32).reshape(-1, 2)
     drawn = np.isfinite(corners).all(axis=(1, 2))
     return Frame(corners[drawn], images[drawn], factors[drawn] / FULL_ALPHA)

@@ -59,6 +59,8 @@ def lunge(boxer, card):
     card.animation_data_clear()
     card.location, card.rotation_euler = (2, 0, 1), (0, 0, 0)
     bpy.ops.xyangle.set_move(state=1000)
+    bpy.context.scene.xyangle.play_own_pauses = False
+    performer.keep_in_step(bpy.context.scene)
     return boxer
 
 

@@ -55,13 +55,16 @@ class Inset:
             return
         settings, scale = view_settings(context), canvas.ui_scale()
         tick = view.tick_at(context.scene.frame_current_final)
-        clip = view.clip
+        clip, shown = view.clip, view.clip_tick(tick)
         window = widen(view.bounds, height / width) if settings.close_up else clip.window
         self._screen = self._screen or GpuScreen()
-        self._screen.draw(clip, tick, window, settings.background_levels(), place)
+        self._screen.draw(clip, shown, window, settings.background_levels(), place)
 
         right, top = x + width, y + height
-        for boxes, colour in ((clip.frames[tick].hurt, _HURT), (clip.frames[tick].attack, _ATTACK)):
+        for boxes, colour in (
+            (clip.frames[shown].hurt, _HURT),
+            (clip.frames[shown].attack, _ATTACK),
+        ):
             for each in boxes:
                 _draw_box((x, y, right, top), each, window, colour)
         stale = view.watcher.is_stale
@@ -72,7 +75,7 @@ class Inset:
             low = top + _CAPTION_HEIGHT * scale
             box = (x, low, right, low + _GRAPH_HEIGHT * scale)
             system = Angles[ring_settings(context).system]
-            draw_curves(context, view, system, tick, box)
+            draw_curves(context, view, system, min(max(tick, 0), len(view.effect.frames) - 1), box)
 
 
 def _caption(view: EngineView, tick: int) -> Message:

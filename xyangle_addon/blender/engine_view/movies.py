@@ -18,12 +18,11 @@ from ..common.properties import (
 )
 from ..common.registry import Registry
 from ..export.job import read_job
-from ..export.run import sample_steps
 from ..settings.options import read_options
 from ..settings.paths import resolve_path
 from .settings import view_settings
 from .video import write_video
-from .view import EngineView
+from .view import new_view
 
 _SUFFIXES = (".gif", ".png", ".mp4")
 
@@ -81,8 +80,7 @@ class XYANGLE_OT_save_movie(BrowsingOperator):
             raise UserError('"{path}" must end in .gif, .png or .mp4.', path=path)
         settings = view_settings(context)
         controls, background = settings.controls(), settings.background_levels()
-        job = read_job(context)
-        view = EngineView(context, job, (yield from part(sample_steps(context, job), 0, 0.1)))
+        view = yield from part(new_view(context, read_job(context), {}), 0, 0.1)
         yield from part(view.play(controls), 0.1, 0.2)
         write = write_video if path.suffix.lower() == ".mp4" else write_movie
         yield from part(write(path, Movie([view.clip], self.width, background, self.crop)), 0.2, 1)

@@ -40,6 +40,21 @@ class XYANGLE_OT_close_engine_view(Operator):
         redraw(context)
 
 
+class XYANGLE_OT_show_whole_move(Operator):
+    bl_idname = "xyangle.show_whole_move"
+    bl_label = "Whole Move"
+    bl_description = (
+        "Set the timeline's preview range to the whole move with all of its effects, or turn that "
+        "range off. The export does not change"
+    )
+
+    def run(self, context: Context) -> None:
+        scene, view = context.scene, open_view()
+        scene.use_preview_range = not scene.use_preview_range
+        if view and scene.use_preview_range:
+            scene.frame_preview_start, scene.frame_preview_end = view.frame_range
+
+
 class XYANGLE_PT_engine_view(Panel):
     bl_label = "Engine View"
     bl_order = 25
@@ -57,6 +72,9 @@ class XYANGLE_PT_engine_view(Panel):
         button.alert = stale
         button.operator(XYANGLE_OT_engine_view.bl_idname, text="Refresh", icon="FILE_REFRESH")
         row.operator(XYANGLE_OT_close_engine_view.bl_idname, text="", icon="X")
+        if view.options.move is not None:
+            is_on = context.scene.use_preview_range
+            layout.operator("xyangle.show_whole_move", icon="PREVIEW_RANGE", depress=is_on)
         if view.error:
             paragraph(layout, context, view.error, "ERROR")
 
@@ -107,6 +125,7 @@ def register(registry: Registry) -> None:
     registry.add_classes(
         XYANGLE_OT_engine_view,
         XYANGLE_OT_close_engine_view,
+        XYANGLE_OT_show_whole_move,
         XYANGLE_PT_engine_view,
         XYANGLE_PT_engine_display,
         XYANGLE_PT_engine_steering,

@@ -13,11 +13,10 @@ from ..common.operator import redraw
 from ..common.registry import Registry
 from ..common.temporary import is_sampling
 from ..export.job import ExportJob, read_job
-from ..export.run import sample_steps
 from ..settings import scene_settings
 from .inset import inset
 from .settings import view_settings
-from .view import EngineView, open_view
+from .view import EngineView, new_view, open_view
 
 QUICK_SECONDS = 0.25
 _POLL_SECONDS = 0.2
@@ -27,7 +26,8 @@ def refresh(context: bpy.types.Context, job: ExportJob) -> Steps[None]:
     settings, former = view_settings(context), open_view()
     if former is None or former.options.target is not job.options.target:
         settings.engine = job.options.target.name
-    view = EngineView(context, job, (yield from part(sample_steps(context, job), 0, 0.9)))
+    known = former.samples if former and job.source.hurried else {}
+    view = yield from part(new_view(context, job, known), 0, 0.9)
     playback = view.play(settings.controls())
     next(playback)  # This exports, and so raises whatever Export would.
     inset.open(view)

@@ -66,7 +66,7 @@ class GpuScreen:
     ) -> None:
         """Shows `window` of the game's screen at x, y, width and height of the viewport."""
         x, y, width, height = place
-        if self._images is not clip.images:
+        if [*map(id, self._images)] != [*map(id, clip.images)]:
             self._images, self._textures = clip.images, {}
         if self._target is None or (self._target.width, self._target.height) != (width, height):
             self._target = gpu.types.GPUOffScreen(width, height)

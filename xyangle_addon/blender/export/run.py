@@ -56,6 +56,7 @@ def sample_steps(
         ticks = yield from part(outlines, share, 1)
         effect = replace(effect, boxes=box_action(ticks, options.screen.local_width))
     effect = measured_from(effect, path)
+    effect = performer.with_own_pauses(scene, effect, source.character, options)
     effect = with_actions_cut(effect, at) if (at := options.loop_ticks(effect.frames)) else effect
     return with_held_cels(effect) if options.freeze_in_hit_pause and with_pictures else effect
 

@@ -4,7 +4,10 @@ Keys, unlike a handler, also play where the add-on is not enabled. An export tak
 way from them, so the game always agrees with what the scene shows.
 """
 
+import json
+import math
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,10 +16,11 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
+from ...effect.model import Effect
 from ...export.anchors import opponent_distance
 from ...export.options import Anchor, Options
 from ...geometry.arrays import Floats
-from ...importing.performance import Performance, perform
+from ...importing.performance import Performance, depends_on_opponent, perform
 from ...importing.sources import state_content
 from ...install.disk.transaction import stamp
 from ...install.ownership.marks import short_hash
@@ -25,6 +29,7 @@ from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.player.content import Content
 from ...mugen.sff.layout import Key
+from ...preview.playback import CharacterPose
 from ..common.faults import guarded
 from ..common.fcurves import curves_of, key_track
 from ..common.registry import Registry
@@ -40,15 +45,20 @@ MOVE, POSE, OPPONENT = "move", "pose", "opponent"
 _KEYED_FOR, _KEYED_AS, _SPRITE = "xyangle_keyed_for", "xyangle_keyed_as", "xyangle_sprite"
 """Custom properties: the settings and the performance that the axis has keys for, and what a
 plane shows."""
+_PAUSES = "xyangle_pauses"
 
 _failed: set[str] = set()
 
 
 def performance_of(character: Character, options: Options) -> Performance:
+    return perform(_content_of(character, options), options)
+
+
+def _content_of(character: Character, options: Options) -> Content:
     """Reading a large character takes too long to repeat while Start Time is dragged."""
     definition = character.definition
     files = (definition.path, definition.require("anim"), *definition.state_files)
-    return perform(_content(definition.path, options.move, tuple(map(stamp, files))), options)
+    return _content(definition.path, options.move, tuple(map(stamp, files)))
 
 
 @lru_cache(1)
@@ -57,17 +67,35 @@ def _content(path: Path, move: int, _stamps: object) -> Content:
 
 
 def timing_notes(definition: Path, options: Options) -> list[Message]:
-    """A move that cannot be played is for the install to judge."""
-    note = Message(
+    """Returns where the game may differ from the timeline. The install judges a broken move."""
+    never = Message(
         "State {move} seems to end before Time = {time}, so the effect would never start. Start "
         "it earlier, or choose the state that follows.",
         move=options.move,
         time=options.start_time,
     )
+    depends = Message(
+        "In state {move} his travel depends on where the opponent is, and the scene shows it as "
+        "at the start of a round. Parent what must stay with him to Player Axis.",
+        move=options.move,
+    )
     with suppress(UserError):
-        if options.move is not None and options.start_time:
-            return [note] * (performance_of(Character(definition), options).start is None)
+        if options.move is not None:
+            content = _content_of(Character(definition), options)
+            is_late = perform(content, options).start is None
+            return [never] * is_late + [depends] * depends_on_opponent(content, options)
     return []
+
+
+def with_own_pauses(scene: Scene, effect: Effect, path: Path | None, options: Options) -> Effect:
+    """Adds the move's pauses. Without the character, they are those of the keyed move."""
+    if options.move is None or not options.play_own_pauses:
+        return effect
+    pauses = json.loads(guides.player_axis(scene).get(_PAUSES, "{}"))
+    with suppress(UserError):
+        pauses = performance_of(Character(path), options).own_pauses if path else pauses
+    last = math.inf if options.repeats else len(effect.frames)
+    return replace(effect, own_pauses={key: t for key, t in pauses.items() if t[0] < last})
 
 
 def travel(scene: Scene, frames: Floats) -> Floats:
@@ -89,12 +117,12 @@ def keep_in_step(scene: Scene, afresh: bool = False) -> Performance | None:
     if options.move is not None and settings.character:
         character = Character(character_path(scene))
         performance = performance_of(character, options)
-        character_poses = [
-            (s.x, s.y, s.quad and (s.quad.sprite, s.quad.pose)) for s in performance.character_poses
-        ]
-        digest = short_hash(repr((wanted, performance.first, character_poses)).encode(), 16)
+        poses = [performance.poses[tick] for tick in performance.timeline()]
+        shown = [(s.x, s.y, s.quad and (s.quad.sprite, s.quad.pose)) for s in poses]
+        digest = short_hash(repr((wanted, performance.first, shown)).encode(), 16)
+        axis[_PAUSES] = json.dumps(performance.own_pauses)
         if axis.get(_KEYED_AS) != digest:
-            _key(scene, character, performance)
+            _key(scene, character, poses, performance.first)
             axis[_KEYED_AS] = digest
     elif axis.pop(_KEYED_AS, None):
         _keep_planes(scene, set())
@@ -112,11 +140,12 @@ def keep_in_step(scene: Scene, afresh: bool = False) -> Performance | None:
 def choose_move(scene: Scene, move: int) -> Performance | None:
     """A state that cannot be performed changes nothing."""
     settings = scene_settings(scene)
-    former, settings.move = settings.move, move
+    former, plays = settings.move, settings.play_own_pauses
+    settings.move, settings.play_own_pauses = move, plays or former == NO_MOVE
     try:
         performance = keep_in_step(scene, afresh=True)
     except UserError:
-        settings.move = former
+        settings.move, settings.play_own_pauses = former, plays
         raise
     if performance and former == NO_MOVE and settings.anchor == "PLAYER":
         settings.freeze_in_hit_pause = True  # Or it would run ahead of his hands.
@@ -146,6 +175,7 @@ def _wanted(scene: Scene) -> str:
         return ""
     keys = "character move start_time pixels_per_unit localcoord freeze_in_pause"
     values = [getattr(settings, key) for key in (*keys.split(), "freeze_in_super_pause")]
+    values += [True] * settings.play_own_pauses  # Older files have their keys without it.
     return repr((*values, settings.anchor == "OPPONENT", _timing(scene)))
 
 
@@ -154,40 +184,28 @@ def _shown(scene: Scene) -> str:
     return str(axis.get(_KEYED_FOR, "")) if axis else ""
 
 
-def _key(scene: Scene, character: Character, performance: Performance) -> None:
-    settings, character_poses = scene_settings(scene), performance.character_poses
+def _key(scene: Scene, character: Character, poses: list[CharacterPose], start: int) -> None:
+    settings = scene_settings(scene)
     unit, (first, step) = settings.pixels_per_unit, _timing(scene)
     # Between whole frames, rounding must not put a tick just before its own key.
     early = 0 if step == 1 else 0.5
-    frames = first + step * (np.arange(len(character_poses)) - performance.first - early)
+    frames = first + step * (np.arange(len(poses)) - start - early)
 
     def key(guide: Object, path: str, index: int, values: Floats) -> None:
         key_track(guide, path, index, frames, values, None)
 
     axis = guides.player_axis(scene)
     _clear_keys(axis)
-    key(
-        axis,
-        "location",
-        0,
-        np.array([character_pose.x for character_pose in character_poses]) / unit,
-    )
-    key(
-        axis,
-        "location",
-        2,
-        np.array([-character_pose.y for character_pose in character_poses]) / unit,
-    )
+    key(axis, "location", 0, np.array([pose.x for pose in poses]) / unit)
+    key(axis, "location", 2, np.array([-pose.y for pose in poses]) / unit)
 
-    sprites = {
-        f"{settings.character} {s.quad.sprite}": s.quad.sprite for s in character_poses if s.quad
-    }
+    sprites = {f"{settings.character} {s.quad.sprite}": s.quad.sprite for s in poses if s.quad}
     planes = _keep_planes(scene, set(sprites))
-    poses = np.array([s.quad.pose[:7] if s.quad else [0] * 7 for s in character_poses], np.float64)
+    quads = np.array([s.quad.pose[:7] if s.quad else [0] * 7 for s in poses], np.float64)
     for name, sprite in sprites.items():
         plane = planes.get(name) or _new_plane(scene, character, sprite, name)
-        shown = np.array([bool(s.quad and s.quad.sprite == sprite) for s in character_poses])
-        x, y, width, height, _, _, angle = (poses * shown[:, None]).T
+        shown = np.array([bool(s.quad and s.quad.sprite == sprite) for s in poses])
+        x, y, width, height, _, _, angle = (quads * shown[:, None]).T
         _clear_keys(plane)
         plane.location.y = guides.BEHIND / unit
         for index, place, size in ((0, x, width), (2, -y, height)):

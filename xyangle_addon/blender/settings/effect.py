@@ -394,6 +394,12 @@ class EffectSettings(MoveSettings):
         default=_DEFAULT.freeze_in_super_pause,
         options=NOT_KEYED,
     )
+    play_own_pauses: bool = BoolProperty(
+        name="Play Own Pauses",
+        description="Play on through the Pause or SuperPause that the move itself makes, as a "
+        "super's flash does. The timeline then includes it",
+        options=NOT_KEYED,
+    )
     explod_budget: int = IntProperty(
         name="Explod Budget",
         description="Refuse an effect with more Explods than this. MUGEN's ExplodMax is 256 for "

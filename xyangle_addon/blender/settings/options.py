@@ -68,6 +68,7 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         freeze_in_hit_pause=settings.freeze_in_hit_pause,
         freeze_in_pause=settings.freeze_in_pause,
         freeze_in_super_pause=settings.freeze_in_super_pause,
+        play_own_pauses=settings.play_own_pauses,
         steering=Steering(
             yaw=settings.steer_yaw.strip(),
             pitch=settings.steer_pitch.strip(),

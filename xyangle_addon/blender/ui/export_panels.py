@@ -129,6 +129,7 @@ class XYANGLE_PT_helper(SettingsPanel):
         column.label(text="Hold Still During")
         for key in ("freeze_in_hit_pause", "freeze_in_pause", "freeze_in_super_pause"):
             column.prop(settings, key)
+        layout.prop(settings, "play_own_pauses")
 
 
 class XYANGLE_PT_steering(SettingsPanel):

@@ -13,7 +13,7 @@ from ...mugen.parameters import FIRST_OWN_STATE
 from ..common.operator import Operator, Result, before_operators
 from ..common.properties import EnumProperty, IntProperty, read_values, write_values
 from ..common.registry import Registry
-from ..scene.performer import choose_move
+from ..scene.performer import choose_move, timing_notes
 from ..settings import scene_settings
 from ..settings.effect import NO_MOVE, MoveSettings
 from ..settings.moves import character_moves, follow_retiming, known_move, move_rows
@@ -52,8 +52,17 @@ class MoveOperator(Operator):
             write_values(settings, values)
             settings.more_moves.remove(0)
         elif performance := choose_move(scene, state):
-            ticks = len(performance.character_poses) - 1
-            self.tell(Message("State {move} takes {ticks} ticks.", move=state, ticks=ticks))
+            ticks = len(performance.poses) - 1
+            told = Message("State {move} takes {ticks} ticks.", move=state, ticks=ticks)
+            if paused := [tick for tick, pose in enumerate(performance.poses) if pose.pause]:
+                told = Message(
+                    "{told} To play in its pause, start by Time = {time}.",
+                    told=told,
+                    time=paused[0] - 1,
+                )
+            self.tell(told)
+            for note in timing_notes(character_path(scene), performance.options):
+                self.warn(note)
             if is_zss(move.path):
                 self.warn(Message("It is ZSS, so he plays only its animation, and not its code."))
         follow_retiming()

@@ -148,6 +148,9 @@ _REFERENCE_WIDTHS = {"const240p": 320, "const480p": 640, "const720p": 1280}
 _ESTIMATES: dict[str, InWorld] = {
     **_distances("p2dist", lambda w, _: w.opponent),
     **_distances("p2bodydist", lambda w, _: w.opponent),
+    "p2bodydist x": lambda w, a: (
+        (w.opponent.x - a.x) * a.facing - 2 * w.constant("size.ground.front")
+    ),
     **dict.fromkeys(("frontedgedist", "frontedgebodydist"), partial(_to_edge, 1)),
     **dict.fromkeys(("backedgedist", "backedgebodydist"), partial(_to_edge, -1)),
 }
