@@ -66,6 +66,8 @@ value = 821
 """
 ZSS = """#-------
 # 強パンチ
+#△△△△△△
+# Easy
 [StateDef 400; type: S; # anim: 0;
 \tanim: 300;]
 if animTime = 0 {
@@ -102,7 +104,7 @@ def test_moves_have_their_names_elements_and_throwers(hero):
     assert {n: (m.name, m.elements, m.thrower) for n, m in moves.items() if 300 <= n < 900} == {
         300: ("Light", (0, 2, 5), None),
         310: ("", (), None),
-        400: ("強パンチ", (0, 2, 5), None),
+        400: ("強パンチ / Easy", (0, 2, 5), None),
         410: ("Last", (), None),
         800: ("Throw", (), None),
         820: ("Thrown", (), 800),

@@ -13,12 +13,10 @@ TEXTS: dict[str, str] = {
     "Upward": "上昇速度",
     "Localcoord pixels that it rises on each tick, as a number or a CNS expression. An effect that flies ends once it is off the screen": "1tickごとに上昇する距離（localcoordのピクセル）。数値かCNSの式です。飛ぶエフェクトは画面の外に出ると終了します",
     "Go on without this move. The next export takes the effect's starter out of it": "この技を外します。次の書き出しで、この技からエフェクトの呼び出しが取り除かれます",
-    "Pick a state that starts the effect. The character performs the first one on the timeline, and Export to Character adds a starter to each": "エフェクトを開始するステートを選びます。キャラクターは最初の技をタイムライン上で実演し、「キャラに組み込む」はそれぞれの技に呼び出しを追加します",
     "Animation Element": "アニメ要素",
     "Start the effect as this element of the move's animation begins. It then keeps to that element when you retime the move": "技のアニメのこの要素が始まるときにエフェクトを開始します。技のタイミングを変えても、この要素に合わせ続けます",
     "Add Loop Markers": "ループマーカーを追加",
     "Cut the timeline into a start, a loop and an end. The part between the two markers repeats until End When holds or the move ends": "タイムラインを開始・ループ・終了の3つに分けます。2つのマーカーの間は、終了条件が成立するか技が終わるまで繰り返されます",
-    "Add Move": "技を追加",
     "It is ZSS, so he plays only its animation, and not its code.": "ZSSのステートなので、コードは実行せずアニメだけを再生します。",
     "Start and End": "開始と終了",
     "Start When, End When and loop markers need a helper. Use Own Helper, or clear them.": "開始条件・終了条件・ループマーカーにはヘルパーが必要です。「専用ヘルパー」を使うか、これらを空にしてください。",
@@ -31,4 +29,5 @@ TEXTS: dict[str, str] = {
     "State {thrower} puts the opponent in state {move}, so he would start the effect. Choose the thrower's own state, and set the Anchor to Opponent.": "ステート{move}は、ステート{thrower}が相手に取らせるステートなので、相手がエフェクトを開始してしまいます。投げる側のステートを選び、「基準」を「相手」にしてください。",
     'In "{file}", code follows the ] of StateDef {move}. Start a new line after it.': "「{file}」で、StateDef {move} の ] と同じ行にコードが続いています。] の後で改行してください。",
     '"{file}" has no command {name}. Type its name as it is there, in the same case.': "「{file}」にコマンド {name} がありません。大文字と小文字も含めて、同じ名前を入力してください。",
+    "Pick a state that starts the effect, or with + one more. The character performs the first on the timeline, and Export to Character adds a starter to each": "エフェクトを開始するステートを選びます。+ で技を追加できます。キャラクターは最初の技をタイムライン上で実演し、「キャラに組み込む」はそれぞれの技に呼び出しを追加します",
 }

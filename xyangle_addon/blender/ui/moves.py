@@ -42,10 +42,10 @@ class MoveOperator(Operator):
             rows[self.row].move = state
         elif self.row and rows:
             # Light, medium and hard usually show the same pictures at different speeds.
-            added, element = settings.more_moves.add(), settings.element[2]
-            has_it = 0 < element <= len(move.elements)
-            added.move = state
-            added.start_time = move.elements[element - 1] if has_it else settings.start_time
+            added, first = settings.more_moves.add(), known_move(scene, settings.move)
+            added.move, added.start_time = state, settings.start_time
+            if first and 0 < (element := first.element_at(added.start_time)) <= len(move.elements):
+                added.start_time += move.elements[element - 1] - first.elements[element - 1]
         elif state == NO_MOVE and len(rows) > 1:
             values = read_values(rows[1], MoveSettings)
             choose_move(scene, rows[1].move)
@@ -84,8 +84,8 @@ class XYANGLE_OT_choose_move(MoveOperator):
     bl_idname = "xyangle.choose_move"
     bl_label = "Choose Move"
     bl_description = (
-        "Pick a state that starts the effect. The character performs the first one on the "
-        "timeline, and Export to Character adds a starter to each"
+        "Pick a state that starts the effect, or with + one more. The character performs the first "
+        "on the timeline, and Export to Character adds a starter to each"
     )
     bl_property = "state"
 
@@ -161,18 +161,18 @@ def draw_moves(layout: UILayout, scene: Scene) -> None:
         layout.operator(choose, icon="VIEWZOOM")
         return
     for index, each in enumerate(rows):
-        move, column = known_move(scene, each.move), layout.column(align=True)
-        line, name = column.row(align=True), f"{each.move}  {move.name if move else ''}"
+        move = known_move(scene, each.move)
+        line, name = layout.row(align=True), f"{each.move}  {move.name if move else ''}"
         line.operator(choose, text=name, translate=False, icon="VIEWZOOM").row = index
         line.operator(XYANGLE_OT_set_move.bl_idname, text="", icon="X").row = index
-        line = column.row(align=True)
+        line = layout.row(align=True)
         line.prop(each, "start_time", text=_TIME, translate=False)
         if move and (element := move.element_at(each.start_time)):
             late = each.start_time - move.elements[element - 1]
             text = f"Elem {element}" + f" +{late}" * bool(late)
             pick = XYANGLE_OT_set_start_time.bl_idname
             line.operator(pick, text=text, translate=False, icon="DOWNARROW_HLT").row = index
-    layout.operator(choose, text="Add Move", icon="ADD").row = len(rows)
+    line.operator(choose, text="", icon="ADD").row = len(rows)
 
 
 def draw_start_and_end(layout: UILayout, scene: Scene) -> None:

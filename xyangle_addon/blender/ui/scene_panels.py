@@ -24,11 +24,12 @@ class XYANGLE_PT_scene(Panel):
         if not chosen:
             layout.operator("xyangle.choose_character", icon="FILEBROWSER")
             return
-        row = layout.row(align=True)
+        column = layout.column(align=True)
+        row = column.row(align=True)
         name = file_name(chosen)
         row.operator("xyangle.choose_character", text=name, translate=False, icon="FILEBROWSER")
         row.operator("xyangle.forget_character", text="", icon="X")
-        draw_moves(layout, context.scene)
+        draw_moves(column, context.scene)
 
 
 class XYANGLE_PT_start_and_end(ClosedPanel):

@@ -54,7 +54,7 @@ def moves_of(workspace: Workspace, definition: Definition) -> dict[int, Move]:
                 codes[piece.number] = parts = _CONTROLLER.split(code)
                 action = actions.get(_only_anim(parts))
                 starts = action.starts[: len(action.frames)] if action else ()
-                name = readable(_title(outline, piece), code_page)[:60]
+                name = _title(outline, piece, code_page)[:60]
                 moves[piece.number] = Move(path, name, tuple(starts))
     victims = _victim_states(codes)
     return {number: replace(move, thrower=victims.get(number)) for number, move in moves.items()}
@@ -141,16 +141,23 @@ def _victim_states(codes: dict[int, list[str]]) -> dict[int, int]:
     return found
 
 
-def _title(outline: Outline, state: Piece) -> str:
-    """Returns the first line of the comment above a heading. The rest is usually remarks."""
-    title, below = "", state.start
+def _title(outline: Outline, state: Piece, code_page: str) -> str:
+    """Returns the first line of the comment above a heading, as the rest is usually remarks.
+
+    Where ruled lines divide the comment, any part may be the name, so it has a line from each.
+    """
+    titles, below = [""], state.start
     comments = outline.comments((state.above, state.start))
     for comment in takewhile(lambda each: each.is_alone, reversed(comments)):
-        words = comment.text.strip(BLANKS + ";-=*#/_")
+        words = readable(comment.text, code_page).strip(BLANKS + ";-=*#/_")
         is_apart = len(LINE_END.findall(outline.text, comment.end, below)) > 1
-        is_rule = not words and len(comment.text) > 3
-        if (title and (is_apart or is_rule)) or _DISABLED_CODE.match(words):
+        if (is_apart and any(titles)) or _DISABLED_CODE.match(words):
             break
-        title, below = words or title, comment.start
-    remarks = outline.comments((state.start, line_end(outline.text, state.start)))
-    return title or "".join(remark.text.strip(BLANKS + ";#") for remark in remarks)
+        if any(map(str.isalnum, words)):
+            titles[0] = words
+        elif len(comment.text) > 3:
+            titles.insert(0, "")
+        below = comment.start
+    beside = outline.comments((state.start, line_end(outline.text, state.start)))
+    remark = "".join(readable(each.text, code_page).strip(BLANKS + ";#") for each in beside)
+    return " / ".join(filter(None, titles)) or remark
