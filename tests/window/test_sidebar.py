@@ -34,7 +34,7 @@ TURNING_CARD = """
 """
 COPY_KEYFRAMES_DOWN, COPY_ANGLES_DOWN = 133, 153
 """Pixels from the top of the sidebar to those buttons."""
-EXPORT_DOWN = 705
+EXPORT_DOWN = 731
 """The same for Export to Character, once a move is chosen."""
 SLOW_SCENE = """
     import time
