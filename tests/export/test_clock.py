@@ -17,6 +17,7 @@ from xyangle_addon.mugen.expression.printer import print_expression
 from xyangle_addon.mugen.player.content import make_content
 from xyangle_addon.mugen.player.player import Player
 from xyangle_addon.preview.assets import gather_assets
+from xyangle_addon.preview.playback import play_effect
 
 from ..install.characters import art, effect, picture
 from .playing import player
@@ -115,7 +116,8 @@ def test_each_tick_of_a_looping_effect_shows_the_pictures_of_that_tick(visible, 
         return [sorted(images[assets.image_indices[q.sprite]] for q in t) for t in game.play(count)]
 
     straight = pictures(made, HELPER, 9)
-    order = [*range(first), *[*range(first, stop)] * 20][:when] + [*range(stop, 9)]
+    looping = [*range(first), *[*range(first, stop)] * 20]
+    order = [*looping[:when], *range(stop, 9)]
     cut = with_actions_cut(made, (first, stop))
     options = replace(HELPER, loop_frames=(first, stop), end_when=f"Time = {when}")
     played = pictures(with_held_cels(cut) if held else cut, options, len(order) + 1)
@@ -203,3 +205,9 @@ def test_a_speed_is_read_once_and_the_flight_ends_at_any_edge(facing, speeds, ty
     )
     beyond = (np.abs(np.subtract(places[-2], (640, 360))) - (640, 360)).max() / 4
     assert 38 <= beyond <= 46 and not game.world.helpers(0)
+
+
+def test_the_preview_flies_at_the_speed_of_its_move():
+    options = replace(HELPER, anchor=Anchor.STAGE, speed="ifelse(StateNo = 200, 3, 9)")
+    frames = play_effect(ball(), options).frames
+    assert frames[1].corners[0, 0, 0] - frames[0].corners[0, 0, 0] == pytest.approx(4 * 3)

@@ -1,5 +1,6 @@
 """Playing an effect's exported text, so that the preview shows what ships."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -87,7 +88,9 @@ class PlayableEffect:
         if options.pasted and (fights or options.move is not None):  # As an install would be.
             options = replace(options, state=_ANY_STATE)
         if options.move is not None:
-            options = replace(options, start_time=0)
+            # The character is in no state here, and a speed may ask which it is.
+            speed, up = (_in_state(each, options.move) for each in options.speeds)
+            options = replace(options, start_time=0, speed=speed, speed_up=up)
         if options.next_state is None:  # Nothing is hit here.
             options = replace(options, on_contact=Contact.GO_ON)
         if steerable:
@@ -177,6 +180,11 @@ def play_effect(effect: Effect, options: Options, playback: PlaybackSetup | None
     playback = playback or PlaybackSetup(options.target)
     alone = [PlayableEffect(effect, options, gather_assets(effect, options.first_anim))]
     return clip_of(alone, list(play_together(alone, playback, len(effect.frames))), playback)
+
+
+def _in_state(speed: float | str, state: int) -> float | str:
+    own = r"(?i)\b(?:(?:root|parent)\s*,\s*)?stateno\b"
+    return re.sub(own, str(state), speed) if isinstance(speed, str) else speed
 
 
 def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:

@@ -342,6 +342,13 @@ def test_exporting_again_keeps_to_the_element_of_a_retimed_move(scene, jabs):
     assert scene.xyangle.more_moves[0].start_time == first_tick(jabs, 1110) == 10
 
 
+def test_a_time_that_a_further_move_never_reaches_is_named(scene, jabs):
+    bpy.ops.xyangle.set_move(state=1000, row=2)
+    scene.xyangle.more_moves[1].start_time = 21
+    bpy.ops.xyangle.export_to_character()
+    assert "State 1000 seems to end before Time = 21" in str([*map(str, latest(scene).notes)])
+
+
 def test_a_zss_move_is_performed_by_its_animation(scene, boxer, card):
     (boxer.parent / "more.zss").write_text("[StateDef 1200; type: S;\n anim: 120;]\n")
     boxer.write_bytes(boxer.read_bytes().replace(b"[Files]", b"[Files]\nst7 = more.zss"))

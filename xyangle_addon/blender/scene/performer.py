@@ -68,23 +68,26 @@ def _content(path: Path, move: int, _stamps: object) -> Content:
 
 def timing_notes(definition: Path, options: Options) -> list[Message]:
     """Returns where the game may differ from the timeline. The install judges a broken move."""
-    never = Message(
-        "State {move} seems to end before Time = {time}, so the effect would never start. Start "
-        "it earlier, or choose the state that follows.",
-        move=options.move,
-        time=options.start_time,
-    )
     depends = Message(
         "In state {move} his travel depends on where the opponent is, and the scene shows it as "
         "at the start of a round. Parent what must stay with him to Player Axis.",
         move=options.move,
     )
+    notes: list[Message] = []
     with suppress(UserError):
         if options.move is not None:
             content = _content_of(Character(definition), options)
-            is_late = perform(content, options).start is None
-            return [never] * is_late + [depends] * depends_on_opponent(content, options)
-    return []
+            notes += [depends] * depends_on_opponent(content, options)
+        for move, time in options.moves:
+            never = Message(
+                "State {move} seems to end before Time = {time}, so the effect would never start. "
+                "Start it earlier, or choose the state that follows.",
+                move=move,
+                time=time,
+            )
+            is_late = perform(content, replace(options, move=move, start_time=time)).start is None
+            notes += [never] * is_late
+    return notes
 
 
 def with_own_pauses(scene: Scene, effect: Effect, path: Path | None, options: Options) -> Effect:
