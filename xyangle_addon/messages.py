@@ -18,6 +18,7 @@ FLAGS = {
     "Play Own Pauses": "--play-own-pauses",
     "Rotation Only": "--rotation-only",
     "Sharpness": "--sharpness",
+    "Sprite Budget": "--sprite-budget",
     "Take Out Its Explods": "--take-out-explods",
     "YXY in fvars": "--yxy-fvar",
 }

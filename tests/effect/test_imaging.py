@@ -6,7 +6,6 @@ from PIL import Image
 from scipy.spatial import ConvexHull
 
 from xyangle_addon.effect.imaging.condensing import as_fades, timed
-from xyangle_addon.effect.imaging.layers import added_light, parted
 from xyangle_addon.effect.imaging.masks import coverage, trimmed
 from xyangle_addon.effect.imaging.resizing import resampled
 
@@ -17,31 +16,8 @@ def noise(seed, shape=(24, 36)):
     return np.random.default_rng(seed).integers(0, 256, (*shape, 4), np.uint8)
 
 
-def stacked(*layers, on=(0, 0, 0, 0)):
-    picture = Image.new("RGBA", layers[0].shape[1::-1], on)
-    for layer in layers:
-        picture.alpha_composite(Image.fromarray(layer))
-    return np.asarray(picture)
-
-
 def difference(one, other):
     return np.abs(one.astype(int) - other).max()
-
-
-@pytest.mark.parametrize("is_exact", [True, False])
-def test_the_two_layers_of_a_split_give_the_whole(seed, is_exact):
-    back, front = noise(seed), noise(seed + 100)
-    whole = stacked(back, front if is_exact else noise(seed + 200))
-    for ground in ((0, 0, 0, 255), (255, 255, 255, 255)):
-        assert difference(stacked(*parted(whole, front), on=ground), stacked(whole, on=ground)) <= 3
-
-
-def test_added_light_makes_up_the_picture_over_black(seed):
-    covering = noise(seed)
-    dark = stacked(covering, on=(0, 0, 0, 255)).astype(int)
-    glowing = (dark + noise(seed + 100) // 3).clip(0, 255).astype(np.uint8)
-    light = added_light(covering, glowing)
-    assert difference((dark + light)[..., :3], glowing[..., :3]) <= 2
 
 
 def test_coverage_adds_up_to_the_area(seed):
@@ -69,8 +45,8 @@ def test_reducing_averages_what_shows(seed):
 def test_fades_of_a_picture_share_it(seed):
     shares = np.append(1, np.random.default_rng(seed).uniform(0.2, 0.9, 5))
     pictures = np.array([noise(seed + source) for source in (0, 100) for _ in shares])
-    pictures[..., 3] = pictures[..., 3] * np.tile(shares, 2)[:, None, None]
-    chosen, factors = as_fades(pictures, adding=False)
+    pictures[:] = pictures * np.tile(shares, 2)[:, None, None, None]
+    chosen, factors = as_fades(pictures)
     assert chosen.tolist() == [0] * 6 + [6] * 6
     assert factors == pytest.approx(np.tile(shares, 2), abs=0.01)
 

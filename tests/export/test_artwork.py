@@ -16,7 +16,7 @@ from ..effect.scenes import effect, sprite, turning
 BLOT = np.full((6, 8, 4), (250, 120, 30, 255), np.uint8)
 NOTHING = np.zeros((0, 0, 4), np.uint8)
 CELS = [Cel(BLOT, 1, (3, 2)), Cel(NOTHING, 1), Cel(BLOT, 1, (30, 15)), Cel(BLOT, 1, (3, 2))]
-TRIMMED = Art("blots", (40, 24), (10, 18), cels=CELS, crisp=True)
+TRIMMED = Art("blots", (40, 24), (10, 18), cels=CELS, paletted=True)
 
 
 def untrimmed(cel):
@@ -28,7 +28,7 @@ def untrimmed(cel):
 def test_equal_cels_are_one_sprite_and_an_empty_one_is_none():
     artwork = build(effect(sprite(4, art=TRIMMED)), Options()).artwork
     assert [bitmap.axis for bitmap in artwork.pictures.values()] == [(7, 16), (-20, 3)]
-    assert all(bitmap.crisp for bitmap in artwork.pictures.values())
+    assert all(bitmap.paletted for bitmap in artwork.pictures.values())
     keys = {digest: (1, number) for number, digest in enumerate(artwork.pictures)}
     frames = parse_air("\n".join(artwork.air_lines(keys)))[7000].frames
     assert [frame.key for frame in frames] == [(1, 0), (-1, 0), (1, 1), (1, 0)]

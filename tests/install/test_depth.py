@@ -13,8 +13,8 @@ from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 
 from ..mugen.sff.samples import COLOURS, indices, painted, pcx, sff1
-from ..mugen.sff.test_eight_bit import INSIDE, ball
 from .characters import STATE, change, contents, effect
+from .test_eight_bit import INSIDE, ball
 
 RING = Options(name="ring")
 
@@ -24,7 +24,7 @@ def cut_out(colours):
     pixels = rng.integers(0, 256, (colours, 4), np.uint8)[rng.integers(0, colours, (40, 30))]
     pixels[..., 3] = 255
     pixels[np.triu_indices(30)] = 0
-    return Art("cut-out", (30, 40), (3, 4), cels=[Cel(pixels)], crisp=True)
+    return Art("cut-out", (30, 40), (3, 4), cels=[Cel(pixels)], paletted=True)
 
 
 def shown(hero, done, art):
@@ -34,7 +34,7 @@ def shown(hero, done, art):
 
 
 @pytest.mark.parametrize("colours", [1, 200, 900])
-def test_crisp_art_has_a_palette_and_leaves_with_it(hero, colours):
+def test_paletted_art_has_a_palette_and_leaves_with_it(hero, colours):
     before, art = contents(hero.parent), cut_out(colours)
     is_indexed, pixels = shown(hero, install(effect(art), RING, hero), art)
     assert is_indexed
@@ -47,11 +47,11 @@ def test_crisp_art_has_a_palette_and_leaves_with_it(hero, colours):
 
 def test_the_same_pixels_in_full_colour_do_not_stand_in(hero):
     art = cut_out(5)
-    install(effect(replace(art, crisp=False)), RING, hero)
+    install(effect(replace(art, paletted=False)), RING, hero)
     assert shown(hero, install(effect(art), RING, hero), art)[0]
 
 
-def test_crisp_art_goes_to_a_folder_as_an_indexed_png(tmp_path):
+def test_paletted_art_goes_to_a_folder_as_an_indexed_png(tmp_path):
     art = cut_out(5)
     write_folder(effect(art), RING, tmp_path)
     with Image.open(next(tmp_path.glob("*.png"))) as image:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..export import ranges
 from ..messages import Message, UserError, with_flags
 from ..mugen.engine import TICKS_PER_SECOND, Engine
-from ..progress import finish
+from ..progress import finish, listening
 from . import accept_negative_numbers, number_in, require_blender
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ def add_parser(commands: Any) -> None:
     add("--frame-is-tick", action="store_true", help="ignore the frame rate")
     add("--pixels-per-unit", type=number_in(float, ranges.PIXELS_PER_UNIT), metavar="K")
     add("--character", type=Path, metavar="CHAR.def", help="where to look up anims' sizes and axes")
+    add("--sprite-budget", type=number_in(float, ranges.SPRITE_BUDGET), metavar="MB")
+    add("--no-cache", action="store_true", help="render every picture afresh")
     add("--sharpness", type=number_in(int, ranges.SHARPNESS), metavar="PERCENT", help="of pictures")
     add("--frame-step", type=number_in(int, ranges.FRAME_STEP), metavar="TICKS", help="of pictures")
     add("--eight-bit", action=switch, help="new sprites with 255 colours, as MUGEN 1.0 needs")
@@ -147,10 +149,14 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--convert-sff and --find-free-state are for a character. Use --into.")
     command.open_blend(args.blend)
     written: set[str] = set()
-    with closing(command.chosen_effects(args.effect, args.all)) as effects:
+    with closing(command.chosen_effects(args.effect, args.all)) as effects, listening(_say):
         for _ in effects:
             _export(args, written)
     return 0
+
+
+def _say(message: Message) -> None:
+    print(with_flags(message), file=sys.stderr, flush=True)
 
 
 def _is_given(args: argparse.Namespace, flag: str) -> bool:
@@ -200,6 +206,7 @@ def _with_source(job: "ExportJob", args: argparse.Namespace) -> "ExportJob":
             frames_per_second=TICKS_PER_SECOND if args.frame_is_tick else None,
             pixels_per_unit=args.pixels_per_unit,
             character=args.character,
+            uses_cache=not args.no_cache,
         )
     )
 

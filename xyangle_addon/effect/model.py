@@ -1,10 +1,10 @@
 """An effect, tick by tick, in local pixels and the screen frame (x right, y down, z away)."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,9 +57,11 @@ class Art:
     outline: Floats | None = None
     """(points, 2) from the axis: a convex polygon round all that it shows, clockwise on screen.
     None is its whole rectangle. Pixels that only close a seam may overhang it."""
-    crisp: bool = False
-    """Every pixel is fully opaque or fully clear, and it must be stored with a palette, so that
-    MUGEN does not smooth it. A shaded cut-out needs that: see `Sprite.shade`."""
+    paletted: bool = False
+    """It is stored with a palette, which MUGEN does not smooth. A shaded cut-out needs that: see
+    `Sprite.shade`."""
+    needs_alpha: bool = False
+    """It was made for 8-bit sprites, and would look plainly better with soft transparency."""
 
     def axis_of(self, cel: Cel) -> tuple[int, int]:
         """From the top left of the cel's own pixels."""
@@ -106,9 +108,15 @@ class Sprite:
     """A `sprpriority` for each tick, in place of the one that depth would give."""
     shade: Floats | None = None
     """Per tick, from 0 to 1: multiplies the sRGB colour. MUGEN then also darkens the background
-    under partly covered pixels, so the art should fill its rectangle or be `crisp`."""
+    under partly covered pixels, so the art should fill its rectangle or be a `paletted` cut-out."""
     in_object: Floats | None = None
     """(3, 3): the middle, the right and the down of its rectangle, in its object's own space."""
+
+    def on_ticks(self, ticks: Integers) -> "Sprite":
+        """Returns it with only these ticks."""
+        arrays = (pair for pair in vars(self).items() if isinstance(pair[1], np.ndarray))
+        rows: dict[str, Any] = {name: each[ticks] for name, each in arrays if name != "in_object"}
+        return replace(self, twist="", **rows)
 
     @property
     def pivot(self) -> tuple[float, float, float]:

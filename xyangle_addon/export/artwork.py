@@ -1,14 +1,13 @@
 """An effect's actions and the sprites that they show, and the one printer of their AIR text."""
 
-import hashlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-import numpy as np
-
+from ..effect.encoding.palettes import packed, unpacked
 from ..effect.model import Art, Cel, Clsn
 from ..geometry.arrays import Pixels
+from ..hashing import digest
 from ..mugen.png import Picture
 from ..mugen.printing import plain_text
 from ..mugen.sff.layout import Key
@@ -23,8 +22,8 @@ class Bitmap:
     axis: tuple[int, int]
     digest: str
     """Of the pixels and the axis. Installed characters hold these, so it must not change."""
-    crisp: bool = False
-    """It must be stored with a palette. See `Art.crisp`."""
+    paletted: bool = False
+    """It must be stored with a palette. See `Art.paletted`."""
     indexed: Picture | None = None
     """The same pixels as indices, once it has its palette."""
 
@@ -33,16 +32,13 @@ class Bitmap:
         cls,
         pixels: Pixels,
         axis: tuple[int, int],
-        crisp: bool = False,
+        paletted: bool = False,
         indexed: Picture | None = None,
     ) -> Self:
         # The engines premultiply, so colour under no alpha never shows and would only take room.
-        packed = np.ascontiguousarray(pixels).view(np.uint32) * (pixels[..., 3:] > 0)
-        digest = hashlib.sha256(
-            f"{pixels.shape[1]},{pixels.shape[0]},{axis[0]},{axis[1]};".encode()
-        )
-        digest.update(packed.data)
-        return cls(packed.view(np.uint8), axis, digest.hexdigest()[:16], crisp, indexed)
+        shown = unpacked(packed(pixels))
+        heading = f"{pixels.shape[1]},{pixels.shape[0]},{axis[0]},{axis[1]};".encode()
+        return cls(shown, axis, digest([heading, shown], 16), paletted, indexed)
 
     def as_sprite(self, key: Key) -> NewSprite:
         return NewSprite(key, self.axis, self.indexed or Picture(self.pixels))
@@ -87,8 +83,8 @@ class Artwork:
         if not cel.pixels.size:
             return ActionFrame(None, cel.ticks, cel.clsn)
         # The engines do not rotate an AIR offset, so the trimming goes into the sprite's axis.
-        bitmap = Bitmap.of(cel.pixels, art.axis_of(cel), art.crisp)
-        if bitmap.crisp or bitmap.digest not in self.pictures:
+        bitmap = Bitmap.of(cel.pixels, art.axis_of(cel), art.paletted)
+        if bitmap.paletted or bitmap.digest not in self.pictures:
             self.pictures[bitmap.digest] = bitmap
         return ActionFrame(bitmap.digest, cel.ticks)
 

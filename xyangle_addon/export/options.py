@@ -123,10 +123,12 @@ class Options:
     loop_frames: tuple[float, float] | None = None
     """In place of that: the first frame of a middle that repeats, and the first of the end."""
 
-    sharpness: int = 100
-    """Of generated pictures, in percent of what the screen shows."""
-    frame_step: int = 1
-    """Ticks from one rendered frame to the next."""
+    sharpness: int = 0
+    """Of generated pictures, in percent of what the screen shows. With 0 the export chooses."""
+    frame_step: int = 0
+    """Ticks from one rendered picture to the next. With 0 they are the scene's own frames."""
+    sprite_budget: float = 8
+    """Megabytes of generated sprites, unpacked as the game holds them."""
     eight_bit: bool = False
     """Store every new sprite with a palette, which an SFF 1 always does."""
 

@@ -61,7 +61,6 @@ def runs(flags: Flags) -> list[Flags]:
     return [flags & (numbers == number) for number in range(1, numbers[-1] + 1)]
 
 
-def renewals(flags: Flags, step: int) -> Flags:
-    """Keeps the set flags that start a run, or whose tick is a multiple of `step`."""
-    on_step = np.arange(len(flags)) % step == 0
-    return np.asarray(flags & on_step | run_starts(flags))
+def renewals(flags: Flags, numbers: Integers) -> Flags:
+    """Marks the set ticks that begin a stretch, or on which the number changes."""
+    return np.asarray(flags & (np.diff(numbers, prepend=-1) != 0) | run_starts(flags))

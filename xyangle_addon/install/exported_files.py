@@ -7,11 +7,11 @@ its last line. A CSV has no comments, so its checksum is in a small file beside 
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..hashing import digest
 from ..mugen.paths import reading
 from ..mugen.text import BYTE_ORDER_MARK, MAX_TEXT_BYTES
 from .disk.transaction import Change, commit, stamp
 from .errors import WouldReplace
-from .ownership.marks import short_hash
 from .ownership.workspace import real
 
 _TABLE_HEADER = b"object,tick,frame,"
@@ -57,7 +57,7 @@ def _is_untouched(path: Path, data: bytes) -> bool:
 
 def _checksum_line(data: bytes) -> bytes:
     sign = "#" if data.startswith(b"#") else ";"
-    return f"{sign} XYangle check={short_hash(_normalized(data), 12)}\r\n".encode()
+    return f"{sign} XYangle check={digest([_normalized(data)], 12)}\r\n".encode()
 
 
 def _checksum_file(table: Path) -> Path:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..effect.encoding.storage import SpriteFormat
 from ..effect.model import Effect
 from ..export.options import Format, Options
 from ..messages import Message, UserError
@@ -16,7 +17,7 @@ from .ownership.slots import split_shared_state_file
 from .placing.actions import Actions
 from .placing.chains import refuse_if_started, with_next_state
 from .placing.crowding import crowding_notes
-from .placing.depth import as_stored
+from .placing.depth import as_stored, format_held_by
 from .placing.imported import place_triggers, turn_explods_on
 from .placing.starters import place_starters, take_out_starters
 from .placing.states import place_states, take_out_states, used_states
@@ -69,8 +70,9 @@ def install(
             refuse_if_copy(earlier, name, origin)
         if refusal and not overwrite_edits:
             raise refusal
-        is_sff1 = bool(artwork.pictures) and workspace.sff.version == 1 and not convert_sff
-        stored = as_stored(effect, artwork, eight_bit=options.eight_bit or is_sff1)
+        held = format_held_by(workspace.sff, convert_sff) if artwork.pictures else SpriteFormat.ANY
+        is_sff1 = held is SpriteFormat.EIGHT_BIT
+        stored = as_stored(effect, artwork, SpriteFormat.EIGHT_BIT if options.eight_bit else held)
         effect, artwork = stored.effect, stored.artwork
         used = used_states(workspace, installed)
         state, export = build_states(effect, options, artwork, used, installed.state)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ..effect.encoding.storage import SpriteFormat
 from ..effect.model import Effect
 from ..export.options import Options
 from ..files import writing
@@ -22,6 +23,9 @@ from .placing.chains import with_next_state
 from .placing.depth import as_stored
 from .placing.states import used_states
 from .plan import Installed, build_states, depth_notes, options_for, version_notes
+
+FOR_SPRMAKE = SpriteFormat.OPAQUE_PALETTES
+"""The files may go into an SFF of any 2.x version."""
 
 
 def write_folder(
@@ -46,7 +50,9 @@ def write_folder(
     else:
         given = {art.anim for art in effect.arts if art.anim is not None}
         artwork, group, used = gather_artwork(effect, first, given), free_group(first, ()), {}
-    effect, artwork, suffering = as_stored(effect, artwork, eight_bit=options.eight_bit)
+    effect, artwork, suffering = as_stored(
+        effect, artwork, SpriteFormat.EIGHT_BIT if options.eight_bit else FOR_SPRMAKE
+    )
     state, export = build_states(effect, options, artwork, used)
 
     folder = real(Path(folder))

@@ -1,6 +1,5 @@
 """Listing a character's backups, and putting its files back as they were before a change."""
 
-import hashlib
 import json
 import re
 import shutil
@@ -11,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from ..hashing import digest
 from ..messages import Message, UserError, listed
 from ..mugen.definition import read_definition
 from ..mugen.paths import reading
@@ -161,17 +161,17 @@ def _write_copy(copy: Path, out: BinaryIO) -> None:
 
 
 def _write_runs(folder: Path, entry: dict[str, Any], out: BinaryIO) -> None:
-    digest = hashlib.sha256()
+    def written(shared: BinaryIO, own: BinaryIO) -> Iterator[bytes]:
+        for is_shared, start, length in entry["runs"]:
+            shared.seek(start if is_shared else 0)
+            while chunk := (shared if is_shared else own).read(min(length, _CHUNK_BYTES)):
+                length -= out.write(chunk)
+                yield chunk
+
     with (
         _naming_damage(folder),
         reading(_inside(folder.parent / SHARED_FOLDER, entry["shared"])) as shared,
         reading(_inside(folder, entry["copy"])) as own,
     ):
-        for is_shared, start, length in entry["runs"]:
-            shared.seek(start if is_shared else 0)
-            while chunk := (shared if is_shared else own).read(min(length, _CHUNK_BYTES)):
-                digest.update(chunk)
-                out.write(chunk)
-                length -= len(chunk)
-        if digest.hexdigest() != entry["sha256"]:
+        if digest(written(shared, own), 64) != entry["sha256"]:
             raise ValueError(entry["copy"])

@@ -35,7 +35,7 @@ class Assets:
         self.actions |= parse_air("\n".join(self.artwork.air_lines(keys)))
         for digest, bitmap in pictures.items():
             height, width = bitmap.pixels.shape[:2]
-            self._add(keys[digest], (width, height), bitmap.axis, bitmap.pixels, bitmap.crisp)
+            self._add(keys[digest], (width, height), bitmap.axis, bitmap.pixels, bitmap.paletted)
 
     def add_placeholder(self, anim: int, art: Art) -> None:
         self.actions[anim] = Action(anim, (Frame(_PLACEHOLDER_GROUP, anim),))

@@ -6,12 +6,13 @@ from typing import BinaryIO
 
 import numpy as np
 
+from ..effect.encoding.flipbook import scattered
+from ..effect.encoding.palettes import choose_palette, palette_indices
 from ..geometry.arrays import Pixels
-from ..mugen.colours import Matcher, choose_colours
 from ..mugen.engine import TICKS_PER_SECOND
 from .raster import Screenshot
 
-_UNCHANGED = 255
+_UNCHANGED = 0
 """The transparent index, which leaves 255 colours."""
 _CLEAR, _END, _MAX_CODES = 256, 257, 4096
 _LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
@@ -22,16 +23,16 @@ class GifWriter:
 
     def __init__(self, stream: BinaryIO, samples: Sequence[Screenshot]) -> None:
         self._stream = stream
-        palette = choose_colours(np.concatenate([sample.reshape(-1, 3) for sample in samples]))
-        self._matcher = Matcher(palette)
+        colours = np.concatenate([sample.reshape(-1, 3) for sample in samples])
+        self._palette = choose_palette(_opaque(colours[scattered(len(colours), 1 << 17)]))
         self._shown: Pixels | None = None
         self._ticks = 0
         height, width = samples[0].shape[:2]
         stream.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF7, 0, 0))
-        stream.write(palette.tobytes().ljust(768, b"\0") + _LOOP_FOR_EVER)
+        stream.write(bytes(3) + self._palette[:, :3].tobytes().ljust(765, b"\0") + _LOOP_FOR_EVER)
 
     def add(self, picture: Screenshot, ticks: int) -> None:
-        indices = self._matcher.indices(picture)
+        (indices,) = palette_indices([_opaque(picture)], self._palette)
         changed = np.ones_like(indices, bool) if self._shown is None else indices != self._shown
         self._shown = indices
         rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
@@ -52,6 +53,10 @@ class GifWriter:
 
     def finish(self) -> None:
         self._stream.write(b"\x3b")
+
+
+def _opaque(colours: Screenshot) -> Pixels:
+    return np.insert(colours, 3, 255, axis=-1)
 
 
 def _compress(data: bytes) -> bytes:

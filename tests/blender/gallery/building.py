@@ -98,3 +98,21 @@ def emitter(prototype, count=30, size=0.35, **settings):
         setattr(system, name, value)
     thing.show_instancer_for_render = False
     return thing
+
+
+def compositor(scene, make_node):
+    """Puts the node that `make_node(tree)` gives between the render and the result."""
+    if bpy.app.version >= (5, 0):
+        tree = scene.compositing_node_group = bpy.data.node_groups.new(
+            "Nodes", "CompositorNodeTree"
+        )
+        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+        source, result = tree.nodes.new("CompositorNodeRLayers"), tree.nodes.new("NodeGroupOutput")
+    else:
+        scene.use_nodes = True
+        tree = scene.node_tree
+        source, result = tree.nodes["Render Layers"], tree.nodes["Composite"]
+    node = make_node(tree)
+    tree.links.new(source.outputs["Image"], node.inputs[0])
+    tree.links.new(node.outputs[0], result.inputs[0])
+    return node

@@ -12,6 +12,7 @@ from xyangle_addon.blender.examples.nodes import Material
 from .building import (
     UPRIGHT,
     add,
+    compositor,
     emitter,
     geometry_nodes,
     image,
@@ -42,7 +43,7 @@ def scene(forms, *variants, glows=False):
     return register
 
 
-@scene("L", "bent F", "image L", "object_space L")
+@scene("L", "bent F", "image L", "object_space L", glows=True)
 def slash(variant=""):
     start(20)
     along = np.linspace(0, 1, 25)
@@ -137,7 +138,7 @@ def circle(variant=""):
         bpy.ops.object.convert(target="MESH")
 
 
-@scene("F", "torus F")
+@scene("F", "torus F", glows=True)
 def shockwave(variant=""):
     start(20)
     y, x = np.indices((64, 256))
@@ -156,7 +157,7 @@ def shockwave(variant=""):
     key(wave, "scale", {1: (0.2, 0.2, 1), 20: (2, 2, 1)})
 
 
-@scene("L", "nodes L")
+@scene("F", "nodes F", glows=True)
 def spark(variant=""):
     camera = start().camera
     material = Material()
@@ -329,19 +330,7 @@ def glare():
         "location",
         {1: (1, 0, 1), 4: (1.5, 0, 1)},
     )
-    if bpy.app.version >= (5, 0):
-        tree = scene.compositing_node_group = bpy.data.node_groups.new(
-            "Glare", "CompositorNodeTree"
-        )
-        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
-        source, result = tree.nodes.new("CompositorNodeRLayers"), tree.nodes.new("NodeGroupOutput")
-    else:
-        scene.use_nodes = True
-        tree = scene.node_tree
-        source, result = tree.nodes["Render Layers"], tree.nodes["Composite"]
-    bloom = tree.nodes.new("CompositorNodeGlare")
-    tree.links.new(source.outputs["Image"], bloom.inputs[0])
-    tree.links.new(bloom.outputs[0], result.inputs[0])
+    compositor(scene, lambda tree: tree.nodes.new("CompositorNodeGlare"))
 
 
 @scene("F", "agx F", "lampless F")
@@ -434,7 +423,7 @@ def grease_pencil():
     tumble(bpy.context.object, (0, 0.4, 0))
 
 
-@scene("L")
+@scene("F", glows=True)
 def translucent_prism():
     start()
     tumble(add("cylinder", Material().emit(BLUE, 1, 0.4), vertices=5, radius=0.5, depth=1))
@@ -461,6 +450,6 @@ def example(name):
     bpy.ops.xyangle.add_example(name=name)
 
 
-SCENES["example_slash"] = (partial(example, "slash"), "L", False)
+SCENES["example_slash"] = (partial(example, "slash"), "L", True)
 SCENES["example_fireball"] = (partial(example, "fireball"), "F", True)
 SCENES["example_crystal"] = (partial(example, "crystal"), "L", False)

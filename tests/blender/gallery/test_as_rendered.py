@@ -11,7 +11,7 @@ from xyangle_addon.blender.export.job import read_job
 from xyangle_addon.blender.export.run import finish, sample_steps
 
 from .building import UPRIGHT, add, emitter, geometry_nodes, key, linked, soft_dot, start, sun
-from .comparing import BOUND, blender_render, export, worst_error
+from .comparing import BOUND, export, worst_error
 from .scenes import BLUE, RED
 
 CASES = []
@@ -244,12 +244,19 @@ def workbench():
 
 
 @pytest.mark.parametrize("build", CASES)
-def test_the_game_shows_what_blender_renders(build, tmp_path):
+def test_the_game_shows_what_blender_renders(build):
     start(3)
     build()
     effect, options = export()
-    blender_render(2, tmp_path / "2.png", False, 8)
-    assert worst_error(effect, options, {1: tmp_path / "2.png"}, False) < BOUND
+    assert (
+        worst_error(
+            effect,
+            options,
+            [1],
+            pair=os.environ.get("GALLERY") and f"{os.environ['GALLERY']}/{build.__name__}.png",
+        )
+        < BOUND
+    )
 
 
 def test_an_effect_whose_whole_collection_is_switched_off_is_still_exported():

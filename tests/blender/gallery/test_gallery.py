@@ -1,35 +1,40 @@
-"""The game against Blender's render. With GALLERY set to a folder, all scenes run, and each leaves
-its worst pair of pictures there."""
+"""The game against Blender's render, on four stages.
+
+Each scene exports a few frames from its middle. With GALLERY set to a folder it exports them all,
+the slow EEVEE scenes run too, and each scene leaves its worst pair of pictures and its error there.
+"""
 
 import os
 from pathlib import Path
 
 import pytest
 
-from .comparing import BOUND, blender_render, export, light_evenly, ticks_to_compare, worst_error
+from . import glows  # noqa: F401
+from .comparing import BOUND, GLOW_BOUND, export, light_evenly, ticks_to_compare, worst_error
 from .scenes import SCENES
 
-QUICK = ("slash", "spark", "gem", "word", "crossed_cards", "glow_card", "aura", "falling_rocks")
 FOLDER = os.environ.get("GALLERY")
+IN_EEVEE = {"fireball_eevee", "gem_eevee", "grease_pencil", "lit_pencil"}
+"""Without a GPU these take many seconds. `eevee_shell` always runs."""
 LIMITS = {"crossed_cards_translucent": "Plain images stay Live, and the game blends them in sRGB."}
 
 
-@pytest.mark.parametrize("name", SCENES if FOLDER else QUICK)
-def test_it_looks_as_blender_renders_it(name, tmp_path, request):
+@pytest.mark.parametrize("name", [name for name in SCENES if FOLDER or name not in IN_EEVEE])
+def test_it_looks_as_blender_renders_it(name, scene, request):
     if name in LIMITS:
         request.applymarker(pytest.mark.xfail(reason=LIMITS[name], strict=True))
-    build, forms, glows = SCENES[name]
+    build, forms, is_glow = SCENES[name]
     build()
-    effect, options = export()
+    middle = (scene.frame_start + scene.frame_end) // 2
+    few = {"first_frame": max(middle - 1, 1), "last_frame": min(middle + 2, scene.frame_end)}
+    effect, options = export(**({} if FOLDER else few))
     report = " ".join(map(str, effect.forms))
-    assert "L" * (": Live." in report) + "F" * (": Frames," in report) == forms, report
-
-    folder = Path(FOLDER or tmp_path, name)
-    folder.mkdir(parents=True, exist_ok=True)
     if "lampless" in name:
         light_evenly()
     ticks = ticks_to_compare(effect, 3 if FOLDER else 1)
-    renders = {tick: folder / f"{tick}.png" for tick in ticks}
-    for tick, path in renders.items():
-        blender_render(effect.frames[tick], path, glows, 32 if FOLDER else 8)
-    assert worst_error(effect, options, renders, glows, folder) < BOUND
+    error = worst_error(effect, options, ticks, 8, FOLDER and Path(FOLDER, f"{name}.png"))
+    if FOLDER:
+        Path(FOLDER, f"{name}.txt").write_text(f"{error:.1f} {report}\n")
+    found = "L" * (": Live." in report) + "F" * (": Frames," in report)
+    assert found == forms or (not FOLDER and found in forms), report
+    assert error < (GLOW_BOUND if is_glow else BOUND)

@@ -88,7 +88,7 @@ def test_principled_alpha_times_object_alpha():
     nodes = Nodes()
     fade(nodes.principled.inputs["Alpha"])
     nodes.plane.color[3] = 0.5
-    assert_allclose(only(nodes.plane).opacity, FADE / 2, atol=1e-6)
+    assert_allclose(as_code(nodes.plane).sprites[0].opacity, FADE / 2, atol=1e-6)
 
 
 def test_image_alpha_times_a_value_through_a_reroute():

@@ -8,6 +8,7 @@ from xyangle_addon.japanese import all_texts
 from ...test_japanese import needs_japanese
 
 CHANGE_NO_DATA = {
+    "clear_cache",
     *(
         "ask",
         "copy",

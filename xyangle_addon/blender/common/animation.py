@@ -4,28 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
-from zlib import crc32
 
-import bpy
 import numpy as np
 
 from ...geometry.arrays import Floats
-
-
-def curves_in(user: Any) -> Any:
-    """The collection of F-curves that an AnimData or an NLA strip plays. Empty if it has none."""
-    action = user and user.action
-    if not action:
-        return []
-    if bpy.app.version < (4, 4):
-        return action.fcurves
-    strips = (strip for layer in action.layers for strip in layer.strips if user.action_slot)
-    bags = (strip.channelbag(user.action_slot) for strip in strips)
-    return next((bag.fcurves for bag in bags if bag), [])
+from ...hashing import digest
+from .compat import curves_in
 
 
 def keyed_curves(block: Any) -> Iterator[Any]:
-    """The F-curves of a data-block's action and NLA strips."""
+    """Yields the F-curves of a data-block's action and NLA strips."""
     animation = getattr(block, "animation_data", None)
     if animation is None:
         return
@@ -53,21 +41,20 @@ class Watches:
         self._moving: list[tuple[Floats, Callable[[], float]]] = []
 
     def add(self, read: Callable[[], float], owner: Any) -> Floats:
-        """An array that fills as the ticks are recorded. `owner` is the struct being read."""
+        """Returns an array that fills as the ticks are recorded. `owner` is what is read."""
         if getattr(owner.id_data, "animation_data", None) is None:
             return np.broadcast_to(np.float32(read()), self.ticks)
         values = np.full(self.ticks, read(), np.float32)
         self._moving.append((values, read))
         return values
 
-    def add_all(self, block: Any) -> list[Floats]:
-        """One for each of its keyed or driven numbers."""
+    def add_all(self, block: Any, but: tuple[str, ...] = ()) -> list[Floats]:
+        """Watches each of a block's keyed or driven numbers, `but` for paths that start so."""
         found = []
         for curve in (*keyed_curves(block), *driven_curves(block)):
+            read = partial(_number, block, curve.data_path, curve.array_index)
             with suppress(ValueError, TypeError, IndexError):  # Keys may outlive their node.
-                found.append(
-                    self.add(partial(_number, block, curve.data_path, curve.array_index), block)
-                )
+                found += [] if curve.data_path.startswith(but) else [self.add(read, block)]
         return found
 
     def record(self, tick: int) -> None:
@@ -102,7 +89,7 @@ class UnkeyedEdits:
 def _number(block: Any, path: str, index: int) -> float:
     value = _value(block, path)
     if isinstance(value, str):  # An enum.
-        return crc32(value.encode()) % 2**24
+        return int(digest([value], 6), 16)
     return float(value[index] if isinstance(value, tuple) else value)
 
 

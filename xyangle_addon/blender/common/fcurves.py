@@ -7,7 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...geometry.keys import linear_keys, step_keys
-from .animation import curves_in
+from .compat import curves_in
 
 _CONSTANT, _LINEAR = 0, 1
 

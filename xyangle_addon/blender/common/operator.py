@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Context, Event
 
 from ...messages import Message, UserError, fault_message
-from ...progress import Steps
+from ...progress import Steps, listening
 from .faults import checkpoint
 from .registry import Registry
 from .translation import translated, translated_report
@@ -108,6 +108,7 @@ class LongOperator(Operator):
         self.prepare(context)
         self._steps = self.steps(context)
         self._done = 0.0
+        self._news: list[Message] = []
         result = self.attempt(lambda: self._work(QUIET_SECONDS))
         if "RUNNING_MODAL" in result:
             self._go_modal(context)
@@ -149,20 +150,22 @@ class LongOperator(Operator):
 
     def _work(self, seconds: float) -> Result:
         deadline = time.monotonic() + seconds
-        for done in self._steps:
-            self._done = done
-            if time.monotonic() > deadline:
-                return {"RUNNING_MODAL"}
+        with listening(self._news.append):
+            for done in self._steps:
+                self._done = done
+                if time.monotonic() > deadline:
+                    return {"RUNNING_MODAL"}
         return {"FINISHED"}
 
     def _show_progress(self, context: Context) -> None:
-        done = self._done
+        done, news = self._done, "".join(map(translated, self._news[-1:]))
         text = translated(Message("{percent}%  (Esc to cancel)", percent=round(100 * done)))
 
         def draw(header: bpy.types.Header, _context: Context) -> None:
             row = header.layout.row()
             row.ui_units_x = 20
             row.progress(factor=done, text=text, translate=False)
+            header.layout.label(text=news, translate=False)
 
         context.workspace.status_text_set(draw)
 

@@ -19,6 +19,7 @@ from ...export.options import Options
 from ...geometry.arrays import Floats
 from ...geometry.euler import Angles
 from ...importing.performance import Performance
+from ...install.placing.depth import sprite_format_of
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
@@ -54,17 +55,24 @@ def _sample_companions(context: Any, job: ExportJob, known: Samples) -> Steps[Sa
             try:
                 with active_effect(scene, index):
                     other = read_job(context).with_source(hurried=job.source.hurried)
-                    effect, options = (yield from sample_steps(context, other)), other.options
+                    effect, options = (yield from _sample(context, other)), other.options
             except UserError:  # It says why when it is the active one.
                 continue
         found[name] = effect, replace(options, move=move, start_time=times[move])
     return found
 
 
+def _sample(context: bpy.types.Context, job: ExportJob) -> Steps[Effect]:
+    """Returns the effect with the sprites that the chosen character would get."""
+    if character := job.source.character:
+        job = job.with_source(sprite_format=sprite_format_of(character))
+    return sample_steps(context, job)
+
+
 def new_view(context: bpy.types.Context, job: ExportJob, known: Samples) -> Steps["EngineView"]:
     """Samples the active effect last, so that the character is left performing for it."""
     companions = yield from part(_sample_companions(context, job, known), 0, 0.3)
-    effect = yield from part(sample_steps(context, job), 0.3, 1)
+    effect = yield from part(_sample(context, job), 0.3, 1)
     return EngineView(context, job, effect, companions)
 
 

@@ -11,8 +11,8 @@ from ..common.animation import animated_paths
 from ..common.faults import guarded
 from ..common.registry import Registry
 from ..common.temporary import is_sampling
+from ..export.read.conditions import film_exposure, view_tones
 from ..export.read.dependencies import Dependencies
-from ..export.read.materials.tones import film_exposure, view_tones
 from ..export.read.source import ObjectOrBone, object_of
 from ..settings import scene_settings
 from ..settings.options import read_options

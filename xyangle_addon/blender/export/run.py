@@ -4,12 +4,15 @@ Each function is a generator that yields how much is done, from 0 to 1, and retu
 Closing it cancels the work and puts the scene back. Files are written last, in one step.
 """
 
+from contextlib import ExitStack
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import bpy
 
-from ...effect.boxes import box_action
+from ...effect.encoding.encoder import MEGABYTE, Encoder
+from ...effect.encoding.storage import SpriteFormat
 from ...effect.holding import with_actions_cut, with_held_cels
 from ...effect.model import Effect
 from ...export.anchors import anchor_path, measured_from
@@ -17,48 +20,76 @@ from ...export.build import Export, build
 from ...export.options import Format
 from ...install.exported_files import write_export
 from ...install.installer import install, installed_anims
+from ...install.placing.depth import sprite_format_of
 from ...install.plan import Installed
 from ...messages import Message, UserError
 from ...progress import Steps, part
 from ...progress import finish as finish
 from ..scene import performer
-from .forms.sample import sample
+from .decide.forms import LiveTrial, decide
+from .decide.groups import groups_of
+from .decide.report import described
+from .frames.rendering import render_frames
 from .job import ExportJob
-from .read.boxes import is_box, is_drawn, sample_boxes
+from .live.making import LiveObjects
+from .mode import Mode
+from .read.boxes import is_box, is_drawn
+from .read.reading import read_scene
+from .render.studio import Studio
 
 _SAMPLING_SHARE = 0.8
-_BOXES_SHARE = 0.1
 _OTHER_FILES = {".act", ".air", ".blend", ".cmd", ".def", ".png", ".sff", ".snd"}
-
-
-def format_of(path: Path) -> Format | None:
-    return Format.__members__.get(path.suffix[1:].upper())
 
 
 def sample_steps(
     context: bpy.types.Context, job: ExportJob, with_pictures: bool = True
 ) -> Steps[Effect]:
-    """With its boxes, and measured from its anchor."""
+    """Returns the scene as an Effect. These are the stages, and nothing goes back up."""
     source, options, scene = job.source, job.options, context.scene
-    if options.format is Format.CSV or options.for_own_explod:
-        return (yield from sample(context, source, options, with_pictures))
     assert scene is not None
-    performer.before_export(scene)
-    boxes, drawn = list(filter(is_box, source.things)), tuple(filter(is_drawn, source.things))
-    if not drawn:
+    mode = Mode.of(options, with_pictures)
+    paints = with_pictures and mode is not Mode.ANGLES
+    is_angles_only = mode is Mode.ANGLES or options.for_own_explod
+    boxes = [] if is_angles_only else list(filter(is_box, source.things))
+    if not is_angles_only:
+        performer.before_export(scene)
+        source = replace(source, things=tuple(filter(is_drawn, source.things)))
+    if not source.things:
         raise UserError("The effect has only boxes. Add a sprite, or turn on Drawn for a box.")
-    share = 1 - _BOXES_SHARE * bool(boxes)
-    steps = sample(context, replace(source, things=drawn), options, with_pictures)
-    effect = yield from part(steps, 0, share)
+    sprite_format = SpriteFormat.EIGHT_BIT if options.eight_bit else source.sprite_format
+    budget, read = options.sprite_budget * MEGABYTE, 0.15 if paints else 0.9
+    encoder, rendered = Encoder(sprite_format, options.loop, budget, bool(options.sharpness)), {}
+
+    with ExitStack() as afterwards:
+        reading = yield from part(
+            read_scene(context, source, options, mode, boxes, afterwards), 0, read
+        )
+        forms, live = decide(reading, LiveTrial()), LiveObjects(reading)
+        forms = decide(reading, (yield from part(live.place(forms.live), read, read + 0.05)), forms)
+        if paints:
+            studio, painted = Studio(reading), 0.3 if forms.frames else 0.6
+            trial = yield from part(live.paint(forms.live, studio, encoder), 0.2, painted)
+            forms = decide(reading, trial, forms)
+            groups, books = groups_of(reading, list(forms.frames)), live.flipbooks(forms.live)
+            rendered = yield from part(render_frames(studio, groups, encoder, books), painted, 0.95)
+
+    encoded = encoder.encode([*live.flipbooks(forms.live), *chain(*rendered.values())])
+    sprites = live.finished(forms.live, encoded)
+    for group, its in rendered.items():
+        shared = [sprite for book in its for sprite in encoded[book]]
+        sprites |= dict.fromkeys(group.objects, shared)
+    effect = described(reading, forms, sprites, live.trial, live.notes(forms.live), encoder)
+    if is_angles_only:
+        return effect
     path = anchor_path(options, performer.travel(scene, effect.frames))
-    if boxes:
-        outlines = sample_boxes(context, boxes, effect, source.pixels_per_unit, path)
-        ticks = yield from part(outlines, share, 1)
-        effect = replace(effect, boxes=box_action(ticks, options.screen.local_width))
-    effect = measured_from(effect, path)
+    effect = measured_from(replace(effect, boxes=reading.boxes.action(effect.sprites, path)), path)
     effect = performer.with_own_pauses(scene, effect, source.character, options)
     effect = with_actions_cut(effect, at) if (at := options.loop_ticks(effect.frames)) else effect
     return with_held_cels(effect) if options.freeze_in_hit_pause and with_pictures else effect
+
+
+def format_of(path: Path) -> Format | None:
+    return Format.__members__.get(path.suffix[1:].upper())
 
 
 def export_steps(
@@ -86,12 +117,22 @@ def export_steps(
     return export
 
 
-def character_steps(context: bpy.types.Context, job: ExportJob, definition: Path) -> Steps[Effect]:
-    """The effect for this character. Sprites taken from another one are added as pictures."""
-    replaced = frozenset(installed_anims(definition, job.options.name, job.origin))
-    return (
-        yield from sample_steps(context, job.with_source(character=definition, replaced=replaced))
+def character_steps(
+    context: bpy.types.Context,
+    job: ExportJob,
+    definition: Path,
+    sprite_format: SpriteFormat | None = None,
+) -> Steps[Effect]:
+    """Returns the effect for this character, by default with the sprites that its SFF can hold.
+
+    Sprites that were taken from another character are added as pictures.
+    """
+    job = job.with_source(
+        character=definition,
+        replaced=frozenset(installed_anims(definition, job.options.name, job.origin)),
+        sprite_format=sprite_format or sprite_format_of(definition),
     )
+    return (yield from sample_steps(context, job))
 
 
 def install_steps(
@@ -103,7 +144,8 @@ def install_steps(
     convert_sff: bool = False,
     take_out_explods: bool = False,
 ) -> Steps[Installed]:
-    effect = yield from part(character_steps(context, job, definition), 0, _SAMPLING_SHARE)
+    steps = character_steps(context, job, definition, sprite_format_of(definition, convert_sff))
+    effect = yield from part(steps, 0, _SAMPLING_SHARE)
     return install(
         replace(effect, notes=[*effect.notes, *performer.timing_notes(definition, job.options)]),
         job.options,

@@ -12,7 +12,7 @@ from ...geometry.nearest import nearest_angles
 from ...geometry.tracks import track_angles
 from ...messages import Message, UserError
 from ...mugen.engine import TICKS_PER_SECOND
-from ..common.animation import curves_in
+from ..common.compat import curves_in
 from ..common.fcurves import curves_of, full_path, key_track, work_on_copy
 from ..export.read.source import ObjectOrBone, object_of
 from . import drivers, turning

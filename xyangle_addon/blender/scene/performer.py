@@ -20,10 +20,10 @@ from ...effect.model import Effect
 from ...export.anchors import opponent_distance
 from ...export.options import Anchor, Options
 from ...geometry.arrays import Floats
+from ...hashing import digest
 from ...importing.performance import Performance, depends_on_opponent, perform
 from ...importing.sources import state_content
 from ...install.disk.transaction import stamp
-from ...install.ownership.marks import short_hash
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
@@ -122,11 +122,11 @@ def keep_in_step(scene: Scene, afresh: bool = False) -> Performance | None:
         performance = performance_of(character, options)
         poses = [performance.poses[tick] for tick in performance.timeline()]
         shown = [(s.x, s.y, s.quad and (s.quad.sprite, s.quad.pose)) for s in poses]
-        digest = short_hash(repr((wanted, performance.first, shown)).encode(), 16)
+        checksum = digest([(wanted, performance.first, shown)], 16)
         axis[_PAUSES] = json.dumps(performance.own_pauses)
-        if axis.get(_KEYED_AS) != digest:
+        if axis.get(_KEYED_AS) != checksum:
             _key(scene, character, poses, performance.first)
-            axis[_KEYED_AS] = digest
+            axis[_KEYED_AS] = checksum
     elif axis.pop(_KEYED_AS, None):
         _keep_planes(scene, set())
         bpy.data.batch_remove(guides.find_all(scene, MOVE))

@@ -205,10 +205,20 @@ class EffectSettings(MoveSettings):
         options=NotInPresets(),
     )
 
+    sprite_budget: float = FloatProperty(
+        name="Sprite Budget",
+        description="The megabytes that the effect's generated sprites may take in the game. To "
+        "keep to it, the export gives up what shows least",
+        default=_DEFAULT.sprite_budget,
+        **ranges.SPRITE_BUDGET,
+        step=100,
+        precision=1,
+        options=NOT_KEYED,
+    )
     sharpness: int = IntProperty(
         name="Sharpness",
         description="Of the pictures that the export makes. At 100% they are as sharp as the Game "
-        "Size shows them. Half of that takes a quarter of the memory",
+        "Size shows them. At 0 each gets as few pixels and colours as look the same",
         default=_DEFAULT.sharpness,
         **ranges.SHARPNESS,
         subtype="PERCENTAGE",
@@ -216,7 +226,8 @@ class EffectSettings(MoveSettings):
     )
     frame_step: int = IntProperty(
         name="Frame Step",
-        description="Render a new picture only every this many ticks. Movement stays smooth",
+        description="Render a new picture every this many ticks, or at 0 on the scene's own "
+        "frames. Movement stays smooth",
         default=_DEFAULT.frame_step,
         **ranges.FRAME_STEP,
         options=NOT_KEYED,

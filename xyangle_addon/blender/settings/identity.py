@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ...install.ownership.marks import short_hash
+from ...hashing import digest
 from ..common.faults import guarded
 from ..common.registry import Registry
 from .effect import EffectSettings
@@ -37,7 +37,7 @@ def _place(settings: Any, path: str | None = None) -> str:
         path = bpy.path.abspath(scene.library.filepath)
     path = bpy.data.filepath if path is None else path
     file = os.path.normcase(os.path.realpath(path)) if path else ""
-    return short_hash(ascii((file, scene.name)).encode(), 12)
+    return digest([ascii((file, scene.name)).encode()], 12)
 
 
 @guarded

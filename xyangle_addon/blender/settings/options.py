@@ -44,6 +44,7 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         start_time=settings.start_time,
         loop=settings.loop and not loop_frames,
         loop_frames=loop_frames,
+        sprite_budget=as_typed(settings.sprite_budget),
         sharpness=settings.sharpness,
         frame_step=settings.frame_step,
         eight_bit=settings.eight_bit,

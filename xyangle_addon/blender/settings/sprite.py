@@ -60,7 +60,7 @@ class SpriteSettings(bpy.types.PropertyGroup):
         items=[
             ("AUTO", "Automatic", "Live if that looks as Blender renders it, or else Frames", 0),
             ("LIVE", "Live", "The engine turns its flat faces, with an Explod for each", 1),
-            ("FRAMES", "Frames", "Blender renders it on each tick, and one Explod plays that", 2),
+            ("FRAMES", "Frames", "Blender renders it on each frame, and one Explod plays that", 2),
         ],
         options=NOT_KEYED,
     )

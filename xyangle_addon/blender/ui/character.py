@@ -8,7 +8,7 @@ from bpy.types import Context, Event
 
 from ...install.errors import IsCopy
 from ...install.installer import installed_id, remove
-from ...install.loose import write_folder
+from ...install.loose import FOR_SPRMAKE, write_folder
 from ...install.plan import Installed
 from ...install.restore import backups_of, restore
 from ...install.trial.launch import Trial, try_it
@@ -223,9 +223,9 @@ class XYANGLE_OT_export_folder(AskingOperator):
         path: Path | None = None
         if scene_settings(context.scene).character:
             path = character_path(context.scene)
-            effect = yield from character_steps(context, job, path)
+            effect = yield from character_steps(context, job, path, FOR_SPRMAKE)
         else:
-            effect = yield from sample_steps(context, job)
+            effect = yield from sample_steps(context, job.with_source(sprite_format=FOR_SPRMAKE))
         written = write_folder(effect, job.options, folder, path, overwrite=self.overwrite)
         self.conclude(context, install_outcome(written))
 

@@ -5,12 +5,26 @@ from typing import cast
 import bpy
 from bpy.types import Context
 
+from ...messages import Message
+from ..common.operator import Operator
 from ..common.properties import StringProperty
 from ..common.registry import Registry
+from ..export.render.cache import clear_cache
 
 _PACKAGE = __name__.rsplit(".", 3)[0]
 ADDON = _PACKAGE.rpartition(".")[0] or _PACKAGE
 """Installed as an extension, our package lies inside the one that Blender knows."""
+
+
+class XYANGLE_OT_clear_cache(Operator):
+    bl_idname = "xyangle.clear_cache"
+    bl_label = "Clear Cache"
+    bl_description = "Delete the pictures that were kept from earlier exports"
+    bl_options = set()
+
+    def run(self, context: Context) -> None:
+        clear_cache()
+        self.tell(Message("The next export renders every picture afresh."))
 
 
 class Preferences(bpy.types.AddonPreferences):
@@ -24,6 +38,7 @@ class Preferences(bpy.types.AddonPreferences):
 
     def draw(self, context: Context) -> None:
         self.layout.prop(self, "engine_path")
+        self.layout.operator(XYANGLE_OT_clear_cache.bl_idname)
         self.layout.label(text="XYangle is a tab in the 3D Viewport's sidebar (press N).")
 
 
@@ -32,4 +47,4 @@ def preferences(context: Context) -> Preferences:
 
 
 def register(registry: Registry) -> None:
-    registry.add_classes(Preferences)
+    registry.add_classes(XYANGLE_OT_clear_cache, Preferences)

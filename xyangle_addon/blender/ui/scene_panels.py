@@ -57,6 +57,7 @@ class XYANGLE_PT_screen(ClosedPanel):
         column.prop(settings, "localcoord")
         column.prop(settings, "pixels_per_unit")
         column = layout.column(align=True)
+        column.prop(settings, "sprite_budget")
         column.prop(settings, "sharpness")
         column.prop(settings, "frame_step")
         layout.prop(settings, "eight_bit")

@@ -1,5 +1,6 @@
 """Set Up Scene, and choosing the character."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -60,7 +61,8 @@ class XYANGLE_OT_set_up_scene(Operator):
         scene.render.fps, scene.render.fps_base = TICKS_PER_SECOND, 1
         scene.sync_mode = "FRAME_DROP"
         # The other transforms dull a sprite's colours.
-        scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
+        with suppress(TypeError):  # A colour configuration may have no such view.
+            scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
         guides.set_up(scene)
         if context.area and context.area.type == "VIEW_3D":
             _look_through_camera(context.area, scene)

@@ -1,10 +1,9 @@
 """Handing code over inside Blender. Its lines end in LF there: Blender adds the CR on Windows."""
 
-import hashlib
-
 import bpy
 from bpy.types import Context
 
+from ...hashing import digest
 from ...messages import Message
 
 WRITTEN = "xyangle_written"
@@ -32,4 +31,4 @@ def to_text_block(context: Context, name: str, code: str) -> Message:
 
 
 def _stamp(name: str, block: bpy.types.Text) -> str:
-    return f"{name} {hashlib.sha256(block.as_string().encode(errors='replace')).hexdigest()}"
+    return f"{name} {digest([block.as_string().encode(errors='replace')], 64)}"

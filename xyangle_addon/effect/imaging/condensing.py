@@ -1,12 +1,10 @@
-"""Many pictures as few, each of which the engine fades or darkens."""
+"""Replaces many pictures by a few, each of which the engine fades or darkens."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ...geometry.arrays import Floats, Integers, Pixels
-from ..model import Cel
-from .resizing import premultiplied
 
 _SAME = 3.0
 """Of 255: the mean error at which one picture may stand for another."""
@@ -22,11 +20,11 @@ class Condensed(NamedTuple):
     """From 0 to 1."""
 
 
-def as_fades(pictures: Pixels, adding: bool) -> Condensed:
-    """`pictures` is (n, height, width, 4). The strongest are kept first."""
+def as_fades(pictures: Pixels) -> Condensed:
+    """Finds the premultiplied pictures (n, height, width, 4) that are fades of stronger ones."""
     flat = pictures.reshape(len(pictures), -1, 4)
-    spots = np.flatnonzero(flat[..., 3].any(axis=0))
-    values = premultiplied(flat[:, spots[:: len(spots) // _SPOTS + 1]])[..., : 3 if adding else 4]
+    spots = np.flatnonzero(flat.any(axis=(0, 2)))
+    values = flat[:, spots[:: len(spots) // _SPOTS + 1]].astype(np.float32)
     vectors = values.reshape(len(values), -1)
     power = (vectors * vectors).sum(axis=1)
     chosen, factors = np.zeros(len(values), int), np.zeros(len(values), np.float32)
@@ -47,7 +45,7 @@ def as_fades(pictures: Pixels, adding: bool) -> Condensed:
 
 
 def hues(colours: Floats) -> Floats:
-    """The fewest colours (k, 3), at full brightness, of which these (n, 3) are nearly shades."""
+    """Returns the fewest bright colours (k, 3) of which these (n, 3) are nearly shades."""
     by_brightness = colours[np.argsort(colours.sum(axis=1), kind="stable")] + 1e-3
     for count in range(1, _MOST_HUES + 1):
         groups = np.array_split(by_brightness, count)
@@ -69,27 +67,9 @@ def as_shades(colours: Floats, palette: Floats) -> Condensed:
 
 
 def timed(numbers: Integers, repeats: bool) -> tuple[tuple[int, int], ...]:
-    """A picture's number for each tick, as the number and ticks of each frame of an action."""
+    """Turns a picture's number on each tick into the number and ticks of an action's frames."""
     starts = np.flatnonzero(np.diff(numbers, prepend=numbers[0] - 1))
     ticks = np.diff(starts, append=len(numbers))
     if not repeats or len(starts) == 1:
         ticks[-1] = -1
     return tuple(zip(numbers[starts].tolist(), ticks.tolist(), strict=True))
-
-
-def look_alike(one: Cel, other: Cel) -> bool:
-    """Whether they differ by no more than a render's noise."""
-    if not (one.pixels.size and other.pixels.size):
-        return one.pixels.size == other.pixels.size
-    lows = np.array([one.offset, other.offset])
-    highs = lows + [cel.pixels.shape[1::-1] for cel in (one, other)]
-    if max(np.ptp(lows, axis=0).max(), np.ptp(highs, axis=0).max()) > 1:
-        return False
-    both = np.zeros((2, *(highs.max(axis=0) - lows.min(axis=0))[::-1], 4), np.uint8)
-    for canvas, cel, (x, y) in zip(both, (one, other), lows - lows.min(axis=0), strict=True):
-        canvas[y : y + cel.pixels.shape[0], x : x + cel.pixels.shape[1]] = cel.pixels
-    step = 1 + max(both.shape) // 128
-    first, second = premultiplied(both[:, ::step, ::step])
-    shown = (np.maximum(first[..., 3], second[..., 3]) > 0).sum()
-    error = np.abs(first - second).max(axis=2)
-    return bool(error.sum() <= _SAME / 2 * shown and error.max() < 128)

@@ -10,8 +10,8 @@ _BLEED_STEPS = 3
 
 
 def coverage(edges: Floats, size: tuple[int, int]) -> Floats:
-    """How much of each pixel lies inside. `edges` (n, 2, 2) are in pixels, and go round every
-    piece the same way, so that pieces may touch or overlap."""
+    """Returns how much of each pixel lies inside. `edges` (n, 2, 2) are in pixels, and go round
+    every piece the same way, so that pieces may touch or overlap."""
     width, height = size
     rows = height * _ROWS_PER_PIXEL
     x, y = edges[..., 0].astype(np.float64), edges[..., 1] * np.float64(_ROWS_PER_PIXEL) - 0.5
@@ -31,16 +31,16 @@ def coverage(edges: Floats, size: tuple[int, int]) -> Floats:
 
 
 def overlapping(covered: Floats, smoothed: bool) -> Flags:
-    """Opaque faces that keep all these pixels leave no seam. Where the engine smooths a sprite,
-    its last pixel is half clear, so it takes one more."""
+    """Returns the pixels that an opaque face must keep to leave no seam. Where the engine smooths
+    a sprite, its last pixel is half clear, so it takes one more."""
     inside = np.pad((covered >= 0.5) & smoothed, 1)
     beside = inside[2:, 1:-1] | inside[:-2, 1:-1] | inside[1:-1, 2:] | inside[1:-1, :-2]
     return np.asarray((covered > _TOUCHED) | beside)
 
 
 def masked(pixels: Pixels, mask: Floats | Flags) -> Pixels:
-    """`pixels` may be a single one, to fill the mask with."""
-    result = np.broadcast_to(pixels, (*mask.shape, 4)).copy()
+    """Multiplies the alpha of straight pixels by the mask."""
+    result = pixels.copy()
     result[..., 3] = result[..., 3] * mask.astype(np.float32) + 0.5
     return result
 
@@ -60,10 +60,13 @@ def bled(pixels: Pixels, known: Flags) -> Pixels:
     return pixels
 
 
-def trimmed(pixels: Pixels) -> tuple[Pixels, tuple[int, int]]:
-    """What shows, and the offset of its top left corner. One clear pixel stays round it where
-    there was one, as the engines filter toward it."""
-    shown = pixels[..., 3] > 0
+def trimmed(pixels: Pixels, glows: bool = False) -> tuple[Pixels, tuple[int, int]]:
+    """Returns the part that shows, and the offset of its top left corner. One clear pixel stays
+    round it where there was one, as the engines filter toward it. In a premultiplied picture that
+    `glows`, a pixel may show without alpha."""
+    shown = (
+        np.ascontiguousarray(pixels).view(np.uint32)[..., 0] > 0 if glows else pixels[..., 3] > 0
+    )
     rows, columns = (np.flatnonzero(shown.any(axis=axis)) for axis in (1, 0))
     if not len(rows):
         return pixels[:0, :0], (0, 0)

@@ -4,7 +4,6 @@ Each change gets a folder with a manifest, which names the files that it replace
 A replaced file is copied whole, but a large SFF is stored as its difference from a shared copy.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ...files import replacing, write_file, writing
+from ...hashing import digest
 from ...mugen.paths import reading
 from .delta import Run, runs_of
 
@@ -90,8 +90,8 @@ class Backup:
                 runs = [Run(True, 0, len(data))]
             with replacing(delta) as out:
                 out.writelines(data[r.start : r.start + r.length] for r in runs if not r.is_shared)
-            digest = hashlib.sha256(data).hexdigest()
-        return {"shared": copies[-1].name, "runs": runs, "sha256": digest}
+            checksum = digest([memoryview(data)], 64)
+        return {"shared": copies[-1].name, "runs": runs, "sha256": checksum}
 
     def _name(self, path: Path) -> str:
         return Path(os.path.relpath(path, self._home)).as_posix()

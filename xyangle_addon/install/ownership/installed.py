@@ -4,10 +4,11 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...hashing import digest
 from ...messages import UserError
 from ...mugen.text import encode, readable
 from .blocks import Block
-from .marks import Identity, short_hash
+from .marks import Identity
 from .pieces import ACTIONS, STARTERS, STATES
 from .record import Origin
 from .slots import is_listed, state_paths
@@ -111,7 +112,7 @@ def _unshared_actions(workspace: Workspace) -> list[Block]:
 def _new_owner(workspace: Workspace) -> str:
     """Later exports read it from the block of states, so renaming the DEF loses nothing."""
     place = f"{workspace.folder.name}/{workspace.definition.path.stem}"
-    return short_hash(encode(unicodedata.normalize("NFC", place).lower()), 8)
+    return digest([encode(unicodedata.normalize("NFC", place).lower())], 8)
 
 
 def _only(workspace: Workspace, blocks: list[Block]) -> Block | None:

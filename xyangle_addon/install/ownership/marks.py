@@ -4,13 +4,13 @@ They are ASCII, so they suit any code page. Installed effects outlive this code:
 they mean needs a new FORMAT, and the old one must still be read.
 """
 
-import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from ...hashing import digest
 from ...messages import UserError
 from ...mugen.text import encode, leading_integer
 from .splicing import Span, line_start
@@ -107,11 +107,7 @@ def refuse_newer(version: int, path: Path) -> None:
 
 def checksum(body: str) -> str:
     """Blind to line ends, spacing, letter case and code page, which editors change unasked."""
-    return short_hash(encode(body).translate(None, _UNSEEN).lower(), 12)
-
-
-def short_hash(data: bytes, length: int) -> str:
-    return hashlib.sha256(data).hexdigest()[:length]
+    return digest([encode(body).translate(None, _UNSEEN).lower()], 12)
 
 
 def _paired(begins: list[MarkPair], ends: list[MarkPair]) -> list[MarkPair]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ...hashing import digest
 from ...mugen.cns import is_zss
 from ...mugen.text import BLANKS, encode
-from .marks import short_hash
 from .splicing import SPACE, Span, line_end, line_start
 
 _TRAILING_COMMAS = re.compile(rb"(?<!,),++(?![^\r\n])")
@@ -75,7 +75,7 @@ class Comment(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        return short_hash(b"".join(encode(self.text).lower().split()), 8)
+        return digest([b"".join(encode(self.text).lower().split())], 8)
 
 
 def comment_sign(path: Path) -> str:
@@ -108,7 +108,7 @@ class Outline:
     def fingerprint(self, piece: Piece) -> str:
         """Blind to comments, spacing, letter case and empty last fields, which editors change."""
         code = encode(self.code(piece)).translate(None, b" \t").lower()
-        return short_hash(b"".join(_TRAILING_COMMAS.sub(b"", code).split()), 12)
+        return digest([b"".join(_TRAILING_COMMAS.sub(b"", code).split())], 12)
 
     def comments(self, span: Span) -> list[Comment]:
         first, last = (bisect_left(self._comments, at, key=lambda c: c.start) for at in span)

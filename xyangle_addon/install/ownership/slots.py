@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from ...hashing import digest
 from ...messages import UserError
 from ...mugen.cns import is_zss
 from ...mugen.definition import MUGEN_STATE_KEYS, Definition, first_section, parse_definition
 from ...mugen.paths import find_file
 from ...mugen.text import Line, encode, sections, unquoted
-from .marks import FORMAT, short_hash
+from .marks import FORMAT
 from .pieces import ACTIONS, STATES
 from .splicing import SPACE, inserted, line_spans, replaced
 from .workspace import Workspace, real
@@ -24,7 +25,7 @@ def file_stem(name: str, *, with_hash: bool = False) -> str:
     plain = re.sub(r"[^A-Za-z0-9-]+", "_", name).strip("_")[:40]
     if plain == name and not with_hash:
         return plain
-    return f"{plain}_{short_hash(encode(name), 6)}".lstrip("_")
+    return f"{plain}_{digest([encode(name)], 6)}".lstrip("_")
 
 
 def is_ours(path: Path | str) -> bool:

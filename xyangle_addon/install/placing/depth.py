@@ -1,24 +1,24 @@
-"""Giving an effect's sprites palettes: the crisp ones always, and all of them for 8-bit."""
+"""Gives an effect's sprites their palettes, as far as the SFF allows or demands."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ...effect.encoding.layers import VISIBLE_LOSS
+from ...effect.encoding.palettes import colour_error, shown_sample
+from ...effect.encoding.storage import SpriteFormat
 from ...effect.model import Art, Blend, Effect
 from ...export.artwork import Artwork, Bitmap
-from ...mugen.sff.base import paint
-from ...mugen.sff.eight_bit import (
-    VISIBLE_LOSS,
-    Flattened,
-    colour_loss,
-    cut_out,
-    onto_black,
-    with_palettes,
-)
+from ...messages import UserError
+from ...mugen.sff.base import Sff, paint
+from ...mugen.sff.version2 import Sff2
 from ...mugen.threads import on_all_cores
+from ..ownership.opening import open_character
+from .eight_bit import Flattened, cut_out, onto_black, with_palettes
 
 _AS_GOOD_AS_OPAQUE = 250
 
@@ -37,20 +37,38 @@ class _Use(NamedTuple):
     digest: str
     is_light: bool
     """It is added or subtracted."""
-    full: int
-    """The alpha of the most opaque pixel in its Art."""
+    full: int | None
+    """The alpha of the most opaque pixel in its Art. None if its palette may hold its alpha."""
 
 
-def as_stored(effect: Effect, artwork: Artwork, *, eight_bit: bool) -> Stored:
+def format_held_by(sff: Sff, converting: bool = False) -> SpriteFormat:
+    if isinstance(sff, Sff2):
+        return SpriteFormat.ANY if sff.palettes_have_alpha else SpriteFormat.OPAQUE_PALETTES
+    return SpriteFormat.ANY if converting else SpriteFormat.EIGHT_BIT
+
+
+def sprite_format_of(definition: Path, converting: bool = False) -> SpriteFormat:
+    """Returns what a character's SFF holds. An unreadable one is refused when it is needed."""
+    try:
+        return format_held_by(open_character(definition).sff, converting)
+    except UserError:
+        return SpriteFormat.ANY
+
+
+def as_stored(effect: Effect, artwork: Artwork, sprite_format: SpriteFormat) -> Stored:
+    eight_bit = sprite_format is SpriteFormat.EIGHT_BIT
     blends: dict[Art, set[Blend]] = defaultdict(set)
     for sprite in effect.sprites:
         blends[sprite.art].add(sprite.blend)
     uses: dict[Art, dict[str, _Use]] = {}
     for art, frames in artwork.frames.items():
-        if eight_bit or art.crisp:
-            bitmaps = [artwork.pictures[frame.digest] for frame in frames if frame.digest]
-            is_light = Blend.NORMAL not in blends[art] and not art.crisp
-            full = 255 if is_light else _fullest(bitmaps)
+        bitmaps = [artwork.pictures[frame.digest] for frame in frames if frame.digest]
+        may_index = art.paletted and (
+            sprite_format is SpriteFormat.ANY or all(map(_is_hard, bitmaps))
+        )
+        if eight_bit or may_index:
+            is_light = Blend.NORMAL not in blends[art]
+            full = (255 if is_light else _fullest(bitmaps)) if eight_bit else None
             uses[art] = {bitmap.digest: _Use(bitmap.digest, is_light, full) for bitmap in bitmaps}
     distinct = list(dict.fromkeys(use for own in uses.values() for use in own.values()))
     reduced = dict(zip(distinct, _reduced(distinct, artwork.pictures), strict=True))
@@ -69,12 +87,12 @@ def as_stored(effect: Effect, artwork: Artwork, *, eight_bit: bool) -> Stored:
                 frame = frame._replace(digest=bitmap.digest)
             stored.frames[art].append(frame)
 
-    opacities = {art: use.full / 255 for art, own in uses.items() for use in own.values()}
+    opacities = {art: (use.full or 255) / 255 for art, own in uses.items() for use in own.values()}
     sprites = [replace(s, opacity=s.opacity * opacities.get(s.art, 1)) for s in effect.sprites]
     suffering = [
         art
         for art, own in uses.items()
-        if not art.crisp and _suffers([reduced[use] for use in own.values()])
+        if art.needs_alpha or _suffers([reduced[use] for use in own.values()])
     ]
     return Stored(replace(effect, sprites=sprites), stored, suffering)
 
@@ -83,6 +101,10 @@ class _Reduced(NamedTuple):
     bitmap: Bitmap
     """Its digest is of the colours as stored, by which it is known later."""
     loss: float
+
+
+def _is_hard(bitmap: Bitmap) -> bool:
+    return bool((bitmap.pixels[..., 3] + np.uint8(1) <= 1).all())
 
 
 def _fullest(bitmaps: list[Bitmap]) -> int:
@@ -94,6 +116,8 @@ def _fullest(bitmaps: list[Bitmap]) -> int:
 def _reduced(uses: list[_Use], bitmaps: Mapping[str, Bitmap]) -> list[_Reduced]:
     def flatten(use: _Use) -> Flattened:
         pixels = bitmaps[use.digest].pixels
+        if use.full is None:
+            return Flattened(pixels, 0)
         return onto_black(pixels) if use.is_light else cut_out(pixels, use.full)
 
     def finish(row: int) -> _Reduced:
@@ -101,7 +125,9 @@ def _reduced(uses: list[_Use], bitmaps: Mapping[str, Bitmap]) -> list[_Reduced]:
         assert picture.palette is not None
         pixels = paint(picture.samples, picture.palette)
         bitmap = Bitmap.of(pixels, bitmaps[uses[row].digest].axis, True, picture)
-        return _Reduced(bitmap, flat.loss + colour_loss(flat.pixels, pixels))
+        return _Reduced(
+            bitmap, flat.loss + colour_error(shown_sample(flat.pixels), shown_sample(pixels))
+        )
 
     flats = on_all_cores(flatten, uses)
     pictures = with_palettes([flat.pixels for flat in flats])

@@ -8,10 +8,10 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from ...hashing import digest
 from ...messages import Message
 from ...mugen.text import code_lines, read_text, sections
 from ..ownership.installed import InstalledEffect, every_state_file
-from ..ownership.marks import short_hash
 from ..ownership.splicing import inserted, line_spans, replaced
 from ..ownership.workspace import Workspace
 
@@ -35,7 +35,7 @@ def _fingerprints(text: str) -> dict[int, str]:
         elif section.name.startswith("state"):
             lines = (_squeezed(line.text) for line in section.lines)
             code = "\n".join(line for line in lines if not _OUR_TRIGGER.fullmatch(line))
-            found[section.line] = f"{state}:{short_hash(ascii(code).encode(), 12)}"
+            found[section.line] = f"{state}:{digest([ascii(code).encode()], 12)}"
     return found
 
 
@@ -81,7 +81,7 @@ def place_triggers(
 
 
 def _number(installed: InstalledEffect) -> str:
-    return str(10**8 + int(short_hash(ascii(installed.identity).encode(), 12), 16) % 10**8)
+    return str(10**8 + int(digest([ascii(installed.identity).encode()], 12), 16) % 10**8)
 
 
 def _squeezed(code: str) -> str:

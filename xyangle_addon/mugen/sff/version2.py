@@ -34,7 +34,7 @@ class Sff2(Sff):
     def __init__(self, path: Path, stream: BinaryIO) -> None:
         super().__init__(path, stream)
         header = self.read_at(stream, 0, TABLES_AT + TABLES.size)
-        self._palettes_have_alpha = header[VERSION_AT + 1] > 0
+        self.palettes_have_alpha = header[VERSION_AT + 1] > 0
         self.tables = tables = Tables(*TABLES.unpack_from(header, TABLES_AT))
         self.check_count(tables.sprite_count)
         self.check_count(tables.palette_count, MAX_PALETTES)
@@ -118,7 +118,7 @@ class Sff2(Sff):
         at = self.tables.ldata_at + int(entry["offset"])
         data = self.read_at(stream, at, min(int(entry["length"]), 1024))
         palette = np.frombuffer(data.ljust(1024, b"\0"), np.uint8).reshape(256, 4).copy()
-        if not self._palettes_have_alpha or not palette[:, 3].any():
+        if not self.palettes_have_alpha or not palette[:, 3].any():
             palette[:, 3] = 255
         palette[0] = 0
         return palette

@@ -1,1 +1,1 @@
-"""The pictures of sprites: where each comes from, and its pixels."""
+"""Flat faces that the engine turns: their poses, their pictures, and the check of those."""

@@ -57,13 +57,13 @@ class Wanted:
 
 
 class Arts:
-    def __init__(self, source: Source, mode: Mode, has_lamps: bool) -> None:
+    def __init__(self, source: Source, mode: Mode, has_light: bool) -> None:
         self.notes: list[Message] = []
         self.offsets: dict[Art, Pair] = {}
         self.pictures: dict[Art, PictureSource] = {}
         self._pixels_per_unit, self._path = source.pixels_per_unit, source.character
         self._strict, self._replaced = source.replaced is not None, source.replaced or frozenset()
-        self._mode, self._has_lamps = mode, has_lamps
+        self._mode, self._has_light = mode, has_light
         self._character: Character | None = None
         self._known: dict[object, Art] = {}
         self._images: dict[int, object] = {}
@@ -77,7 +77,7 @@ class Arts:
         if isinstance(picture, NoPicture) and picture.problem and needs_its_size:
             raise picture.problem
         anim, fixed = self._in_sff(wanted.name, picture, anim, fixed)
-        if fixed and wanted.patch.look.image is None and not isinstance(picture, ImagePicture):
+        if fixed and wanted.patch.info.image is None and not isinstance(picture, ImagePicture):
             picture = replace(picture, size=fixed.size)
         elif fixed and anim is None and fixed.size != picture.size:
             fixed = None  # The image is what gets installed.
@@ -105,19 +105,19 @@ class Arts:
         return self._known[key]
 
     def _picture(self, wanted: Wanted, is_authors: bool) -> PictureSource:
-        patch, look = wanted.patch, wanted.patch.look
+        patch, info = wanted.patch, wanted.patch.info
         natural = whole_size(np.linalg.norm(wanted.local[1:], axis=1) * self._pixels_per_unit)
-        if patch.facet and (look.image or not look.is_plain):
+        if patch.facet and (info.image or not info.is_plain):
             return RenderedPicture(patch, natural)
-        if look.image:
+        if info.image:
             try:
                 return image_picture(patch, wanted.cels)
             except UserError as error:
-                return NoPicture(natural, look.image, error)
+                return NoPicture(natural, info.image, error)
         generated = self._mode is Mode.PICTURES and not (is_authors or wanted.is_marker)
-        if colour := look.colour or (_DEFAULT_GREY if generated else None):
-            lit = generated and self._has_lamps and look.traits.lit
-            return ColourPicture(colour, natural, patch.outline, look if lit else None)
+        if colour := info.colour or (_DEFAULT_GREY if generated else None):
+            lit = generated and self._has_light and info.lit
+            return ColourPicture(colour, natural, patch.outline, info if lit else None)
         return NoPicture(natural, wanted.identity)
 
     def _in_sff(

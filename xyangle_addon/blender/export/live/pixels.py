@@ -8,6 +8,7 @@ import numpy as np
 
 from ....geometry.arrays import Floats, Integers, Pixels
 from ....messages import UserError
+from ...common.compat import to_rec709
 from ...scene.planes import image_size
 
 Box = tuple[int, int, int, int]
@@ -37,7 +38,9 @@ def read_image(image: Any) -> Pixels:
     alpha = np.ones_like(colour[..., :1]) if opaque else values[..., 3:]
     if image.alpha_mode == "PREMUL" or (linear and image.alpha_mode == "STRAIGHT"):
         colour = colour / np.where(alpha > 0, alpha, 1)
-    return _to_bytes(np.concatenate([_to_srgb(colour) if linear else colour, alpha], axis=2))
+    return _to_bytes(
+        np.concatenate([_to_srgb(to_rec709(colour)) if linear else colour, alpha], axis=2)
+    )
 
 
 def read_sequence_frame(image: Any, number: int) -> Pixels:
@@ -71,7 +74,7 @@ def sequence_file(image: Any, number: int) -> Path:
 
 def to_pixel(linear: tuple[float, ...]) -> Pixels:
     """(1, 1, 4), opaque."""
-    return _to_bytes(np.append(_to_srgb(np.array(linear)), 1))[None, None]
+    return _to_bytes(np.append(_to_srgb(to_rec709(np.array(linear))), 1))[None, None]
 
 
 def cropped(pixels: Pixels, box: Box, extension: str) -> Pixels:

@@ -8,7 +8,7 @@ import numpy as np
 from ....geometry.arrays import Floats, Integers
 from ....messages import UserError
 from ...scene.planes import Pair, image_size
-from ..read.materials.looks import MaterialInfo
+from ..read.materials.reader import MaterialInfo
 from ..read.patches import Patch
 from .pixels import Box
 
@@ -41,7 +41,7 @@ class ColourPicture:
     size: Pair
     outline: bytes
     lit: MaterialInfo | None
-    """The look that lamps shade, if there are any."""
+    """The material that lamps shade, if there are any."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def whole_size(size: Floats) -> Pair:
 
 def image_picture(patch: Patch, cels: tuple[tuple[int, int], ...]) -> ImagePicture:
     """The part that the UVs cover, to the nearest whole pixel."""
-    image = patch.look.image
+    image = patch.info.image
     assert image is not None
     width, height = image_size(image)
     low_u, low_v, high_u, high_v = patch.crop
@@ -89,17 +89,17 @@ def image_picture(patch: Patch, cels: tuple[tuple[int, int], ...]) -> ImagePictu
             limit=MAX_SIDE,
         )
     inside = left >= 0 and top >= 0 and right <= width and bottom <= height
-    extension = "" if inside else patch.look.extension
+    extension = "" if inside else patch.info.extension
     box = (left, top, right, bottom)
     return ImagePicture(image, box, patch.outline, extension, cels, (width, height))
 
 
-def sequence_numbers(look: MaterialInfo, frames: Floats) -> Integers:
+def sequence_numbers(info: MaterialInfo, frames: Floats) -> Integers:
     """The file that Blender shows on each tick."""
-    assert look.frame_offset is not None
-    user = look.image_user
+    assert info.frame_offset is not None
+    user = info.image_user
     count = max(1, user.frame_duration)
     step = np.floor(frames).astype(int) - user.frame_start
     # Before its first frame Blender looks for a file 0, which few sequences have.
     step = step % count if user.use_cyclic else step.clip(0, count - 1)
-    return np.asarray(step + 1 + look.frame_offset.astype(int))
+    return np.asarray(step + 1 + info.frame_offset.astype(int))

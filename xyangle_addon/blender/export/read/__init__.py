@@ -1,1 +1,1 @@
-"""From a Blender scene to an Effect."""
+"""Steps through the scene once, and gathers the facts that the later stages need."""

@@ -102,14 +102,16 @@ def _takes_part_in_physics(other: bpy.types.Object) -> bool:
     )
 
 
+def has_frame_handlers() -> bool:
+    """Says whether a script in the file runs on each frame. It may change anything."""
+    handlers = (*bpy.app.handlers.frame_change_pre, *bpy.app.handlers.frame_change_post)
+    modules = (getattr(handler, "__module__", None) for handler in handlers)
+    return any(name in (None, "__main__") or f"{name}.py" in bpy.data.texts for name in modules)
+
+
 def _scripts_may_read_anything(blocks: Iterable[Any]) -> bool:
     """Python in a driver or in the file's own frame handler reads objects without declaring it."""
-    handlers = bpy.app.handlers
-    for handler in (*handlers.frame_change_pre, *handlers.frame_change_post):
-        module = getattr(handler, "__module__", None)
-        if module in (None, "__main__") or f"{module}.py" in bpy.data.texts:
-            return True
-    return any(
+    return has_frame_handlers() or any(
         curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression
         for block in _with_node_trees(blocks)
         for curve in driven_curves(block)

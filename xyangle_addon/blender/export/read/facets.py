@@ -32,7 +32,7 @@ def facet_shape(surface: Surface, stretch: Floats) -> Shape:
         uvs = ((flat - flat.min(axis=0)) / np.maximum(np.ptp(flat, axis=0), 1e-12)).round(5)
         # Rounded and sorted, the outlines of faces that are alike are equal, and share a picture.
         border = uvs[edges] if alone else np.unique(uvs[edges].round(3), axis=0)
-        patch, followed = new_patch(facet.look, uvs, border, alone)
+        patch, followed = new_patch(facet.info, uvs, border, alone)
         patches[number] = (
             replace(patch, surface=surface, facet=facet, local=patch.solver @ points[followed]),
             slice(start, start := start + len(followed)),

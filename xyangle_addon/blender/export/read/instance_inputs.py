@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ....geometry.arrays import Floats
+from .materials.nodes import all_nodes
 from .meshes import read_attribute
 from .stepper import SceneStepper
 from .surfaces import PARTICLE, Surface
@@ -16,8 +17,8 @@ from .surfaces import PARTICLE, Surface
 class InstanceInputs:
     """Each instance gets a row of four numbers for each of its surface's `inputs`."""
 
-    def __init__(self, stage: SceneStepper, makers: Iterable[Any]) -> None:
-        self._stage = stage
+    def __init__(self, stepper: SceneStepper, makers: Iterable[Any]) -> None:
+        self._stepper = stepper
         self._waiting: dict[Any, list[tuple[Floats, list[str]]]] = defaultdict(list)
         with_nodes = [m for m in makers if any(each.type == "NODES" for each in m.modifiers)]
         wanted = with_nodes if with_nodes and _any_material_asks() else []
@@ -27,7 +28,7 @@ class InstanceInputs:
         if not (names := surface.inputs):
             return
         rows.append(row := np.zeros((len(names), 4), np.float32))
-        scene, system = self._stage.scene, instance.particle_system
+        scene, system = self._stepper.scene, instance.particle_system
         number = instance.persistent_id[0]
         # Only Cycles has Particle Info, and it tells a child particle nothing.
         if system and str(scene.render.engine) == "CYCLES" and number < len(system.particles):
@@ -44,14 +45,14 @@ class InstanceInputs:
             self._waiting[instance.parent.original].append((row, names))
 
     def finish_tick(self) -> list[Any]:
-        """Fills in the attributes. Gives the instancers whose attributes cannot be read."""
+        """Fills in the attributes. Returns the instancers whose attributes cannot be read."""
         waiting, self._waiting = self._waiting, defaultdict(list)
         return [maker for maker, rows in waiting.items() if not self._fill(maker, rows)]
 
     def _fill(self, maker: Any, rows: list[tuple[Floats, list[str]]]) -> bool:
         if maker not in self._readers:
             return False
-        mesh: Any = self._readers[maker].evaluated_get(self._stage.depsgraph).data
+        mesh: Any = self._readers[maker].evaluated_get(self._stepper.depsgraph).data
         wanted = {name for _, names in rows for name in names if not name.startswith(PARTICLE)}
         if len(mesh.vertices) != len(rows) or not wanted <= {*mesh.attributes.keys()}:
             return False
@@ -66,9 +67,9 @@ class InstanceInputs:
         return True
 
     def _new_reader(self, maker: Any) -> Any:
-        """A mesh with a vertex for each instance, since Python cannot read an instance's
+        """Makes a mesh with a vertex for each instance, since Python cannot read an instance's
         attributes before Blender 4.5."""
-        afterwards = self._stage.afterwards
+        afterwards = self._stepper.afterwards
         tree: Any = bpy.data.node_groups.new("XYangle", "GeometryNodeTree")
         afterwards.callback(bpy.data.node_groups.remove, tree)
         tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
@@ -84,11 +85,10 @@ class InstanceInputs:
         reader: Any = bpy.data.objects.new("XYangle", mesh)
         afterwards.callback(bpy.data.objects.remove, reader)
         reader.modifiers.new("XYangle", "NODES").node_group = tree
-        self._stage.scene.collection.objects.link(reader)
+        self._stepper.scene.collection.objects.link(reader)
         return reader
 
 
 def _any_material_asks() -> bool:
-    trees = [*(material.node_tree for material in bpy.data.materials), *bpy.data.node_groups]
-    nodes = (node for tree in trees if tree for node in tree.nodes)
+    nodes = all_nodes(*(material.node_tree for material in bpy.data.materials))
     return any(getattr(node, "attribute_type", "GEOMETRY") != "GEOMETRY" for node in nodes)

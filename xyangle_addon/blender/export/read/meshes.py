@@ -1,6 +1,5 @@
 """A mesh's arrays, as read from Blender."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,8 @@ import bpy
 import numpy as np
 
 from ....geometry.arrays import Flags, Floats, Integers
-from .materials.looks import MaterialInfo
+from ....hashing import digest
+from .materials.reader import MaterialInfo
 
 FLAT = 1e-3
 """How far a point may stray from a plane or a rectangle, as a share of the whole size."""
@@ -30,20 +30,19 @@ def read_attribute(attribute: Any) -> Any:
     return read(attribute.data, field.identifier, max(field.array_length, 1), kind)
 
 
-def mesh_digest(mesh: Any) -> bytes:
-    """Of all that a render can see of it, but for its materials."""
-    digest = hashlib.blake2b(read(mesh.polygons, "loop_start", 1, np.int32).data, digest_size=16)
-    digest.update(read(mesh.loops, "vertex_index", 1, np.int32).data)
+def mesh_digest(mesh: Any) -> str:
+    """Returns a digest of all that a render can see of a mesh."""
+    parts = [read(mesh.polygons, "loop_start", 1, np.int32)]
+    parts.append(read(mesh.loops, "vertex_index", 1, np.int32))
     for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name):
         if not attribute.name.startswith("."):  # Those hold the topology and the selection.
-            digest.update(f"{attribute.name} {attribute.domain}".encode())
-            digest.update(read_attribute(attribute).tobytes())
+            parts += [(attribute.name, attribute.domain), read_attribute(attribute)]
     if mesh.has_custom_normals:
-        digest.update(read(mesh.corner_normals, "vector", 3, np.float32).data)
+        parts.append(read(mesh.corner_normals, "vector", 3, np.float32))
     defaults = [layer.active_render for layer in mesh.uv_layers]
-    space = () if mesh.use_auto_texspace else (*mesh.texspace_location, *mesh.texspace_size)
-    digest.update(repr((defaults, mesh.attributes.default_color_name, space)).encode())
-    return digest.digest()
+    space = (*mesh.texspace_location, *mesh.texspace_size)
+    materials = [material and material.name_full for material in mesh.materials]
+    return digest([*parts, defaults, mesh.attributes.default_color_name, space, materials])
 
 
 def read_positions(mesh: bpy.types.Mesh) -> Floats:
@@ -61,36 +60,36 @@ class Faces:
     """Of each face corner."""
     starts: Integers
     slots: Integers
-    looks: tuple[MaterialInfo, ...]
+    infos: tuple[MaterialInfo, ...]
     uvs: dict[str, Floats]
 
     @staticmethod
-    def read(mesh: bpy.types.Mesh, looks: tuple[MaterialInfo, ...]) -> "Faces":
+    def read(mesh: bpy.types.Mesh, infos: tuple[MaterialInfo, ...]) -> "Faces":
         vertices = read(mesh.loops, "vertex_index", 1, np.int32)
         slots = read(mesh.polygons, "material_index", 1, np.int32)
-        layers = {look.uv_name: _read_uvs(mesh, look.uv_name, vertices) for look in looks}
+        layers = {info.uv_name: _read_uvs(mesh, info.uv_name, vertices) for info in infos}
         return Faces(
             vertices,
             read(mesh.polygons, "loop_start", 1, np.int32),
-            np.minimum(slots, len(looks) - 1),
-            looks,
+            np.minimum(slots, len(infos) - 1),
+            infos,
             {name: uvs for name, uvs in layers.items() if uvs is not None},
         )
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
         arrays = (self.vertices, self.starts, self.slots, *self.uvs.values())
-        return (self.looks, *(hash(array.tobytes()) for array in arrays))
+        return (self.infos, *(hash(array.tobytes()) for array in arrays))
 
     @property
     def sizes(self) -> Integers:
         return np.diff(self.starts, append=len(self.vertices))
 
-    def image_uvs(self, look: MaterialInfo, corners: Any) -> Floats | None:
-        if look.uv_name not in self.uvs:
+    def image_uvs(self, info: MaterialInfo, corners: Any) -> Floats | None:
+        if info.uv_name not in self.uvs:
             return None
-        uvs: Floats = self.uvs[look.uv_name][corners]
-        transform = look.uv_transform
+        uvs: Floats = self.uvs[info.uv_name][corners]
+        transform = info.uv_transform
         return uvs if transform is None else uvs @ transform[:2] + transform[2]
 
     def parallelograms(self, positions: Floats, slack: float) -> Flags:
@@ -101,7 +100,7 @@ class Faces:
         return found
 
     def border(self, corners: Integers) -> Integers:
-        """Pairs of face corners, for the edges of these faces that no two of them share."""
+        """Returns pairs of face corners, for the edges of these faces that no two of them share."""
         following = np.arange(1, len(self.vertices) + 1)
         following[self.starts + self.sizes - 1] = self.starts
         pairs = np.stack([corners, following[corners]], axis=1)
@@ -111,7 +110,7 @@ class Faces:
 
 
 def plane_normal(points: Floats) -> Floats | None:
-    """None unless the points lie in one plane, and not in one line."""
+    """Returns None unless the points lie in one plane, and not in one line."""
     if len(points) < 3 or not np.isfinite(points.sum()):
         return None
     if len(points) > _GLANCE and _is_thick(points[:: len(points) // _GLANCE + 1]):
@@ -125,7 +124,7 @@ def plane_normal(points: Floats) -> Floats | None:
 
 
 def _is_thick(points: Floats) -> bool:
-    """A few points settle it for most solids, so a heavy mesh does not slow the live readout."""
+    """Says whether points are plainly not flat. Trying a few first keeps the readout quick."""
     least, _, most = np.linalg.eigvalsh(np.cov(points.T))
     return bool(least > (10 * FLAT) ** 2 * most)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ....geometry.arrays import Floats
-from .materials.looks import MaterialInfo
+from .materials.reader import MaterialInfo
 from .meshes import FLAT
 from .surfaces import Facet, Surface
 
@@ -20,7 +20,7 @@ _UP, _RIGHT = np.array([0, 0.5, 1]), np.array([1, 0.5, 0])
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    look: MaterialInfo
+    info: MaterialInfo
     spots: Floats
     """(points, 2), from 0, 0 at the sprite's top left to 1, 1."""
     solver: Floats
@@ -62,7 +62,7 @@ def spans_area(uvs: Floats) -> bool:
 
 
 def new_patch(
-    look: MaterialInfo, uvs: Floats, edges: Floats, alone: bool
+    info: MaterialInfo, uvs: Floats, edges: Floats, alone: bool
 ) -> tuple[Patch, np.ndarray]:
     """Also says which of the points to follow. `edges` (n, 2, 2) go round it in UV space."""
     low, high = uvs.min(axis=0), uvs.max(axis=0)
@@ -78,7 +78,7 @@ def new_patch(
         followed = np.concatenate([spread, diagonals.argmax(axis=0)])
     area = np.sum(border[:, 0, 1] * border[:, 1, 0] - border[:, 0, 0] * border[:, 1, 1]) / 2
     patch = Patch(
-        look=look,
+        info=info,
         spots=spots[followed],
         solver=_solver(spots[followed].tobytes()),
         crop=(*low.tolist(), *high.tolist()),
@@ -89,8 +89,8 @@ def new_patch(
     return patch, followed
 
 
-def quad_patch(look: MaterialInfo, uvs: Floats, alone: bool) -> Patch:
-    return new_patch(look, uvs, np.stack([uvs, uvs[[1, 2, 3, 0]]], axis=1), alone)[0]
+def quad_patch(info: MaterialInfo, uvs: Floats, alone: bool) -> Patch:
+    return new_patch(info, uvs, np.stack([uvs, uvs[[1, 2, 3, 0]]], axis=1), alone)[0]
 
 
 def quad_uvs(corners: Floats) -> Floats:

@@ -12,7 +12,7 @@ from ....geometry.frames import rotation_to_blender
 from ...common.animation import Watches
 from ...settings.scene import PIXELS_PER_UNIT
 from ..mode import Mode
-from .materials.looks import MaterialReader
+from .materials.reader import MaterialReader
 from .placing import place
 from .recording import deformed, motion_of
 from .shapes import Shapes
@@ -36,7 +36,9 @@ class PresentPose:
 def current_pose(thing: ObjectOrBone) -> PresentPose:
     """Writes nothing, so a panel may call it while drawing."""
     scene: Any = bpy.context.scene
-    shape = Shapes(MaterialReader(Watches(1), Mode.ANGLES, scene), PIXELS_PER_UNIT).of_whole(thing)
+    shape = Shapes(
+        MaterialReader(Watches(1), Mode.ANGLES, scene.render.engine, True), PIXELS_PER_UNIT
+    ).of_whole(thing)
     if can_deform(thing) and not shape.layout.is_marker:
         layer: Any = bpy.context.view_layer
         if layer.depsgraph is not None and object_of(thing).mode != "EDIT":

@@ -1,6 +1,7 @@
 """One pass over the frames that notes where everything is, to make sprites of afterwards."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -13,17 +14,18 @@ from ....geometry.arrays import Floats, Integers
 from ....geometry.decompose import mirror_signs, true_rotation
 from ...common.animation import Watches, animated_paths
 from ...settings import SpriteOwner, sprite_settings
+from ..game_view import GameView
 from ..mode import Mode
-from ..obstacles import Obstacle
+from .extents import Extents, is_only_mesh
 from .instance_inputs import InstanceInputs
-from .materials.looks import MaterialReader
+from .materials.reader import MaterialInfo, MaterialReader
 from .meshes import read_positions
 from .placing import Motion, require_finite
-from .shapes import MAX_SPRITES, Shape, Shapes, TooManySprites, too_many_sprites
-from .source import ObjectOrBone, Source, can_deform, makes_instances, shows_own_sprite
+from .shapes import MAX_SPRITES, Shape, Shapes, TooManySprites, is_image_empty, too_many_sprites
+from .source import ObjectOrBone, can_deform, makes_instances, shows_own_sprite
 from .stepper import SceneStepper
-from .surfaces import MESH_LIKE, Surface, Surfaces
-from .transforms import Transforms, columns
+from .surfaces import FACELESS, MESH_LIKE, Irregular, Surface, Surfaces
+from .transforms import PLACING_PATHS, Transforms, columns
 
 MAX_POSES = 5_000_000
 """Sprites times ticks, which is about a gigabyte."""
@@ -48,61 +50,100 @@ class Track:
     """What an instance tells its material, on each of its ticks."""
 
 
-Seen = Shape | Surface | Obstacle | None
+Seen = Shape | Surface | Irregular | None
 
 
 class Recording:
     def __init__(
         self,
-        stage: SceneStepper,
-        source: Source,
+        stepper: SceneStepper,
+        view: GameView,
         things: Sequence[ObjectOrBone],
-        unseen: Collection[ObjectOrBone],
+        others: Sequence[bpy.types.Object],
         frames: Floats,
-        mode: Mode,
+        reader: MaterialReader,
+        watches: Watches,
     ) -> None:
-        """The own faces of the `unseen` only say where their instances go."""
-        self.frames, self.mode = frames, mode
+        """Of the `others`, such as lamps, only the matrices are recorded."""
+        self.frames, self.mode, renders = frames, reader.mode, reader.mode is Mode.PICTURES
         self.require_room(len(things), things[-1].name)
-        self._instancers = set() if mode.one_sprite_each else set(filter(makes_instances, things))
+        whole = self.mode.one_sprite_each
+        self._instancers = set() if whole else set(filter(makes_instances, things))
         # It adds objects, and the transforms are read from the list of all objects by place.
-        self._inputs = InstanceInputs(stage, self._instancers if mode is Mode.PICTURES else ())
-        self.transforms = Transforms(things)
+        self._inputs = InstanceInputs(stepper, self._instancers if renders else ())
+        self.transforms = Transforms([*things, *others], view.placement)
         self.transforms.watch(len(frames))
-        self._watches = Watches(len(frames))
-        self.looks = MaterialReader(self._watches, mode, stage.scene)
-        self.shapes = Shapes(self.looks, source.pixels_per_unit)
+        self.shapes = Shapes(reader, view.pixels_per_unit)
+        self.extents = Extents(stepper.depsgraph, self.transforms, view, len(frames))
         self.tracks = {thing: Track(thing) for thing in things}
         self.instances: dict[object, Track] = {}
-        self.obstacles: dict[ObjectOrBone, Obstacle] = {}
-        """What was met that no Explod can follow. Such an object is not recorded further."""
+        self.irregular: dict[ObjectOrBone, Irregular] = {}
+        self.materials: dict[Any, dict[MaterialInfo, None]] = defaultdict(dict)
+        """Of each object that may be rendered, with those of its instances."""
+        self.keyed: dict[Any, list[Floats]] = {}
+        """Its other animated values on each tick, such as its colour."""
         self.lamp_makers: set[ObjectOrBone] = set()
         """Those with a lamp among their instances."""
-        self._stage = stage
-        self._surfaces = Surfaces(self.looks, stage.afterwards)
-        self._keyed: dict[tuple[SpriteOwner, str], Floats] = {}
-        self._seen = [track for thing, track in self.tracks.items() if thing not in unseen]
+        self._stepper, self._reader, self._watches = stepper, reader, watches
+        self._surfaces = Surfaces(reader, stepper.afterwards)
+        self._settings: dict[tuple[SpriteOwner, str], Floats] = {}
+        self._seen = list(self.tracks.values())
         self._deforming = {track: None for track in self._seen if can_deform(track.thing)}
-        self._may_render = cache(
-            lambda thing: mode is Mode.PICTURES and not shows_own_sprite(thing)
-        )
+        self._may_render = cache(lambda thing: renders and not shows_own_sprite(thing))
+        self._changing: list[Any] = []
         self._points = 0
+        self.follow([t for t in things if isinstance(t, bpy.types.Object) and self._may_render(t)])
         for owner in (*things, *bpy.data.materials):
             self._watch_settings(owner)
+
+    def leave_faces_out(self, things: Collection[ObjectOrBone]) -> None:
+        self._seen = [track for track in self._seen if track.thing not in things]
+        self._deforming = {track: None for track in self._seen if track in self._deforming}
+
+    def follow(self, things: Sequence[bpy.types.Object]) -> None:
+        """Also records all that a render of these objects depends on."""
+        for thing in things:
+            self._note_for_renders(thing, thing.evaluated_get(self._stepper.depsgraph))
+            if can_deform(thing) or makes_instances(thing) or not is_only_mesh(thing):
+                self._changing.append(thing)
 
     def record(self, tick: int) -> None:
         self.transforms.record(tick)
         for track in self._deforming if tick else self._seen:
-            if track.thing not in self.obstacles:
+            if track.thing not in self.irregular:
                 self._record_own(track, tick)
-        if self._instancers:
+        if self._instancers or self._changing:
             self._record_instances(tick)
+        for thing in self._changing:
+            shapes = self.tracks[thing].shapes if thing in self.tracks else []
+            is_cards = len(shapes) > tick and shapes[-1].layout.patches
+            self.extents.note(thing, tick, shapes[-1].points if is_cards else None)
+            if not is_cards:
+                self._note_for_renders(thing, thing.evaluated_get(self._stepper.depsgraph))
         self._watches.record(tick)
 
+    def _note_for_renders(self, thing: bpy.types.Object, evaluated: Any) -> None:
+        carries = evaluated.particle_systems or evaluated.instance_type != "NONE"
+        is_empty = evaluated.type == "MESH" and not evaluated.data.polygons
+        is_hidden = carries and not evaluated.show_instancer_for_render and is_only_mesh(evaluated)
+        if (evaluated.type in MESH_LIKE or evaluated.type in FACELESS) and not (
+            is_empty or is_hidden
+        ):
+            self.materials[thing] |= dict.fromkeys(self._reader.of_slots(evaluated))
+        if (original := evaluated.original) not in self.keyed:
+            self.keyed[original] = self._watches.add_all(original, PLACING_PATHS)
+
     def setting(self, owner: SpriteOwner, name: str) -> Integers:
-        """One that can be keyed: for each tick, or a single value. A blend is its place in
+        """Returns a setting on each tick, or once if it has no keys. A blend is its place in
         BLEND_NAMES."""
-        return np.array(self._keyed.get((owner, name), [_setting(owner, name)]), np.int32)
+        return np.array(self._settings.get((owner, name), [_setting(owner, name)]), np.int32)
+
+    def blends(self, owners: Sequence[SpriteOwner], automatic: int) -> Integers:
+        """Returns the blend of the first of the `owners` that has one set, as `setting` does."""
+        blends: Integers = np.array([automatic])
+        for own in (self.setting(owner, "blend") for owner in reversed(owners)):
+            blends = np.where(own > 0, own, blends)
+        return blends
 
     def require_room(self, sprites: int, name: str) -> None:
         if sprites > MAX_SPRITES:
@@ -130,22 +171,22 @@ class Recording:
         except TooManySprites:
             if not self._may_render(track.thing):
                 raise
-            seen = Obstacle.DENSE
+            seen = Irregular.DENSE
         self._note(track, seen, is_first=not tick)
 
     def _note(self, track: Track, seen: Seen, is_first: bool) -> None:
-        if isinstance(seen, Obstacle):
-            self.obstacles[track.thing] = seen
+        if isinstance(seen, Irregular):
+            self.irregular[track.thing] = seen
         elif is_first and isinstance(seen, Surface):
             track.surface = seen
         elif isinstance(seen, Shape) and track.surface is None:
             track.shapes.append(seen)
         elif seen is not track.surface:
             track.surface = track.surface or (seen if isinstance(seen, Surface) else None)
-            self.obstacles[track.thing] = Obstacle.DEFORMS
+            self.irregular[track.thing] = Irregular.DEFORMS
 
     def _own_shape(self, track: Track) -> Seen:
-        thing, depsgraph = track.thing, self._stage.depsgraph
+        thing, depsgraph = track.thing, self._stepper.depsgraph
         if isinstance(thing, bpy.types.PoseBone):
             return self.shapes.marker(thing)
         if not self.mode.one_sprite_each:
@@ -169,34 +210,43 @@ class Recording:
         return self._surfaces.of(evaluated)
 
     def _record_instances(self, tick: int) -> None:
+        makers = self._instancers.union(filter(makes_instances, self._changing))
         looked_at: dict[object, Seen] = {}
+        noted, followed = set(), set(self._changing)
         instance: Any
-        for instance in self._stage.depsgraph.object_instances:
-            if not instance.is_instance:
+        for instance in self._stepper.depsgraph.object_instances if makers else ():
+            if not instance.is_instance or (maker := instance.parent.original) not in makers:
                 continue
-            maker = instance.parent.original
-            if maker in self._instancers and instance.object.type == "LIGHT":
+            shown = instance.object
+            if shown.type == "LIGHT":
                 self.lamp_makers.add(maker)
-            elif maker in self._instancers and maker not in self.obstacles:
+            # A curve's mesh is an instance of its own.
+            if not (shown.type == "MESH" or shown.type in FACELESS or is_image_empty(shown)):
+                continue
+            if shown.hide_render and maker.instance_type == "COLLECTION":
+                continue
+            matrix = np.array(instance.matrix_world, np.float32).tobytes("F")
+            if maker in followed and shown.type != "EMPTY":
+                self.extents.note_instance(maker, shown, matrix)
+                if (key := (maker, shown.data.as_pointer())) not in noted:
+                    noted.add(key)
+                    self._note_for_renders(maker, shown)
+            if maker in self._instancers and maker not in self.irregular:
                 try:
-                    self._record_instance(instance, maker, tick, looked_at)
+                    self._record_instance(instance, maker, matrix, tick, looked_at)
                 except TooManySprites:
                     if not self._may_render(maker):
                         raise
-                    self.obstacles[maker] = Obstacle.BUDGET
+                    self.irregular[maker] = Irregular.CROWDED
                     self.instances = {k: t for k, t in self.instances.items() if t.thing != maker}
         for maker in self._inputs.finish_tick():
-            self.obstacles[maker] = Obstacle.VIEW
+            self.irregular[maker] = Irregular.UNREADABLE
 
     def _record_instance(
-        self, instance: Any, maker: bpy.types.Object, tick: int, looked_at: dict[object, Seen]
+        self, instance: Any, maker: Any, matrix: bytes, tick: int, looked_at: dict[object, Seen]
     ) -> None:
         shown = instance.object
         copied = shown.original
-        if shown.data is None or (shown.hide_render and maker.instance_type == "COLLECTION"):
-            return
-        if shown.type != "MESH" and shown.type in MESH_LIKE:
-            return  # Its mesh is an instance of its own.
         if (key := (copied, shown.data.as_pointer())) not in looked_at:
             may_render = self._may_render(maker) and self._may_render(copied)
             looked_at[key] = self._look_at(shown, may_render, can_deform(copied))
@@ -214,7 +264,7 @@ class Recording:
             self._watch_settings(copied)
         self._note(track, seen, is_first=not track.ticks)
         track.ticks.append(tick)
-        track.matrices += np.array(instance.matrix_world, np.float32).tobytes("F")
+        track.matrices += matrix
         if isinstance(seen, Surface):
             self._inputs.note(instance, seen, track.inputs)
 
@@ -222,8 +272,10 @@ class Recording:
         prefix = f"{owner.path_from_id()}." if isinstance(owner, bpy.types.PoseBone) else ""
         paths = animated_paths(owner.id_data)
         for name in ("blend", "priority"):
-            if f"{prefix}xyangle.{name}" in paths and (owner, name) not in self._keyed:
-                self._keyed[owner, name] = self._watches.add(partial(_setting, owner, name), owner)
+            if f"{prefix}xyangle.{name}" in paths and (owner, name) not in self._settings:
+                self._settings[owner, name] = self._watches.add(
+                    partial(_setting, owner, name), owner
+                )
 
 
 def _setting(owner: SpriteOwner, name: str) -> int:
@@ -232,7 +284,7 @@ def _setting(owner: SpriteOwner, name: str) -> int:
 
 
 def deformed(shape: Shape, evaluated: Any) -> Shape:
-    """A flat mesh where its modifiers have moved it, if they have kept its vertices."""
+    """Returns a flat mesh where its modifiers have moved it, if they have kept its vertices."""
     if shape.layout.is_marker or evaluated.type != "MESH":
         return shape
     if len(evaluated.data.vertices) != len(evaluated.original.data.vertices):
@@ -247,9 +299,11 @@ def motion_of(thing: ObjectOrBone, transforms: Transforms, frames: Floats) -> Mo
         return Motion(matrix, transforms.signs(thing), lambda: transforms.rotation(thing))
 
 
-def motion_of_instance(track: Track, frames: Floats) -> Motion:
-    """On the ticks where it exists. An instance has no channels, so only its matrix speaks."""
-    matrix = columns(np.frombuffer(track.matrices, np.float32).reshape(-1, 16).T)
+def motion_of_instance(track: Track, transforms: Transforms, frames: Floats) -> Motion:
+    """Returns its motion on the ticks where it exists. An instance has a matrix and no channels."""
+    matrix = transforms.in_game(
+        columns(np.frombuffer(track.matrices, np.float32).reshape(-1, 16).T)
+    )
     require_finite(track.thing.name, matrix, frames[track.ticks])
     signs = mirror_signs(matrix[:3], np.ones((3, 1), np.float32))
     still = np.broadcast_to(np.eye(3, dtype=np.float32)[..., None], matrix[:3].shape)

@@ -10,7 +10,7 @@ from ....geometry.arrays import Flags, Floats, Integers
 from ....messages import UserError
 from ...scene.planes import image_size
 from ..mode import Mode
-from .materials.looks import MaterialInfo, MaterialReader
+from .materials.reader import MaterialInfo, MaterialReader
 from .meshes import FLAT, Faces, plane_normal, read_positions
 from .patches import SQUARE, Patch, new_patch, plane_uvs, quad_patch, quad_uvs, spans_area
 from .source import ObjectOrBone, can_deform
@@ -59,8 +59,8 @@ def too_many_sprites(name: str) -> TooManySprites:
 
 
 class Shapes:
-    def __init__(self, looks: MaterialReader, pixels_per_unit: float) -> None:
-        self._looks = looks
+    def __init__(self, infos: MaterialReader, pixels_per_unit: float) -> None:
+        self._materials = infos
         self._marker_size = MARKER_PIXELS / pixels_per_unit
         self._layouts: dict[object, Layout] = {}
         self._quads: dict[object, Patch] = {}
@@ -71,7 +71,7 @@ class Shapes:
         if evaluated.type != "MESH":
             return self._of_image(evaluated)
         positions = read_positions(evaluated.data)
-        faces = Faces.read(evaluated.data, self._looks.of_slots(evaluated))
+        faces = Faces.read(evaluated.data, self._materials.of_slots(evaluated))
         key = (evaluated.original, evaluated.data.name, faces.fingerprint)
         if key not in self._layouts:
             if (positions == positions[:1]).all():
@@ -84,9 +84,9 @@ class Shapes:
         """The same, if that draws all of it and needs no render."""
         if evaluated.type != "MESH":
             return self._of_image(evaluated)
-        looks, count = self._looks.of_slots(evaluated), len(evaluated.data.polygons)
-        pictured = all(look.image for look in looks)
-        if not (count and all(look.is_plain for look in looks)):
+        infos, count = self._materials.of_slots(evaluated), len(evaluated.data.polygons)
+        pictured = all(info.image for info in infos)
+        if not (count and all(info.is_plain for info in infos)):
             return None
         if count > 1 and not (pictured or deforms):
             return None
@@ -114,7 +114,7 @@ class Shapes:
             normal = None if is_quad or not mesh.polygons else plane_normal(positions)
             if normal is None and not is_quad:
                 return self.marker(thing)
-            faces = Faces.read(mesh, self._looks.of_slots(thing))
+            faces = Faces.read(mesh, self._materials.of_slots(thing))
         finally:
             if data.is_editmode:
                 thing.to_mesh_clear()
@@ -122,7 +122,7 @@ class Shapes:
         if normal is None:
             layout = self._quads_layout(faces, positions, np.ones(1, np.bool_))
         else:  # Where the faces disagree about the picture's direction, the first one decides.
-            count = _ENOUGH_FOR_ANGLES if self._looks.mode is Mode.ANGLES else len(faces.starts)
+            count = _ENOUGH_FOR_ANGLES if self._materials.mode is Mode.ANGLES else len(faces.starts)
             layout = _flat_layout(faces, positions, normal, min(count, len(faces.starts)))
             layout = layout or _flat_layout(faces, positions, normal, 1)
         return Shape(layout, positions[layout.vertices]) if layout else self.marker(thing)
@@ -137,7 +137,7 @@ class Shapes:
         points = np.insert(low + SQUARE * (high - low), 1, 0, axis=1)
         if isinstance(thing, bpy.types.PoseBone):
             points = points @ np.array(thing.bone.matrix_local)[:3, :3]
-        patches = {_WHOLE: (self._quad(self._looks.blank, SQUARE, True), slice(4))}
+        patches = {_WHOLE: (self._quad(self._materials.blank, SQUARE, True), slice(4))}
         return Shape(Layout(patches, np.arange(4), is_marker=True), points.astype(np.float32))
 
     def _of_image(self, empty: Any) -> Shape | None:
@@ -145,7 +145,7 @@ class Shapes:
             return None
         original = empty.original
         if original not in self._empties:
-            patch = self._quad(self._looks.of_image_empty(original), SQUARE, True)
+            patch = self._quad(self._materials.of_image_empty(original), SQUARE, True)
             self._empties[original] = Layout({_WHOLE: (patch, slice(4))}, np.arange(4))
         size = np.array(image_size(original.data))
         flat = (SQUARE + empty.empty_image_offset[:]) * size / size.max() * empty.empty_display_size
@@ -155,7 +155,7 @@ class Shapes:
         is_quad = len(faces.vertices) == 4
         chosen = np.ones(1, np.bool_) if is_quad else _rectangles(evaluated, faces, positions)
         # Rectangles that may move apart stay apart, and so do those whose sprites the author makes.
-        merges = self._looks.mode is Mode.PICTURES and not (
+        merges = self._materials.mode is Mode.PICTURES and not (
             is_quad or can_deform(evaluated.original)
         )
         if (merges or not chosen.all()) and np.ptp(faces.slots) == 0:
@@ -172,22 +172,22 @@ class Shapes:
         corners = faces.starts[chosen, None] + np.arange(4)
         patches = {}
         for place, face in enumerate(np.flatnonzero(chosen).tolist()):
-            look, alone = faces.looks[faces.slots[face]], len(chosen) == 1
-            uvs = faces.image_uvs(look, corners[place])
-            patch = None if uvs is None else self._quad_if_any(look, uvs, alone)
-            if patch is None or (patch.outline and look.image is None and not alone):
-                patch = self._quad(look, quad_uvs(positions[faces.vertices[corners[place]]]), alone)
+            info, alone = faces.infos[faces.slots[face]], len(chosen) == 1
+            uvs = faces.image_uvs(info, corners[place])
+            patch = None if uvs is None else self._quad_if_any(info, uvs, alone)
+            if patch is None or (patch.outline and info.image is None and not alone):
+                patch = self._quad(info, quad_uvs(positions[faces.vertices[corners[place]]]), alone)
             patches[face] = (patch, slice(4 * place, 4 * place + 4))
         return Layout(patches, faces.vertices[corners].ravel(), int((~chosen).sum()))
 
-    def _quad_if_any(self, look: MaterialInfo, uvs: Floats, alone: bool) -> Patch | None:
-        known = self._quads.get((look, uvs.tobytes(), alone))
-        return known or (self._quad(look, uvs, alone) if spans_area(uvs) else None)
+    def _quad_if_any(self, info: MaterialInfo, uvs: Floats, alone: bool) -> Patch | None:
+        known = self._quads.get((info, uvs.tobytes(), alone))
+        return known or (self._quad(info, uvs, alone) if spans_area(uvs) else None)
 
-    def _quad(self, look: MaterialInfo, uvs: Floats, alone: bool) -> Patch:
-        key = (look, uvs.tobytes(), alone)
+    def _quad(self, info: MaterialInfo, uvs: Floats, alone: bool) -> Patch:
+        key = (info, uvs.tobytes(), alone)
         if key not in self._quads:
-            self._quads[key] = quad_patch(look, uvs, alone)
+            self._quads[key] = quad_patch(info, uvs, alone)
         return self._quads[key]
 
 
@@ -220,13 +220,13 @@ def _rectangles(evaluated: Any, faces: Faces, positions: Floats) -> Flags:
 def _flat_layout(faces: Faces, positions: Floats, normal: Floats, count: int) -> Layout | None:
     """One sprite for the first `count` faces, if their UVs lay one picture evenly over them."""
     corners = np.arange(faces.sizes[:count].sum())
-    look, points = faces.looks[faces.slots[0]], positions[faces.vertices[corners]]
-    uvs = faces.image_uvs(look, corners)
+    info, points = faces.infos[faces.slots[0]], positions[faces.vertices[corners]]
+    uvs = faces.image_uvs(info, corners)
     if uvs is None or not spans_area(uvs):
         uvs = quad_uvs(points) if len(points) == 4 else plane_uvs(points, normal)
     if not spans_area(uvs):
         return None
-    patch, followed = new_patch(look, uvs, uvs[faces.border(corners)], alone=True)
+    patch, followed = new_patch(info, uvs, uvs[faces.border(corners)], alone=True)
     if count > 1 and patch.misfit(points[None, followed])[0] > _NEARLY * np.ptp(points, 0).max():
         return None
     return Layout({_WHOLE: (patch, slice(None))}, faces.vertices[corners[followed]])

@@ -1,12 +1,13 @@
 """What to sample, and when."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import bpy
 import numpy as np
 
+from ....effect.encoding.storage import SpriteFormat
 from ....effect.model import MAX_TICKS
 from ....geometry.arrays import Floats
 from ....messages import UserError
@@ -37,11 +38,16 @@ class Source:
     replaced: frozenset[int] | None = None
     """For an install: the actions that it put in that character before. Sprites then refer to an
     action only if the character really has it."""
+    placement: Floats = field(default_factory=lambda: np.eye(4))
+    """(4, 4): where the game lies in the scene."""
+    sprite_format: SpriteFormat = SpriteFormat.ANY
+    """What the SFF that the pictures are for can hold."""
+    uses_cache: bool = True
     hurried: bool = False
     """Raise TooSlow rather than render the scene."""
 
     def tick_frames(self, loop: bool) -> Floats:
-        """The frame of each tick.
+        """Returns the frame of each tick.
 
         Played once, the last tick shows the last frame. A loop lasts as many frames as the range
         has, stretched by less than half a tick so that it comes round evenly.
@@ -77,7 +83,7 @@ class Source:
 
 
 def object_of(thing: ObjectOrBone) -> bpy.types.Object:
-    """The object itself, or a bone's armature."""
+    """Returns the object itself, or a bone's armature."""
     owner = thing.id_data
     assert isinstance(owner, bpy.types.Object)
     return owner
@@ -88,7 +94,7 @@ def has_anim(owner: ObjectOrBone | bpy.types.Material) -> bool:
 
 
 def shows_own_sprite(thing: ObjectOrBone) -> bool:
-    """Whether the author has said which sprite it shows, so that its looks do not matter."""
+    """Says whether the author has said which sprite it shows, so that its looks do not matter."""
     materials = [slot.material for slot in getattr(thing, "material_slots", ()) if slot.material]
     owners = (thing, *materials)
     return any(has_anim(owner) or sprite_settings(owner).use_size for owner in owners)
@@ -102,7 +108,7 @@ def makes_instances(thing: ObjectOrBone) -> bool:
 
 
 def can_deform(thing: ObjectOrBone) -> bool:
-    """Whether its own corners may move, or its faces change, from frame to frame."""
+    """Says whether its own corners may move, or its faces change, from frame to frame."""
     if isinstance(thing, bpy.types.PoseBone):
         return False
     if thing.type == "EMPTY":
@@ -125,5 +131,5 @@ def _may_move(modifier: bpy.types.Modifier) -> bool:
 
 
 def _affects_modifiers(path: str) -> bool:
-    """They do not run while their object is disabled."""
+    """Says whether keys on this path change what modifiers do. Disabling their object does."""
     return path.startswith("modifiers") or path == "hide_viewport"

@@ -20,6 +20,7 @@ class SceneStepper:
     depsgraph: bpy.types.Depsgraph
     simulation_start: int | None
     layer: bpy.types.ViewLayer
+    authors_frame: int
     afterwards: ExitStack
     """Whoever changes or adds something puts its undoing here."""
 
@@ -32,7 +33,7 @@ class SceneStepper:
             self.go_to(frame)
 
     def warm_up_frames(self, last: float) -> range:
-        """An unbaked simulation advances only by whole frames from its start, and then keeps them.
+        """Returns the whole frames to play first, as only those advance an unbaked simulation.
 
         It is played first even where the ticks are whole frames, since a newborn particle points
         another way on a first visit, and two exports would differ.
@@ -46,16 +47,16 @@ class SceneStepper:
 def stepping(
     context: bpy.types.Context, objects: Sequence[bpy.types.Object], as_rendered: bool = False
 ) -> Iterator[SceneStepper]:
-    """A scene in which these objects are evaluated on each frame, and little else is."""
+    """Borrows the scene, so that these objects are evaluated on each frame, and little else."""
     scene, layer = context.scene, context.view_layer
     assert scene is not None and layer is not None
     with ExitStack() as afterwards:  # It runs its steps last to first.
         afterwards.enter_context(borrowing_scene())
         afterwards.callback(layer.update)
-        if context.mode.startswith("EDIT"):
-            # Edit Mode keeps its changes to itself, and turns off poses and some modifiers.
+        if context.mode.startswith(("EDIT", "SCULPT")) and context.object:
+            # These modes keep their changes to themselves, and turn off poses and some modifiers.
+            afterwards.callback(bpy.ops.object.mode_set, mode=context.object.mode)
             bpy.ops.object.mode_set(mode="OBJECT")
-            afterwards.callback(bpy.ops.object.mode_set, mode="EDIT")
         for each in (each for owner in bpy.data.scenes for each in owner.view_layers):
             afterwards.callback(_select_again, each, list(each.objects.selected))
 
@@ -70,7 +71,14 @@ def stepping(
         if as_rendered:
             use_render_detail(scene, dependencies.needed, afterwards)
         depsgraph = context.evaluated_depsgraph_get()
-        yield SceneStepper(scene, depsgraph, dependencies.simulation_start(), layer, afterwards)
+        yield SceneStepper(
+            scene,
+            depsgraph,
+            dependencies.simulation_start(),
+            layer,
+            scene.frame_current,
+            afterwards,
+        )
 
 
 def _keep_evaluated(
@@ -79,7 +87,7 @@ def _keep_evaluated(
     objects: Sequence[bpy.types.Object],
     afterwards: ExitStack,
 ) -> None:
-    """Blender leaves the matrix of a disabled or excluded object as it last was."""
+    """Keeps disabled and excluded objects evaluated. Blender would leave their matrices stale."""
     guests = []
     for target in objects:
         if "hide_viewport" in animated_paths(target):
@@ -100,7 +108,7 @@ def _keep_evaluated(
 
 
 def _select_again(layer: bpy.types.ViewLayer, selected: Sequence[bpy.types.Object]) -> None:
-    """Disabling an object, also by a key, deselects it in every view layer."""
+    """Restores a selection. Disabling an object, also by a key, deselects it in every layer."""
     for target in selected:
         if not target.select_get(view_layer=layer):
             # In Blender 5 another scene still takes it for disabled, until this is set anew.

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
@@ -9,8 +10,7 @@ import bpy
 import numpy as np
 
 from ....geometry.arrays import Floats, Integers, components
-from ..obstacles import Obstacle
-from .materials.looks import MaterialInfo, MaterialReader
+from .materials.reader import MaterialInfo, MaterialReader
 from .meshes import Faces, mesh_digest, plane_normal, read, read_positions
 
 MESH_LIKE = {"MESH", "CURVE", "FONT", "META", "SURFACE"}
@@ -26,11 +26,23 @@ _SAME_DIRECTION = 1 - 1e-5
 _FLAT_SHADED = 0.9995
 
 
+class Irregular(Enum):
+    """What was met in an object, after which its faces are no longer recorded."""
+
+    FACELESS = auto()
+    DENSE = auto()
+    DEFORMS = auto()
+    CROWDED = auto()
+    """It makes too many instances."""
+    UNREADABLE = auto()
+    """Its instances tell their material something that Python cannot read."""
+
+
 @dataclass(frozen=True, eq=False)
 class Facet:
     """Faces of one material that lie side by side in one plane."""
 
-    look: MaterialInfo
+    info: MaterialInfo
     triangles: Integers
     """(n, 3) vertices, all anticlockwise round `normal`."""
     faces: Integers
@@ -43,7 +55,7 @@ class Surface:
     facets: list[Facet]
     mesh: bpy.types.Mesh
     """A copy that lasts as long as the export, to render stand-ins from."""
-    digest: bytes
+    digest: str
     is_smooth: bool
     is_opaque_solid: bool
     """Closed, with its normals pointing outward, so that no face is ever seen from behind."""
@@ -51,22 +63,22 @@ class Surface:
     @cached_property
     def inputs(self) -> list[str]:
         """What its materials ask of an instance: Particle Info's outputs, then attributes."""
-        traits = [facet.look.traits for facet in self.facets]
-        particle = [PARTICLE + name for each in traits for name in each.particle_inputs]
-        return list(dict.fromkeys(particle + [name for each in traits for name in each.attributes]))
+        infos = [facet.info for facet in self.facets]
+        particle = [PARTICLE + name for each in infos for name in each.particle_inputs]
+        return list(dict.fromkeys(particle + [name for each in infos for name in each.attributes]))
 
 
 class Surfaces:
     """Equal meshes give the same Surface, whichever object or tick they come from."""
 
-    def __init__(self, looks: MaterialReader, afterwards: ExitStack) -> None:
-        self._looks, self._afterwards = looks, afterwards
+    def __init__(self, infos: MaterialReader, afterwards: ExitStack) -> None:
+        self._materials, self._afterwards = infos, afterwards
         self._known: dict[object, Surface] = {}
 
-    def of(self, evaluated: Any) -> Surface | Obstacle | None:
-        """None if there is nothing to see."""
+    def of(self, evaluated: Any) -> Surface | Irregular | None:
+        """Returns None if there is nothing to see."""
         if evaluated.type not in MESH_LIKE:
-            return Obstacle.NO_FACES if evaluated.type in FACELESS else None
+            return Irregular.FACELESS if evaluated.type in FACELESS else None
         if evaluated.type == "MESH":
             return self._of_mesh(evaluated, evaluated.data)
         try:
@@ -74,25 +86,23 @@ class Surfaces:
         finally:
             evaluated.to_mesh_clear()
 
-    def _of_mesh(self, evaluated: Any, mesh: Any) -> Surface | Obstacle | None:
+    def _of_mesh(self, evaluated: Any, mesh: Any) -> Surface | Irregular | None:
         if mesh is None or not mesh.polygons:
             return None
         positions = read_positions(mesh)
         if len(mesh.polygons) > _MOST_FACES and plane_normal(positions) is None:
-            return Obstacle.DENSE
-        looks = self._looks.of_slots(evaluated)
-        key = (looks, digest := mesh_digest(mesh))
+            return Irregular.DENSE
+        infos = self._materials.of_slots(evaluated)
+        key = (infos, digest := mesh_digest(mesh))
         if key not in self._known:
             copy = bpy.data.meshes.new_from_object(evaluated)
             self._afterwards.callback(bpy.data.meshes.remove, copy)
-            self._known[key] = _surface(copy, positions, looks, digest)
+            self._known[key] = _surface(copy, positions, infos, digest)
         return self._known[key] if self._known[key].facets else None
 
 
-def _surface(
-    mesh: Any, positions: Floats, looks: tuple[MaterialInfo, ...], digest: bytes
-) -> Surface:
-    faces = Faces.read(mesh, looks)
+def _surface(mesh: Any, positions: Floats, infos: tuple[MaterialInfo, ...], digest: str) -> Surface:
+    faces = Faces.read(mesh, infos)
     triangles = read(mesh.loop_triangles, "vertices", 3, np.int32)
     owners = read(mesh.loop_triangles, "polygon_index", 1, np.int32)
     a, b, c = positions[triangles.T].astype(np.float64)
@@ -111,11 +121,11 @@ def _surface(
         normal = normals[largest] / areas[largest]
         backward = (normals[members] @ normal < 0)[:, None]
         turned = np.where(backward, triangles[members, ::-1], triangles[members])
-        facets.append(Facet(looks[slots[largest]], turned, np.unique(owners[members]), normal))
+        facets.append(Facet(infos[slots[largest]], turned, np.unique(owners[members]), normal))
     shading = read(mesh.corner_normals, "vector", 3, np.float32)
     own = np.repeat(read(mesh.polygon_normals, "vector", 3, np.float32), faces.sizes, axis=0)
     is_smooth = flat is None and bool(((shading * own).sum(axis=1) < _FLAT_SHADED).any())
-    opaque = all(facet.look.traits.opaque for facet in facets)
+    opaque = all(facet.info.opaque for facet in facets)
     return Surface(positions, facets, mesh, digest, is_smooth, bool(is_closed and opaque))
 
 
@@ -129,7 +139,7 @@ def _is_closed(triangles: Integers) -> bool:
 
 
 def _joined(triangles: Integers, normals: Floats, slots: Integers) -> Integers:
-    """For each triangle, the first of those that it reaches over edges without a bend."""
+    """Returns for each triangle the first of those that it reaches over edges without a bend."""
     codes = np.sort(directed_edges(triangles), axis=1) @ (1 << 32, 1)
     order = np.argsort(codes, kind="stable")
     shared = np.flatnonzero(np.diff(codes[order]) == 0)

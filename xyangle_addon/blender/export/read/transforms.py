@@ -12,6 +12,9 @@ from ....geometry.decompose import apply, compose, determinant, mirror_signs, tr
 from ...common.animation import animated_paths
 from .source import ObjectOrBone, object_of
 
+PLACING_PATHS = ("location", "rotation_", "scale", "delta_", "constraints", "pose.", "xyangle")
+"""Keys on these paths of an object change nothing in a render but its matrix or its mesh."""
+
 _SHOWN_WHEN = {"hide_render": False, "hide_viewport": False, "visible_camera": True}
 _CHANNELS = {
     "scale": 3,
@@ -52,7 +55,11 @@ class Transforms:
     Without `watch` and `record` it describes the present frame.
     """
 
-    def __init__(self, things: Iterable[ObjectOrBone]) -> None:
+    def __init__(self, things: Iterable[ObjectOrBone], placement: Floats | None = None) -> None:
+        """With the `placement` (4, 4) of the game in the scene, matrices are from the game."""
+        self._to_game = None
+        if placement is not None and not np.array_equal(placement, np.eye(4)):
+            self._to_game = columns(np.linalg.inv(placement).T.astype(np.float32))
         self._parents: dict[ObjectOrBone, tuple[ObjectOrBone | None, Any]] = {}
         """Parents come before their children."""
         for thing in things:
@@ -88,13 +95,13 @@ class Transforms:
             column.record(tick)
 
     def channel(self, thing: ObjectOrBone, name: str) -> Floats:
-        """(size, ticks)."""
+        """Returns (size, ticks)."""
         if (recorded := self._recorded.get((thing, name))) is not None:
             return np.asarray(recorded)
         return np.array(getattr(thing, name), np.float32).T.reshape(-1, 1)
 
     def shown(self, thing: ObjectOrBone) -> Flags:
-        """Only keys and drivers count: an object that is simply hidden is still exported."""
+        """Says on which ticks no key or driver hides it. What is simply hidden is exported."""
         shown = np.ones(1, np.bool_)
         for name, wanted in _SHOWN_WHEN.items():
             if (flag := self._recorded.get((object_of(thing), name))) is not None:
@@ -102,29 +109,33 @@ class Transforms:
         return shown
 
     def matrix(self, thing: ObjectOrBone) -> Floats:
-        """(4, 3, ticks): three axes, then the origin."""
+        """Returns (4, 3, ticks): three axes, then the origin."""
         owner = object_of(thing)
         if (world := self._worlds.get(owner)) is None:
-            world = self._worlds[owner] = columns(self.channel(owner, "matrix_world"))
+            world = self._worlds[owner] = self.in_game(columns(self.channel(owner, "matrix_world")))
         if isinstance(thing, bpy.types.Object):
             return world
-        pose = columns(self.channel(thing, "matrix"))
-        return np.array([*compose(world, pose[:3]), apply(world, pose[3]) + world[3]])
+        return _product(world, columns(self.channel(thing, "matrix")))
+
+    def in_game(self, matrix: Floats) -> Floats:
+        return matrix if self._to_game is None else _product(self._to_game, matrix)
 
     def signs(self, thing: ObjectOrBone) -> Floats:
-        """(3, ticks): the sign of each axis's scale in the world."""
+        """Returns (3, ticks): the sign of each axis's scale in the world."""
         for link in self._still_to_do(thing, self._signs):
             self._signs[link] = mirror_signs(self.matrix(link)[:3], self._expected_signs(link))
         return self._signs[thing]
 
     def rotation(self, thing: ObjectOrBone) -> Floats:
-        """Axes of the world rotation, whatever the scale."""
+        """Returns the axes of the world rotation, whatever the scale."""
         for link in self._still_to_do(thing, self._rotations):
             parent, offset = self._parents[link]
             guess: Floats = _own_rotation(self, link) * self._own_signs(link)[:, None]
             if parent in self._rotations:
                 above = self._rotations[parent] * self.signs(parent)[:, None]
                 guess = compose(above, compose(_directions(offset), guess))
+            elif self._to_game is not None:
+                guess = compose(np.array(list(map(unit, self._to_game[:3]))), guess)
             axes = self.matrix(link)[:3] * self.signs(link)[:, None]
             guess = np.broadcast_to(guess * self._expected_signs(link)[:, None], axes.shape)
             self._rotations[link] = true_rotation(axes, guess)
@@ -158,12 +169,16 @@ class Transforms:
 
 
 def columns(flat: Floats) -> Floats:
-    """(4, 3, ticks) from Blender's sixteen numbers a tick."""
+    """Returns (4, 3, ticks) from Blender's sixteen numbers a tick."""
     return np.ascontiguousarray(flat.reshape(4, 4, -1)[:, :3])
 
 
+def _product(outer: Floats, inner: Floats) -> Floats:
+    return np.array([*compose(outer, inner[:3]), apply(outer, inner[3]) + outer[3]])
+
+
 def _parent(thing: ObjectOrBone) -> tuple[ObjectOrBone | None, Any]:
-    """What it follows, and the fixed matrix between the two."""
+    """Returns what it follows, and the fixed matrix between the two."""
     if isinstance(thing, bpy.types.PoseBone):
         rest = thing.bone.matrix_local
         if thing.parent is None:
@@ -184,7 +199,7 @@ def _bone_or_object(target: bpy.types.Object, bone: str) -> ObjectOrBone:
 
 
 def _directions(matrix: Any) -> Floats:
-    """The axes of a fixed matrix, without their lengths."""
+    """Returns the axes of a fixed matrix, without their lengths."""
     return unit(np.array(matrix, np.float32)[:3, :3, None]).swapaxes(0, 1)
 
 

@@ -1,61 +1,61 @@
-"""A digest of data-blocks and all that they use, which is the same in the next Blender."""
+"""A digest of the settings and nodes that shade a picture, which is the same in the next Blender.
 
-import hashlib
+It covers only the kinds of data listed here, and gives up when it meets any other. Shapes and
+animation are no part of it: a cache key holds what they came to on the frame.
+"""
+
 import os
 from collections import deque
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ..read.meshes import mesh_digest, read_attribute
+from ....hashing import digest
+from ...common.compat import ALWAYS_USES_NODES
+from ..read.materials.known_nodes import CACHEABLE
 
-_UNSEEN = {
-    *("active", "asset_data", "child_particles", "id_type", "is_runtime_data", "library"),
-    *("library_weak_reference", "motion_path", "original", "override_library"),
-    *("particles", "point_caches", "preview", "rna_type", "select", "select_control_point"),
-    *("select_head", "select_left_handle", "select_right_handle", "select_tail", "show_expanded"),
-    *("tag", "texture_paint_images", "texture_paint_slots", "use_extra_user", "use_fake_user"),
-    *("is_active", "xyangle"),
-    *("bake", "denoiser", "ffmpeg", "image_settings", "preview_denoiser", "wireframe_color_type"),
-}
-"""Properties that no render sees, or that change by themselves."""
-_UNSEEN_OF_NODES = {"location", "location_absolute", "width", "height", "hide", "label"}
+_COVERED = ("Image", "Light", "Material", "World", "ShaderNodeTree", "CompositorNodeTree")
+_WIRING = {"FRAME", "GROUP", "GROUP_INPUT", "GROUP_OUTPUT", "REROUTE"}
 _ONLY = {
     "Image": ("source", "alpha_mode", "colorspace_settings"),
-    "Mesh": ("materials", "shape_keys", "animation_data", "texture_mesh"),
-    "Scene": ("animation_data",),
+    "Object": (
+        *("color", "cycles", "hide_probe", "hide_render", "is_holdout", "is_shadow_catcher"),
+        *("light_linking", "material_slots", "name", "pass_index", "shadow_terminator"),
+        *("show_instancer_for_render", "visible_"),
+    ),
+    "Scene": ("cycles", "display", "eevee", "render", "unit_settings", "view_settings", "world"),
+    "ViewLayer": ("aovs", "cycles", "eevee", "material_override", "samples", "use", "world_"),
 }
-_READ_FROM_ELSEWHERE = {"CacheFile", "FluidModifier", "MovieClip", "ShaderNodeScript", "Volume"}
-_MOST_STRUCTS = 200_000
-_fields: dict[str, list[tuple[str, str, bool]]] = {}
+"""The properties that count, by how their names begin. Of other structs all do, but these:"""
+_UNSEEN = {
+    *("active", "animation_data", "asset_data", "bake", "denoiser", "ffmpeg", "filepath"),
+    *("id_type", "image_settings", "is_active", "is_runtime_data", "library"),
+    *("library_weak_reference", "original", "override_library", "preview", "preview_denoiser"),
+    *("rna_type", "select", "show_expanded", "tag", "texture_paint_images", "texture_paint_slots"),
+    *("use_extra_user", "use_fake_user", "wireframe_color_type", "xyangle"),
+    *["use_nodes"] * ALWAYS_USES_NODES,  # Reading it prints a warning.
+}
+_UNSEEN_OF_NODES = {"location", "location_absolute", "width", "height", "hide", "label"}
+_fields: dict[object, list[tuple[str, str]]] = {}
 
 
 class Fingerprint:
-    def __init__(self, roots: Iterable[Any]) -> None:
-        self.blocks: list[Any] = []
-        self._hash = hashlib.blake2b(digest_size=16)
+    def __init__(self, roots: Iterable[Any], scene: Any) -> None:
+        self.node_kinds: set[str] = set()
+        self._scene, self._is_covered = scene, True
         self._numbers: dict[object, int] = {}
         self._waiting: deque[Any] = deque()
-        self._is_complete = True
-        self._add([self._number(root) for root in roots])
-        while self._waiting and self._is_complete:
-            self._visit(self._waiting.popleft())
-            self._is_complete &= len(self._numbers) < _MOST_STRUCTS
-
-    @property
-    def digest(self) -> bytes | None:
+        parts: list[object] = [[self._number(root) for root in roots]]
+        while self._waiting and self._is_covered:
+            parts += self._visit(self._waiting.popleft())
+        self.digest = digest(parts) if self._is_covered else None
         """None if something could change without it."""
-        return self._hash.digest() if self._is_complete else None
-
-    def _add(self, value: object) -> None:
-        self._hash.update(repr(value).encode())
 
     def _number(self, struct: Any) -> int | None:
-        """Structs are numbered as they are met, so links between them count too."""
+        """Numbers structs as they are met, so that the links between them count too."""
         if struct is None:
             return None
         key = (type(struct), struct.as_pointer())
@@ -64,79 +64,60 @@ class Fingerprint:
             self._waiting.append(struct)
         return self._numbers[key]
 
-    def _visit(self, struct: Any) -> None:
+    def _follow(self, struct: Any) -> int | None:
+        if struct == self._scene:  # A Render Layers node names it.
+            return -1
+        if isinstance(struct, bpy.types.ID):
+            self._is_covered &= isinstance(struct, tuple(getattr(bpy.types, n) for n in _COVERED))
+        return self._number(struct)
+
+    def _visit(self, struct: Any) -> list[object]:
         kind = struct.bl_rna.identifier
-        self._is_complete &= _is_knowable(struct, kind)
-        if isinstance(struct, bpy.types.Attribute):
-            self._add((struct.name, read_attribute(struct).tobytes()))
-            return
-        if isinstance(struct, bpy.types.Mesh):
-            self._add(mesh_digest(struct))
-        elif isinstance(struct, bpy.types.Image):
-            self._add_pixels(struct)
         values: list[object] = [kind]
-        for name, form, is_path in _fields_of(struct, kind):
+        if isinstance(struct, bpy.types.Node):
+            self.node_kinds.add(kind)
+            is_known = struct.type in CACHEABLE | _WIRING or isinstance(
+                struct.id_data, bpy.types.CompositorNodeTree
+            )
+            self._is_covered &= is_known and getattr(struct, "attribute_type", "") != "VIEW_LAYER"
+        for name, form in _fields_of(struct, kind):
             value = getattr(struct, name)
             if form == "POINTER":
-                value = self._number(value)
+                value = self._follow(value)
             elif form == "COLLECTION":
-                value = [self._number(member) for member in value]
-            elif is_path and value:
-                value = _stamp(bpy.path.abspath(value, library=struct.id_data.library))
+                value = [self._follow(member) for member in value]
             values.append(_plain(value))
-        if isinstance(struct, bpy.types.ID):
-            self.blocks.append(struct)
-        if isinstance(struct, bpy.types.ID | bpy.types.NodesModifier | bpy.types.PoseBone):
-            values += self._custom_properties(struct)
-        self._add(values)
+        if isinstance(struct, bpy.types.Object):  # An Attribute node may read these.
+            own = (pair for pair in struct.items() if not pair[0].startswith(("xyangle", "cycles")))
+            values.append(_plain(dict(own)))
+        return [values, *(self._pixels(struct) if kind == "Image" else ())]
 
-    def _custom_properties(self, struct: Any) -> list[object]:
-        found: list[object] = []
-        with suppress(TypeError):  # Not every version lets a modifier have any.
-            for name, value in struct.items():
-                if not name.startswith(("xyangle", "cycles")):
-                    is_block = isinstance(value, bpy.types.ID)
-                    found.append((name, self._number(value) if is_block else _plain(value)))
-        return found
-
-    def _add_pixels(self, image: Any) -> None:
+    def _pixels(self, image: Any) -> list[object]:
         """Cycles reads a file anew, and EEVEE shows what is loaded or painted, so both count."""
         path = Path(bpy.path.abspath(image.filepath, library=image.library))
         if image.source in {"SEQUENCE", "TILED"}:
-            self._is_complete &= not (image.is_dirty or image.packed_files)
-            self._add([path.name, *map(_stamp, sorted(path.parent.glob(f"*{path.suffix}")))])
-        elif image.source == "MOVIE" or (image.source == "FILE" and not image.packed_file):
-            self._add(_stamp(path))
-        if image.source in {"FILE", "GENERATED"}:
-            values = np.empty(len(image.pixels), np.float32)
-            image.pixels.foreach_get(values)
-            self._add(tuple(image.size))
-            self._hash.update(values.data)
+            self._is_covered &= not (image.is_dirty or image.packed_files)
+            return [path.name, *map(_stamp, sorted(path.parent.glob(f"*{path.suffix}")))]
+        self._is_covered &= image.source in {"FILE", "GENERATED", "MOVIE"}
+        if image.source == "MOVIE":
+            return [_stamp(path)]
+        values = np.empty(len(image.pixels), np.float32)
+        image.pixels.foreach_get(values)
+        is_on_disk = image.source == "FILE" and not image.packed_file
+        return [is_on_disk and _stamp(path), tuple(image.size), values]
 
 
-def _fields_of(struct: Any, kind: str) -> list[tuple[str, str, bool]]:
-    if kind not in _fields:
+def _fields_of(struct: Any, kind: str) -> list[tuple[str, str]]:
+    if (key := (kind, len(struct.bl_rna.properties))) not in _fields:  # Add-ons add and take some.
         unseen = _UNSEEN | (_UNSEEN_OF_NODES if isinstance(struct, bpy.types.Node) else set())
-        if kind == "RenderSettings":  # The output folder's date changes with any file in it.
-            unseen = unseen | {"filepath"}
-        if bpy.app.version >= (5, 0):  # It is always on, and reading it prints a warning.
-            unseen = unseen | {"use_nodes"}
-        _fields[kind] = [
-            (field.identifier, field.type, field.type == "STRING" and field.subtype == "FILE_PATH")
+        _fields[key] = [
+            (field.identifier, field.type)
             for field in struct.bl_rna.properties
             if field.identifier not in unseen
-            and field.identifier in _ONLY.get(kind, (field.identifier,))
+            and field.identifier.startswith(_ONLY.get(kind, ""))
             and (not field.is_readonly or field.type in {"POINTER", "COLLECTION", "ENUM"})
         ]
-    return _fields[kind]
-
-
-def _is_knowable(struct: Any, kind: str) -> bool:
-    if kind == "Driver":
-        return bool(struct.type != "SCRIPTED" or struct.is_simple_expression)
-    if kind == "ParticleSystem":
-        return not struct.is_edited
-    return kind not in _READ_FROM_ELSEWHERE
+    return _fields[key]
 
 
 def _plain(value: Any) -> object:
@@ -144,12 +125,12 @@ def _plain(value: Any) -> object:
         return value
     if isinstance(value, set):
         return sorted(value)
-    if hasattr(value, "items"):
+    if hasattr(value, "items") and not isinstance(value, bpy.types.ID):
         return [(name, _plain(part)) for name, part in value.items()]
     return [_plain(part) for part in value] if hasattr(value, "__len__") else repr(value)
 
 
-def _stamp(path: Path | str) -> tuple[object, ...]:
+def _stamp(path: Path) -> tuple[object, ...]:
     try:
         status = os.stat(path)
     except OSError:

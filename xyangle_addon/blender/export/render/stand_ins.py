@@ -1,4 +1,4 @@
-"""Rendering a facet head-on, as a copy that is alone in the studio."""
+"""Renders a facet head-on, as copies that are alone in the studio."""
 
 import math
 from collections.abc import Sequence
@@ -12,31 +12,36 @@ import numpy as np
 from mathutils import Matrix
 
 from ....geometry.arrays import Floats, Pixels
-from ..read.materials.looks import MaterialInfo
+from ....geometry.frames import BLENDER_TO_SCREEN
+from ..game_view import CameraView
+from ..read.materials.reader import MaterialInfo
 from ..read.patches import Patch
 from ..read.surfaces import PARTICLE
-from .studio import Light, Studio, View
+from .studio import Studio
+from .style import RenderStyle
 
 _GAP = 2
 """Pixels round each copy, which the film's filter reaches into."""
 _MOST_PIXELS = 4_000_000
 """In one render."""
 _PIXEL = 0.01
+_FRONT_VIEW = np.eye(4)
+_FRONT_VIEW[:3, :3] = BLENDER_TO_SCREEN.T
 
 
 @dataclass(frozen=True)
-class Sitter:
+class CopyInputs:
     """What one copy tells its material."""
 
     colour: tuple[float, ...]
-    inputs: tuple[tuple[float, ...], ...]
+    values: tuple[tuple[float, ...], ...]
     """For each of the surface's `inputs`."""
 
 
 class StandIns:
     def __init__(self, studio: Studio) -> None:
         self._studio = studio
-        self._digests: dict[MaterialInfo, bytes | None] = {}
+        self._digests: dict[MaterialInfo, str | None] = {}
         self._materials: dict[MaterialInfo, Any] = {}
 
     def at_once(self, size: tuple[int, int]) -> int:
@@ -46,78 +51,81 @@ class StandIns:
         self,
         patch: Patch,
         size: tuple[int, int] | None,
-        sitters: Sequence[Sitter],
+        copies: Sequence[CopyInputs],
         frame: float,
         state: tuple[float, ...],
-        light: Light,
+        style: RenderStyle,
     ) -> Pixels:
-        """(sitters, layers, height + 2, width + 2, 4): the patch's rectangle and a pixel round it.
+        """Returns (copies, height + 2, width + 2, 4): the patch's rectangle and a pixel round it.
 
         With no `size` it is one pixel of the material. `state` says how that is on `frame`.
         """
-        look, surface, facet = patch.look, patch.surface, patch.facet
+        info, surface, facet = patch.info, patch.surface, patch.facet
         assert surface and facet
-        if look not in self._digests:
-            self._digests[look] = self._studio.fingerprint(look.material).digest
+        if info not in self._digests:
+            self._digests[info] = self._studio.fingerprint(info.material).digest
         shape = () if size is None else (surface.digest, facet.faces.tobytes(), size)
         corners = () if size is None else patch.spots.tobytes()
-        key = (self._digests[look], shape, corners, state, repr(sitters), surface.inputs)
+        key = (self._digests[info], shape, corners, state, repr(copies), surface.inputs)
         found: Pixels = self._studio.cached(
-            key, light, lambda: self._render(patch, size, sitters, frame, light)
-        )
+            (*key, style), lambda: [self._render(patch, size, copies, frame, style)]
+        )[0]
         return found
 
     def _render(
         self,
         patch: Patch,
         size: tuple[int, int] | None,
-        sitters: Sequence[Sitter],
+        copies: Sequence[CopyInputs],
         frame: float,
-        light: Light,
+        style: RenderStyle,
     ) -> Pixels:
         assert patch.surface
         inner = np.array(size or (3, 3))
         cell = inner + 2 * _GAP
-        columns = min(len(sitters), max(1, round(math.sqrt(len(sitters) * cell[1] / cell[0]))))
-        rows = -(-len(sitters) // columns)
+        columns = min(len(copies), max(1, round(math.sqrt(len(copies) * cell[1] / cell[0]))))
+        rows = -(-len(copies) // columns)
         with ExitStack() as afterwards:
             mesh, local = _facet_mesh(patch) if size else _square()
             made = [mesh, bpy.data.objects.new("XYangle", None)]
             afterwards.callback(bpy.data.batch_remove, made)
+            afterwards.callback(self._studio.show_nothing)
             mesh.materials.clear()
-            mesh.materials.append(self._material(patch.look))
+            mesh.materials.append(self._material(patch.info))
             to_cell = _laying_flat(local, inner * _PIXEL)
-            for place, sitter in enumerate(sitters):
+            for place, inputs in enumerate(copies):
                 copy: Any = bpy.data.objects.new("XYangle", mesh)
                 made.append(copy)
                 x, y = (np.array(divmod(place, columns))[::-1] + 0.5) * cell * _PIXEL
                 # A basis cannot hold a scale along other axes than the object's own.
-                copy.parent, copy.color = made[1], sitter.colour
+                copy.parent, copy.color = made[1], inputs.colour
                 copy.matrix_parent_inverse = Matrix.Translation((x, 0, -y)) @ to_cell
-                for name, values in zip(patch.surface.inputs, sitter.inputs, strict=False):
+                for name, values in zip(patch.surface.inputs, inputs.values, strict=False):
                     copy[name] = values
             width, height = (cell * (columns, rows)).tolist()
-            centre = (width * _PIXEL / 2, 0, -height * _PIXEL / 2)
-            self._studio.show(made[1:], light)
-            sheet = self._studio.shoot(View(centre, _PIXEL, (width, height), None, (-1, 1)), frame)
-        cells = sheet.reshape(-1, rows, cell[1], columns, cell[0], 4).transpose(1, 3, 0, 2, 4, 5)
+            centre = np.array([width, height, 0]) * _PIXEL / 2
+            view = CameraView(centre, _PIXEL, (width, height), None, (-1, 1), _FRONT_VIEW)
+            self._studio.show(made[1:], style, keeps_data=False)
+            sheet = self._studio.shoot(view, frame)
+        cells = sheet.reshape(rows, cell[1], columns, cell[0], 4).swapaxes(1, 2)
         edge = _GAP - 1 if size else _GAP + 1
-        return cells.reshape(-1, *cells.shape[2:])[: len(sitters), :, edge:-edge, edge:-edge]
+        cells = cells.reshape(-1, *cells.shape[2:])[: len(copies), edge:-edge, edge:-edge]
+        return self._studio.fitter(style).fit(cells)
 
-    def _material(self, look: MaterialInfo) -> Any:
-        """A copy is no particle, so attributes take the place of Particle Info."""
-        if not look.traits.particle_inputs:
-            return look.material
-        if look not in self._materials:
-            assert look.material
-            self._materials[look] = self._studio.own(look.material.copy())
-            tree = self._materials[look].node_tree
+    def _material(self, info: MaterialInfo) -> Any:
+        """Returns it with attributes in place of Particle Info, as a copy is no particle."""
+        if not info.particle_inputs:
+            return info.material
+        if info not in self._materials:
+            assert info.material
+            self._materials[info] = self._studio.own(info.material.copy())
+            tree = self._materials[info].node_tree
             for link in [link for link in tree.links if link.from_node.type == "PARTICLE_INFO"]:
                 node = tree.nodes.new("ShaderNodeAttribute")
                 node.attribute_type = "OBJECT"
                 node.attribute_name = PARTICLE + link.from_socket.identifier
                 tree.links.new(node.outputs[2], link.to_socket)
-        return self._materials[look]
+        return self._materials[info]
 
 
 def _facet_mesh(patch: Patch) -> tuple[Any, Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import bpy
+from ....common.compat import nodes_in_use
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Wire:
         return str(self.node.type) if self.socket.is_output else ""
 
     def input(self, key: int | str) -> "Wire":
-        """What feeds one input of this wire's node."""
+        """Returns what feeds one input of this wire's node."""
         return follow(self.node.inputs[key], self.groups)
 
     def inputs(self) -> list["Wire"]:
@@ -57,19 +57,28 @@ def follow(socket: Any, groups: tuple[Any, ...] = ()) -> Wire:
 
 
 def material_output(material: Any, engine: str) -> Any:
-    """None for a material that does not use nodes."""
-    uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
-    tree = material.node_tree if uses_nodes else None
+    """Returns None for a material that does not use nodes."""
+    tree = nodes_in_use(material)
     return tree and tree.get_output_node("CYCLES" if engine == "CYCLES" else "EEVEE")
 
 
+def all_nodes(*trees: Any) -> Iterator[Any]:
+    """Yields the nodes of these trees and of the groups in them, each once."""
+    waiting = list(dict.fromkeys(filter(None, trees)))
+    for tree in waiting:
+        for node in tree.nodes:
+            yield node
+            if (group := getattr(node, "node_tree", None)) and group not in waiting:
+                waiting.append(group)
+
+
 def is_clear(wire: Wire) -> bool:
-    """A Transparent node that an image colours is a filter, and so is the sprite itself."""
+    """Says whether it is a plain Transparent node. One that an image colours is a sprite."""
     return wire.kind == "BSDF_TRANSPARENT" and not wire.input("Color").kind
 
 
 def upstream(wire: Wire) -> Iterator[Wire]:
-    """Every node that feeds the wire, those on the way to its colour first."""
+    """Yields every node that feeds the wire, those on the way to its colour first."""
     seen, waiting = set(), [wire]
     while waiting:
         wire = waiting.pop()
@@ -82,7 +91,7 @@ def upstream(wire: Wire) -> Iterator[Wire]:
 
 
 def _link_to(socket: Any) -> Any:
-    """Quicker than `socket.links`, which is Python that looks at every link and then sorts."""
+    """Returns the socket's link. `socket.links` is slower, as it sorts all links in Python."""
     return next(link for link in socket.id_data.links if link.to_socket == socket)
 
 

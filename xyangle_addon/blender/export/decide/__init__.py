@@ -1,0 +1,1 @@
+"""Decides whether each object is drawn Live or as Frames, and tells the author why."""

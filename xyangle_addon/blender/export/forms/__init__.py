@@ -1,1 +1,0 @@
-"""Whether each object is drawn Live or as Frames, and its sprites in that form."""

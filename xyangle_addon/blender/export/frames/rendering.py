@@ -1,0 +1,181 @@
+"""Renders Frames: a few trial pictures first, which say how little the others need."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ....effect.encoding.blending import difference
+from ....effect.encoding.encoder import MEGABYTE, Encoder, coarser_note
+from ....effect.encoding.flipbook import Flipbook
+from ....effect.encoding.storage import (
+    TOLERANCE,
+    SpriteFormat,
+    Storage,
+    lightest_unseen,
+    within_budget,
+)
+from ....effect.imaging.resizing import enlarged
+from ....messages import Message, listed
+from ....progress import Steps, announce, part
+from ..decide.groups import Group
+from ..render.studio import Studio
+from .flipbooks import flipbooks
+from .pictures import Due, GroupPictures, Quality
+
+_MOST_TRIALS = 3
+_PICTURES_PER_TRIAL = 16
+_STEPS = (1, 2, 3, 4, 6, 8, 12)
+_HELD_TICK = 3.0
+"""Of 255: the error that counts as much as each tick for which a picture is held."""
+_NOISE = 1.6
+"""Two renders differ by their noise too, so they may be this much further apart."""
+_PLANNED_SHARE = 0.95
+
+
+@dataclass(eq=False)
+class _Plan:
+    pictures: GroupPictures
+    dues: list[Due]
+    trials: list[Due]
+    ways: list[list[Storage]] = field(default_factory=list)
+    """For each layer, with the sizes that all of its pictures would have."""
+    chosen: list[Storage] = field(default_factory=list)
+    seconds: float = 0
+    """For each picture."""
+
+
+def render_frames(
+    studio: Studio, groups: Sequence[Group], encoder: Encoder, live: Sequence[Flipbook]
+) -> Steps[dict[Group, list[Flipbook]]]:
+    """The `live` flipbooks share the budget."""
+    plans = []
+    for group in groups:
+        pictures = GroupPictures(studio, group)
+        if distinct := _distinct(dues := pictures.due(1)):
+            count = min(_MOST_TRIALS, 1 + len(distinct) // _PICTURES_PER_TRIAL)
+            trials = [distinct[len(distinct) * (2 * n + 1) // (2 * count)] for n in range(count)]
+            plans.append(_Plan(pictures, dues, trials))
+            yield from part(_try_out(studio, plans[-1], encoder), 0, 0)
+    if not plans:
+        return {}
+    step, size = _meet_budget(studio, plans, encoder, live)
+    qualities = []
+    for plan in plans:
+        plan.dues = plan.pictures.due(step) if step > 1 else plan.dues
+        qualities.append((yield from part(_cheapest(plan), 0, 0)))
+    counts = [len(_distinct(plan.dues)) for plan in plans]
+    if any(plan.pictures.has_rendered for plan in plans):
+        announce(
+            Message(
+                "Rendering {count} pictures: about {size:.1f} MB and {seconds:.0f} s.",
+                count=sum(counts),
+                size=size / MEGABYTE,
+                seconds=sum(plan.seconds * n for plan, n in zip(plans, counts, strict=True)),
+            )
+        )
+    books, done, total = {}, 0, sum(len(plan.dues) for plan in plans)
+    for plan, quality in zip(plans, qualities, strict=True):
+        sides = {}
+        for due in plan.dues:
+            if id(due.state) not in sides:
+                sides[id(due.state)] = plan.pictures.sides(due, quality)
+            yield (done := done + 1) / total
+        in_order = [sides[id(due.state)] for due in plan.dues]
+        may_fade = encoder.sprite_format is not SpriteFormat.EIGHT_BIT
+        made = flipbooks(
+            studio.reading, plan.pictures, plan.dues, in_order, quality.factor, may_fade
+        )
+        books[plan.pictures.group] = list(made)
+    return books
+
+
+def _distinct(dues: Sequence[Due]) -> list[Due]:
+    return list({id(due.state): due for due in reversed(dues)}.values())[::-1]
+
+
+def _try_out(studio: Studio, plan: _Plan, encoder: Encoder) -> Steps[None]:
+    """Finds the ways to store the group's layers, from its trial pictures at their best."""
+    pictures, sides = plan.pictures, []
+    for due in plan.trials:
+        yield 0
+        sides.append(pictures.sides(due, pictures.best))
+    tried, wanted = (
+        sum((np.ptp(pictures.bounds.box(due.moment), axis=0) + 4).prod() for due in dues)
+        for dues in (plan.trials, _distinct(plan.dues))
+    )
+    for book in flipbooks(studio.reading, pictures, plan.trials, sides, 1, may_fade=False):
+        # Trials that stand for each other would hide how much they take.
+        times = wanted / tried * len(plan.trials) / len(book.sprite.art.cels)
+        times = times if len(book.sprite.art.cels) > 1 or len(plan.trials) == 1 else 1
+        plan.ways += [[w._replace(size=w.size * times) for w in its] for its in encoder.ways(book)]
+
+
+def _meet_budget(
+    studio: Studio, plans: Sequence[_Plan], encoder: Encoder, live: Sequence[Flipbook]
+) -> tuple[int, float]:
+    """Chooses each layer's storage. Returns every how many frames a picture is rendered, and the
+    bytes that all sprites are then expected to take."""
+    reading, budget = studio.reading, encoder.budget * _PLANNED_SHARE
+    options, rate = reading.view.options, reading.source.frames_per_second
+    ways = [its for plan in plans for its in plan.ways]
+    others = [
+        its for book in {b.sprite.art: b for b in live}.values() for its in encoder.ways(book)
+    ]
+    unseen = list(map(lightest_unseen, ways))
+    outcomes = []
+    for step in _STEPS:
+        fewer = [[way._replace(size=way.size / step) for way in its] for its in ways]
+        chosen = within_budget([*fewer, *others], budget)
+        size = sum(way.size for way in chosen)
+        jerk = _HELD_TICK * step * (options.frame_step or max(60 / rate, 1)) * (step > 1)
+        loss = sum(
+            its[0].size * (way.error**2 + jerk**2) for its, way in zip(ways, chosen, strict=False)
+        )
+        outcomes.append((max(size, budget), loss, step, size, chosen))
+        is_unseen = all(a.error == b.error for a, b in zip(unseen, chosen, strict=False))
+        if options.frame_step or (is_unseen and size <= budget):
+            break
+    *_, step, size, chosen = min(outcomes, key=lambda outcome: outcome[:3])
+    coarser = []
+    for plan in plans:
+        plan.chosen, chosen = chosen[: len(plan.ways)], chosen[len(plan.ways) :]
+        best = (lightest_unseen(its).factor for its in plan.ways)
+        if min((way.factor for way in plan.chosen), default=1) > min(best, default=1):
+            coarser += [obj.name for obj in plan.pictures.group.objects]
+    if coarser:
+        encoder.notes.append(coarser_note(coarser, encoder.budget))
+    if step > 1:
+        encoder.notes.append(
+            Message(
+                "To fit the Sprite Budget of {budget:g} MB, {names} got a picture only every "
+                "{step} frames.",
+                budget=round(encoder.budget / MEGABYTE, 1),
+                names=listed([obj.name for plan in plans for obj in plan.pictures.group.objects]),
+                step=step,
+            )
+        )
+    return step, size
+
+
+def _cheapest(plan: _Plan) -> Steps[Quality]:
+    """Returns the quickest way to render that gives the trial pictures closely enough."""
+    pictures, best = plan.pictures, plan.pictures.best
+    if len(_distinct(plan.dues)) <= len(plan.trials) + 1:
+        return best
+    factor = min((way.factor for way in plan.chosen), default=1)
+    is_forced = any(way.error > TOLERANCE and way.factor > 1 for way in plan.chosen)
+    allowed = _NOISE * max([TOLERANCE, *(way.error for way in plan.chosen if is_forced)])
+    factors = [factor] if is_forced else dict.fromkeys([factor, max(factor // 2, 1), 1])
+    for quality in (each for factor in factors for each in pictures.cheaper(factor)):
+        for due in plan.trials:
+            yield 0
+            started, wanted = time.perf_counter(), pictures.whole(due, best)
+            drawn = enlarged(pictures.whole(due, quality), quality.factor, wanted)
+            plan.seconds = time.perf_counter() - started
+            if difference(wanted.pixels, drawn) > allowed:
+                break
+        else:
+            break
+    return quality

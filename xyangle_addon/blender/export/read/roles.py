@@ -1,0 +1,182 @@
+"""Which of the chosen objects are drawn, and which only move, emit, hide or light the others."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ....messages import Message
+from ...common.animation import animated_paths
+from ..game_view import GameView, transformed
+from ..mode import Mode
+from .dependencies import repeats_children
+from .extents import is_only_mesh
+from .materials.reader import MaterialInfo
+from .recording import Recording, Track
+from .shapes import is_image_empty
+from .source import ObjectOrBone, Source, has_anim, makes_instances, object_of, shows_own_sprite
+from .surfaces import FACELESS, MESH_LIKE
+from .visibility import Visibility
+
+_NEVER_DRAWN = {"ARMATURE", "CAMERA", "LATTICE", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
+
+_DISABLED = Message("they are disabled in renders")
+_BLANK_EMITTER = Message("they emit others, and have no material of their own")
+_NEEDS_PICTURES = Message("they need pictures, which Export to Character and Export to Folder make")
+
+Reasons = dict[ObjectOrBone, Message | None]
+
+
+class Roles:
+    def __init__(self, source: Source, mode: Mode, visibility: Visibility, view: GameView) -> None:
+        self._source, self._mode, self._visibility, self._view = source, mode, visibility, view
+        self.left_out: Reasons = {}
+        self.unseen: Reasons = {}
+        """Those whose own faces only say where their instances go."""
+        self.markers: Reasons = {}
+        """Each is one Explod with its angles, and has no picture."""
+        self.holdouts: list[bpy.types.Object] = []
+        self.lighting: list[bpy.types.Object] = []
+        """The camera does not see these, but their light and shadows fall on the others."""
+        self.drawn: dict[ObjectOrBone, list[Track]] = {}
+        self._copies_some = any(map(makes_instances, source.things))
+        moving = _moving_others(source.things)
+        for thing in source.things:
+            if isinstance(thing, bpy.types.Object):
+                self._judge_at_first_sight(thing, thing in moving)
+        if mode is Mode.ANGLES or len(self.left_out) == len(source.things):
+            self.left_out = {}
+        self.recorded = [thing for thing in source.things if thing not in self.left_out]
+
+    def may_be_rendered(self, thing: ObjectOrBone) -> bool:
+        is_object = isinstance(thing, bpy.types.Object) and not is_image_empty(thing)
+        return self._mode is Mode.PICTURES and is_object and not shows_own_sprite(thing)
+
+    def _judge_at_first_sight(self, thing: bpy.types.Object, moves_others: bool) -> None:
+        paints, source = self._mode is Mode.PICTURES, self._source
+        has_looks = thing.type in MESH_LIKE or thing.type in FACELESS
+        is_sprite = has_anim(thing) or thing.type == "MESH" or is_image_empty(thing)
+        is_picked = not (source.from_collection or moves_others)
+        if repeats_children(thing.parent) and thing.parent in source.things:
+            self.left_out[thing] = None
+        elif self._visibility.is_disabled(thing) and (
+            source.from_collection or (paints and _is_prototype(thing))
+        ):
+            self.left_out[thing] = None if thing.type in _NEVER_DRAWN else _DISABLED
+        elif (thing.type in _NEVER_DRAWN and not is_sprite) or (
+            paints and self._copies_some and self._is_parked(thing) and _is_prototype(thing)
+        ):
+            self.left_out[thing] = None
+        elif not (is_sprite or is_picked or makes_instances(thing) or (has_looks and paints)):
+            self.left_out[thing] = _NEEDS_PICTURES if has_looks and not moves_others else None
+        elif _only_carries(thing) and not self._mode.one_sprite_each:
+            systems = {each.settings.render_type for each in thing.particle_systems}
+            if systems & {"OBJECT", "COLLECTION"} or repeats_children(thing):
+                if not thing.show_instancer_for_render:
+                    self.unseen[thing] = None
+                elif not any(slot.material for slot in thing.material_slots):
+                    self.unseen[thing] = _BLANK_EMITTER
+
+    def _is_parked(self, thing: Any) -> bool:
+        """Says whether it stays off the screen, where a player near a corner would bring it in.
+
+        A metaball never does, as its copies are a part of its own surface.
+        """
+        if thing.type == "META" or thing.parent or "location" in animated_paths(thing):
+            return False
+        view = self._view
+        matrix = view.from_scene @ np.array(thing.matrix_world)
+        seen = view.project(transformed(np.array(thing.bound_box), matrix))
+        low, high = view.screen_box
+        return bool(((seen.max(axis=0) < low) | (seen.min(axis=0) > high)).any())
+
+    def settle(self, recording: Recording) -> None:
+        """Gives each recorded object its role, now that its faces and instances are known."""
+        self.drawn = {thing: [track] for thing, track in recording.tracks.items()}
+        for track in recording.instances.values():
+            self.drawn[track.thing].append(track)
+        if self._mode.one_sprite_each:
+            return
+        for thing, tracks in self.drawn.items():
+            judge = self._judge_rendered if self.may_be_rendered(thing) else self._judge_sprites
+            judge(thing, tracks, recording)
+        others = {*self.left_out, *self.markers, *self.holdouts, *self.lighting}
+        shows_some = self.drawn.keys() - others or any(map(has_anim, self.drawn))
+        for thing in list(self.markers):
+            if shows_some and self._mode is Mode.PICTURES and not shows_own_sprite(thing):
+                self.left_out[thing] = None  # It would need a picture.
+                del self.markers[thing]
+            else:
+                self.drawn[thing][0].shapes = [recording.shapes.marker(thing)]
+        for thing in others - self.markers.keys():
+            self.drawn.pop(thing, None)
+
+    def _judge_sprites(self, thing: Any, tracks: list[Track], _recording: Recording) -> None:
+        own, *copies = tracks
+        has_faces = bool(materials_of(tracks))
+        if copies and _only_carries(thing) and not any(map(_is_pictured, materials_of([own]))):
+            own.shapes = []
+        is_partial = any(shape.layout.left_out for shape in own.shapes)
+        if is_partial or not (has_faces or makes_instances(thing)):
+            is_solid = is_partial or getattr(thing, "type", "MESH") in MESH_LIKE - {"MESH"}
+            self.markers[thing] = _NEEDS_PICTURES if is_solid and not has_anim(thing) else None
+
+    def _judge_rendered(self, thing: Any, tracks: list[Track], recording: Recording) -> None:
+        materials, visibility = materials_of(tracks), self._visibility
+        is_irregular = thing in recording.irregular or not is_only_mesh(thing)
+        is_blank = not any(info.material or info.image for info in materials)
+        is_generated = is_irregular or is_blank or any(track.surface for track in tracks)
+        if not (materials or is_irregular):
+            if thing in recording.lamp_makers:
+                self.lighting.append(thing)
+            elif makes_instances(thing):
+                self.left_out[thing] = None
+            else:
+                self.markers[thing] = None
+        elif is_generated and visibility.is_disabled(thing):
+            self.left_out[thing] = _DISABLED
+        elif is_generated and visibility.only_lights(thing):
+            self.lighting.append(thing)
+        elif visibility.is_holdout(thing, recording.materials[thing]):
+            if visibility.is_disabled(thing):
+                self.left_out[thing] = None
+            else:
+                self.holdouts.append(thing)
+
+
+def materials_of(tracks: Iterable[Track]) -> dict[MaterialInfo, None]:
+    """Returns the materials of the faces that these tracks have."""
+    shapes = (shape for track in tracks for shape in track.shapes)
+    layouts = {shape.layout: None for shape in shapes if not shape.layout.is_marker}
+    surfaces = {track.surface: None for track in tracks if track.surface}
+    of_patches = (patch.info for layout in layouts for patch, _ in layout.patches.values())
+    of_facets = (facet.info for surface in surfaces for facet in surface.facets)
+    return dict.fromkeys([*of_patches, *of_facets])
+
+
+def _is_pictured(info: MaterialInfo) -> bool:
+    return bool(info.image or (info.material and has_anim(info.material)))
+
+
+def _is_prototype(thing: bpy.types.Object) -> bool:
+    """Says whether particles or geometry nodes use it, or a collection that it is in."""
+    users = bpy.data.user_map(subset=[thing, *thing.users_collection]).values()
+    kinds = bpy.types.NodeTree | bpy.types.ParticleSettings
+    return any(isinstance(user, kinds) for its_users in users for user in its_users)
+
+
+def _only_carries(thing: ObjectOrBone) -> bool:
+    """Says whether its faces only place instances. The faces of geometry nodes are meant."""
+    return bool(object_of(thing).particle_systems) or object_of(thing).instance_type != "NONE"
+
+
+def _moving_others(things: Sequence[ObjectOrBone]) -> set[object]:
+    found: set[object] = set()
+    for thing in things:
+        found.add(thing.parent)
+        found.update(getattr(constraint, "target", None) for constraint in thing.constraints)
+        found.update(getattr(each, "object", None) for each in getattr(thing, "modifiers", ()))
+        if getattr(getattr(thing, "field", None), "type", "NONE") != "NONE":
+            found.add(thing)
+    return found

@@ -1,0 +1,132 @@
+"""The one encoder, which every generated picture goes through on its way to a sprite."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...messages import Message, listed
+from ..model import Art, Blend, Sprite
+from .flipbook import Flipbook, with_actions
+from .layers import Layer, layers_of
+from .storage import (
+    TOLERANCE,
+    SpriteFormat,
+    Storage,
+    lightest_unseen,
+    stored,
+    ways_to_store,
+    within_budget,
+)
+
+MEGABYTE = 2**20
+
+
+@dataclass
+class Encoder:
+    sprite_format: SpriteFormat = SpriteFormat.ANY
+    loop: bool = False
+    budget: float = math.inf
+    """Bytes, unpacked."""
+    keeps_sharpness: bool = False
+    """The author has chosen the resolution, so only the budget takes pixels and colours away."""
+    notes: list[Message] = field(default_factory=list)
+    _layers: dict[tuple[Art, Blend, bool], list[Layer]] = field(default_factory=dict)
+
+    def layers(self, book: Flipbook) -> list[Layer]:
+        """Returns what each Explod of a flipbook shows, the lowest first."""
+        sprite, has_alpha = book.sprite, self.sprite_format is not SpriteFormat.EIGHT_BIT
+        fades = not has_alpha and bool((sprite.opacity * book.fade < 1)[sprite.visible].any())
+        if (key := (sprite.art, sprite.blend, fades)) not in self._layers:
+            self._layers[key] = layers_of(sprite.art, sprite.blend, has_alpha, fades)
+        return self._layers[key]
+
+    def ways(self, book: Flipbook) -> list[list[Storage]]:
+        """Returns all ways to store each of its layers."""
+        return [self._ways(layer, book.coarseness, True) for layer in self.layers(book)]
+
+    def _ways(self, layer: Layer, coarseness: float | None, is_complete: bool) -> list[Storage]:
+        fullest, *others = ways_to_store(layer, coarseness, self.sprite_format, is_complete)
+        penalty = (TOLERANCE + fullest.error) * 1.01
+        is_reduced = (coarseness or 1) > 1  # It has given up all the pixels that it can spare.
+        for place, way in enumerate(others):
+            if self.keeps_sharpness or (is_reduced and way.factor > 1):
+                others[place] = way._replace(error=way.error + penalty)
+        return [fullest, *others]
+
+    def factor_for(self, trial: Flipbook, times: int) -> int:
+        """Returns by what factor pictures can have fewer pixels, if there are so many like it."""
+        ways = self.ways(trial)
+        chosen = min((way.factor for way in within_budget(ways, self.budget / times)), default=1)
+        if chosen > min((lightest_unseen(its).factor for its in ways), default=1):
+            self.notes.append(coarser_note([trial.sprite.art.name], self.budget))
+        return chosen
+
+    def in_full_colour(self, books: Sequence[Flipbook]) -> dict[Flipbook, list[Sprite]]:
+        """Returns the sprites of each flipbook, with all their pixels."""
+        return self._sprites(books, {})
+
+    def encode(self, books: Sequence[Flipbook]) -> dict[Flipbook, list[Sprite]]:
+        """Returns the sprites of each flipbook, within the budget if that can be done."""
+        budget = self.budget
+        layers = {layer: book.coarseness for book in books for layer in self.layers(book)}
+        for is_complete in (False, True):
+            ways = [self._ways(*each, is_complete) for each in layers.items()]
+            unseen = list(map(lightest_unseen, ways))
+            if sum(way.size for way in unseen) <= budget:
+                break
+        chosen = dict(zip(layers, within_budget(ways, budget), strict=True))
+        pairs = zip(chosen.items(), unseen, strict=True)
+        if names := [layer.art.name for (layer, way), best in pairs if way is not best]:
+            self.notes.append(coarser_note(names, budget))
+        if (size := sum(way.size for way in chosen.values())) > budget:
+            self.notes.append(
+                Message(
+                    "The sprites take {size:.1f} MB, and cannot be made to fit the Sprite Budget. "
+                    "Shorten the range, or lower Sharpness.",
+                    size=size / MEGABYTE,
+                )
+            )
+        return self._sprites(books, chosen)
+
+    def _sprites(
+        self, books: Sequence[Flipbook], storages: Mapping[Layer, Storage]
+    ) -> dict[Flipbook, list[Sprite]]:
+        arts = {layer: stored(layer, storage) for layer, storage in storages.items()}
+        actions: dict[object, Art] = {}
+        found: dict[Flipbook, list[Sprite]] = {book: [] for book in books}
+        for book in books:
+            for place, layer in enumerate(self.layers(book)):
+                factor = storages[layer].factor if storages else 1
+                art = arts.get(layer, layer.art)
+                sprite = replace(
+                    book.sprite,
+                    name=book.sprite.name + " light" * place,
+                    art=art,
+                    in_object=_in_object(book.sprite, art, factor),
+                    blend=layer.blend,
+                    scale=book.sprite.scale * np.float32(factor),
+                    opacity=book.sprite.opacity * book.fade,
+                )
+                found[book] += with_actions(sprite, book.pages, self.loop, actions)
+        return found
+
+
+def _in_object(sprite: Sprite, art: Art, factor: int) -> Floats | None:
+    """Returns where the rectangle of the sprite's reduced Art lies in its object."""
+    if sprite.in_object is None or factor == 1:
+        return sprite.in_object
+    old, size = sprite.art, np.multiply(art.size, factor)
+    pixel = sprite.in_object[1:] / np.array(old.size)[:, None]
+    moved = size / 2 - np.multiply(art.axis, factor) - (np.divide(old.size, 2) - old.axis)
+    return np.array([sprite.in_object[0] + moved @ pixel, *(pixel * size[:, None])])
+
+
+def coarser_note(names: Sequence[str], budget: float) -> Message:
+    return Message(
+        "To fit the Sprite Budget of {budget:g} MB, {names} got fewer pixels or colours.",
+        budget=round(budget / MEGABYTE, 1),
+        names=listed(list(dict.fromkeys(names))),
+    )

@@ -1,0 +1,139 @@
+"""Splits premultiplied pictures into the fewest sprites that the engines can blend alike."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.arrays import Floats, Pixels
+from ..imaging.masks import trimmed
+from ..imaging.resizing import premultiplied, straight
+from ..model import Art, Blend, Cel
+from .blending import FAINT, STAGE_GREYS, errors_on_stages, largest, on_stages, to_bytes
+from .flipbook import sample_pixels
+
+VISIBLE_LOSS = 10.0
+"""Of 255: the mean error from which a picture is plainly not the same."""
+_WORTH_A_LAYER = 2.0
+"""Of 255: the mean error that another sprite has to save."""
+_USUAL_STAGE = np.float32(STAGE_GREYS.mean() / 255)
+_SUBTRACTED = np.float32(0.6)
+"""`sub` takes the same from every stage. This much suits a stage a little lighter than grey."""
+
+Split = Callable[[Floats], list[tuple[Blend, Floats]]]
+"""From premultiplied pixels to those of each layer, the lowest first."""
+
+
+class Layer(NamedTuple):
+    art: Art
+    """With straight alpha."""
+    blend: Blend
+
+
+def layers_of(art: Art, blend: Blend, has_alpha: bool, fades: bool) -> list[Layer]:
+    """Returns the layers that come closest, the lowest first.
+
+    Without `has_alpha`, each pixel of a layer is clear or as opaque as all its others.
+    """
+    sample = sample_pixels(art.cels).astype(np.float32)
+    split: Split = lambda values: [(blend, _as_light(values[..., :3]))]  # noqa: E731
+    if blend is Blend.NORMAL:
+        splits: list[Split] = [_one_ordinary, _one_added, _ordinary_and_added]
+        if not (has_alpha or art.paletted):
+            full = float(
+                np.quantile(sample[sample[:, 3] >= min(FAINT, sample[:, 3].max()), 3], 0.7)
+            )
+            splits = [partial(_cut_out, full, 1), _one_added, partial(_cut_out, full, 2)]
+            splits += [] if fades else [_subtracted_and_added]  # MUGEN cannot fade `sub`.
+        costs = {each: _cost(sample, each(sample)) for each in splits}
+        split = min(costs, key=costs.__getitem__)
+        loss = costs[split] - _WORTH_A_LAYER * len(split(sample))
+        art = replace(art, needs_alpha=not has_alpha and loss > VISIBLE_LOSS)
+    parts = [split(cel.pixels.astype(np.float32)) for cel in art.cels]
+    layers = []
+    for place, (its_blend, _) in enumerate(parts[0]):
+        cels = [_cel(cel, part[place][1]) for cel, part in zip(art.cels, parts, strict=True)]
+        if any(cel.pixels.size for cel in cels):
+            layers.append(Layer(replace(art, cels=cels), its_blend))
+    return layers
+
+
+def _cel(source: Cel, values: Floats) -> Cel:
+    pixels, (left, top) = trimmed(straight(values))
+    return Cel(pixels, offset=(source.offset[0] + left, source.offset[1] + top))
+
+
+def _cost(wanted: Floats, layers: Sequence[tuple[Blend, Floats]]) -> float:
+    drawn = on_stages(np.zeros_like(wanted))
+    for blend, values in layers:
+        colour, alpha = values[..., :3], values[..., 3:] / 255
+        kept = drawn * (1 - alpha) if blend is Blend.NORMAL else drawn
+        drawn = (kept - colour if blend is Blend.SUBTRACT else kept + colour).clip(0, 255)
+    errors, shown = errors_on_stages(drawn, on_stages(wanted))
+    return float(errors.sum() / max(shown.sum(), 1)) + _WORTH_A_LAYER * len(layers)
+
+
+def _as_light(colour: Floats) -> Floats:
+    shown = largest(colour)[..., None] >= FAINT
+    return np.asarray(np.insert(colour.clip(0), 3, 255, axis=-1) * shown)
+
+
+def _with_alpha(values: Floats, alpha: Floats) -> Floats:
+    """Gives pixels another alpha, and makes up for it in their colour on the usual stage."""
+    colour = values[..., :3] + (alpha - values[..., 3:]) * _USUAL_STAGE
+    return np.concatenate([colour.clip(0), alpha], axis=-1)
+
+
+def _covering(values: Floats) -> Floats:
+    return np.minimum(values, values[..., 3:])
+
+
+def _one_ordinary(values: Floats) -> list[tuple[Blend, Floats]]:
+    """An ordinary sprite is no brighter than its alpha, so a glow has to cover more."""
+    return [(Blend.NORMAL, _covering(_with_alpha(values, largest(values)[..., None])))]
+
+
+def _one_added(values: Floats) -> list[tuple[Blend, Floats]]:
+    return [(Blend.ADD, _as_light(_with_alpha(values, 0 * values[..., 3:])[..., :3]))]
+
+
+def _ordinary_and_added(values: Floats) -> list[tuple[Blend, Floats]]:
+    covering = _covering(values)
+    return [(Blend.NORMAL, covering), (Blend.ADD, _as_light((values - covering)[..., :3]))]
+
+
+def _cut_out(full: float, count: int, values: Floats) -> list[tuple[Blend, Floats]]:
+    alpha = (values[..., 3:] > full / 2) * np.float32(round(full))
+    return _ordinary_and_added(_with_alpha(values, alpha))[:count]
+
+
+def _subtracted_and_added(values: Floats) -> list[tuple[Blend, Floats]]:
+    """Subtracting stops at black, so the light that is added afterwards is exact on dark stages."""
+    alpha = values[..., 3:]
+    taken = alpha * (_SUBTRACTED + (1 - _SUBTRACTED) * (alpha / 255) ** 4)
+    shadow = _as_light(taken.repeat(3, axis=-1))
+    return [(Blend.SUBTRACT, shadow), (Blend.ADD, _as_light(values[..., :3]))]
+
+
+def as_premultiplied(pixels: Pixels, blend: Blend) -> Floats:
+    """Returns a layer's pixels as a premultiplied picture. Subtracted light counts as added."""
+    values = premultiplied(pixels)
+    values[..., 3] *= blend is Blend.NORMAL
+    return values
+
+
+def behind_and_in_front(whole: Pixels, front: Pixels) -> tuple[Pixels, Pixels]:
+    """Returns two pictures that together give `whole`, even if `front` is only roughly right.
+
+    A render of the back alone would leave a hairline where a surface goes from one to the other.
+    """
+    total = whole.astype(np.float32)
+    near = np.minimum(front, total)
+    through = 1 - near[..., 3:] / 255
+    rest = total - near
+    shows = (through > 0) & (largest(rest) >= FAINT)[..., None]
+    far = to_bytes(rest / np.maximum(through, 1 / 255) * shows)
+    near[..., :3] = total[..., :3] - far[..., :3] * through
+    return far, to_bytes(near)
