@@ -207,7 +207,8 @@ def metaballs_as_particles():
     ball = bpy.context.object
     ball.data.materials.append(Material().emit(BLUE).material)
     ball.data.resolution = ball.data.render_resolution = 0.1
-    emitter(ball, 4, 1, frame_end=1)
+    # Born on the cache's first frame, particles are a frame further on until anything resets it.
+    emitter(ball, 4, 1, frame_end=1.5, frame_start=1.5)
 
 
 def dot_card(opacity):
@@ -248,15 +249,7 @@ def test_the_game_shows_what_blender_renders(build):
     start(3)
     build()
     effect, options = export()
-    assert (
-        worst_error(
-            effect,
-            options,
-            [1],
-            pair=os.environ.get("GALLERY") and f"{os.environ['GALLERY']}/{build.__name__}.png",
-        )
-        < BOUND
-    )
+    assert worst_error(effect, options, [1]) < BOUND
 
 
 def test_an_effect_whose_whole_collection_is_switched_off_is_still_exported():

@@ -177,7 +177,7 @@ class Studio:
         scene.camera = self.own(bpy.data.objects.new("XYangle", lens))
         _set(scene.render, film_transparent=True, filter_size=1, dither_intensity=0)
         _set(scene.render, resolution_percentage=100, pixel_aspect_x=1, pixel_aspect_y=1)
-        for name in ("border", "multiview", "sequencer", "single_layer", "stamp"):
+        for name in ("border", "lock_interface", "multiview", "sequencer", "single_layer", "stamp"):
             setattr(scene.render, f"use_{name}", False)
         if self.reading.conditions.has_cycles:
             _set(scene.cycles, filter_width=1, use_animated_seed=False, time_limit=0)

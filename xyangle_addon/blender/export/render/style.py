@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....geometry.arrays import Floats
 from ...common.temporary import set_for_now
 from ..read.materials.nodes import all_nodes
 from ..read.materials.reader import MaterialInfo
@@ -58,27 +59,29 @@ def use_eevees_outputs(afterwards: ExitStack) -> None:
 
 
 def protect_unsaved_paint(afterwards: ExitStack) -> None:
-    """Renders from copies of painted images. Cycles 4.3 would read their files, and then free the
-    pixels that hold the paint."""
-    copies: dict[Any, Any] = {}
-    for node in list(_shader_nodes()):
-        image = getattr(node, "image", None)
-        if image and image.is_dirty and image.source in {"FILE", "GENERATED"}:
-            if image not in copies:
-                copies[image] = _packed_copy(image)
-                afterwards.callback(bpy.data.images.remove, copies[image])
-            set_for_now(node, "image", copies[image], afterwards)
+    """Renders from copies of painted images, since Cycles 4.3 would read their files.
+
+    Without a window it also frees the pixels of every image, so the paint is put back.
+    """
+    images: Any = bpy.data.images
+    for image in [each for each in images if each.is_dirty and each.source == "FILE"]:
+        values = np.empty(len(image.pixels), np.float32)
+        image.pixels.foreach_get(values)
+        afterwards.callback(_paint_again, image, values)
+        if nodes := [node for node in _shader_nodes() if getattr(node, "image", None) == image]:
+            copy = images.new("XYangle", *image.size, alpha=True, float_buffer=image.is_float)
+            afterwards.callback(images.remove, copy)
+            copy.colorspace_settings.name = image.colorspace_settings.name
+            copy.alpha_mode = image.alpha_mode
+            copy.pixels.foreach_set(values)
+            copy.pack()
+            for node in nodes:
+                set_for_now(node, "image", copy, afterwards)
 
 
-def _packed_copy(image: Any) -> Any:
-    copy: Any = bpy.data.images.new("XYangle", *image.size, alpha=True, float_buffer=image.is_float)
-    copy.colorspace_settings.name = image.colorspace_settings.name
-    copy.alpha_mode = image.alpha_mode
-    values = np.empty(len(image.pixels), np.float32)
-    image.pixels.foreach_get(values)
-    copy.pixels.foreach_set(values)
-    copy.pack()
-    return copy
+def _paint_again(image: Any, values: Floats) -> None:
+    if not image.is_dirty:
+        image.pixels.foreach_set(values)
 
 
 def _shader_nodes() -> Iterator[Any]:

@@ -70,6 +70,7 @@ def _bake(studio: Studio, info: MaterialInfo | None, swatches: Floats, eye: Floa
         bake(
             type="COMBINED", pass_filter=light, target="VERTEX_COLORS", use_selected_to_active=False
         )
+    studio.show_nothing()
     linear = read_attribute(mesh.color_attributes["Lit"]).reshape(-1, 3, 4).mean(axis=1)[:, :3]
     return np.array([linear, studio.view_transform(_STYLE)(linear)], np.float32)
 
