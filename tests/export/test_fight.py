@@ -154,9 +154,11 @@ def test_the_authors_hitdef_is_kept_as_typed_and_completed():
     own = (
         "[State 0]\ntype = HitDef\ntrigger1 = 1\nattr = S, NP ; 弾\nhitsound = S5,0\nguard.dist = 9"
     )
-    export = build(ball(clsn=Clsn((BOX,))), with_code(FIREBALL, own))
+    export = build(ball(clsn=Clsn((BOX,))), with_code(replace(FIREBALL, engine=Engine.IKEMEN), own))
     assert len(controllers(export, "HitDef")) == 1
-    assert "attr = , NP\r\nhitsound = S5,0\r\nguard.dist = 9\r\nsparkxy = 0, -50\r\n" in export.text
+    assert (
+        "attr = S, NP\r\nhitsound = S5,0\r\nguard.dist = 9\r\nsparkxy = 0, -50\r\n" in export.text
+    )
 
 
 @pytest.mark.parametrize(
@@ -188,6 +190,23 @@ def test_a_hitdef_passes_a_reversal_in_the_way_of_its_engine(changes, line, attr
     own = f"[State 0]\ntype = HitDef\ntrigger1 = 1\nattr = S, SA\n{line}"
     text = build(ball(clsn=Clsn((BOX,))), with_code(replace(FIREBALL, **changes), own)).text
     assert f"attr = {attr}\r\n" in text and ("ignorereversaldef" in text) == has_key
+
+
+def test_for_mugen_each_hitdef_is_renewed_after_a_touch_and_withdrawn_after_a_contact():
+    """MUGEN 1.1b1 fills in the state type on a touch, and a counter then takes the helper."""
+    hitdef = "[State 0]\ntype = HitDef\ntrigger1 = var(0) = {0}\nattr = S, SP\ndamage = {0}\n"
+    own = hitdef.format(1) + "persistent = 0\n" + hitdef.format(2)
+    made = ball(clsn=Clsn((BOX,)))
+    export = build(made, with_code(FIREBALL, own))
+    assert len(controllers(export, "ReversalDef")) == 1 and not check_text(export.text)
+    for number, renewal in enumerate(controllers(export, "HitDef")[:2], 1):
+        assert f"trigger1 = var(15) = {number}\r\ntrigger1 = HitDefAttr = SCA" in export.text
+        assert f"guard.dist = (var(15):={number})*0+122" in export.text
+        assert renewal.parameters["damage"][0].value == number
+        assert "persistent" not in renewal.parameters
+    assert (
+        "var(15)" not in build(made, with_code(replace(FIREBALL, engine=Engine.IKEMEN), own)).text
+    )
 
 
 @pytest.mark.parametrize("contact", [Contact.GO_ON, Contact.END])

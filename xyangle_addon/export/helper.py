@@ -34,6 +34,7 @@ from .helper_parts import (
 from .hits import Hits, helper_size, hitdef_preset, unseen, untouchable
 from .options import Anchor, Options, OwnCode
 from .own_code import own_controllers
+from .reversals import past_reversals
 from .variables import Shared
 from .window import gauge_exit
 
@@ -89,6 +90,7 @@ class Helper:
             replace(each, trigger_all=[STEPPED.node] * self._holds + each.trigger_all)
             for each in (map(hits.completed, own) if hits else own)
         ]
+        self._own = past_reversals(self._own, options) if hits else self._own
 
     def clock(self, controllers: int) -> Formula:
         """`Time` where that will do. It cannot pause or loop, and ChangeState resets it."""

@@ -6,7 +6,6 @@ from itertools import accumulate
 from ..effect.model import Art, Box
 from ..messages import Message, UserError
 from ..mugen.controllers import Controller, Parameters, State
-from ..mugen.engine import Engine
 from ..mugen.expression.build import (
     TIME,
     Formula,
@@ -20,7 +19,6 @@ from ..mugen.expression.build import (
     parent,
 )
 from ..mugen.expression.tree import Call, Piecewise, Redirect, Word
-from ..mugen.parameters import keyword
 from .explods import FOR_EVER, P1, pause_parameters
 from .helper_parts import (
     CLOCK,
@@ -178,21 +176,7 @@ class Hits:
             "ground.cornerpush.veloff": nodes(0),
         }
         missing = {key: value for key, value in defaults.items() if key not in own.parameters}
-        return replace(own, parameters=self._past_reversals(own.parameters | missing))
-
-    def _past_reversals(self, hitdef: Parameters) -> Parameters:
-        """Keeps a ReversalDef from taking the helper into a state where it shows as a clone.
-
-        One catches no `attr` without a state type. With an `ikemenversion` such an attack would
-        also pass through invulnerability, but Ikemen has a parameter for the purpose.
-        """
-        key = "ignorereversaldef"
-        if keyword(hitdef, key) == "0":  # Older versions of Ikemen refuse the key in ZSS.
-            return {name: value for name, value in hitdef.items() if name != key}
-        if self.options.target is Engine.IKEMEN or self.options.has_ikemenversion:
-            return {key: nodes(1)} | hitdef
-        _, comma, kind = keyword(hitdef, "attr").upper().partition(",")
-        return hitdef | {"attr": (Word(comma + kind),)} if comma else hitdef
+        return replace(own, parameters=own.parameters | missing)
 
     def leaving(self, last_state: int) -> Controller:
         return controller("ChangeState", call("MoveContact"), "On contact", value=last_state)
@@ -208,7 +192,8 @@ class Hits:
         """
         at_once, options = binary("=", TIME, 0), self.options
         controllers = [controller("RemoveExplod", 1, "Leave nothing behind")]
-        controllers += [*unseen(), untouchable(), *self.scoring()]
+        empty = controller("ChangeAnim", 1, "No boxes", value=self.anim, elem=len(self.art.cels))
+        controllers += [empty, *unseen(), untouchable(), *self.scoring()]
         if options.on_contact is Contact.NEXT:
             if options.next_state is None:
                 raise UserError("On Contact starts another effect, but none is chosen. Choose one.")

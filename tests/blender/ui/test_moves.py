@@ -234,7 +234,7 @@ def test_the_projectile_preset_needs_no_typing(scene, lunge, card):
     places = in_game(lunge, 60)
     assert places[3:8] == [None, 100, 105, 110, 115] and places[-1] is None
     code = (lunge.parent / "boxer_xyangle.cns").read_text()
-    assert code.count("type = HitDef") == 1
+    assert code.count("HitDef]\ntype = HitDef") == 1
     assert "type = PlaySnd\ntrigger1 = var(0) = 2\ntrigger1 = !var(10)\nvalue = 5, 1\n" in code
     assert "type = EnvShake\ntrigger1 = var(0) = 8\n" in code
     assert "Clsn1[0] = 35, -70, 95, -30" in (lunge.parent / "boxer.air").read_text()
