@@ -96,11 +96,8 @@ class XYANGLE_OT_browse_actions(AddOperator):
     bl_options = {"UNDO"}
 
     def invoke(self, context: Context, event: Event) -> Result:
-        try:
-            character = Character(character_path(context.scene))
-            character.actions, character.sff  # noqa: B018 (now, while an error can be shown)
-        except UserError as error:
-            return self.refuse(error)
+        character = Character(character_path(context.scene))
+        character.actions, character.sff  # noqa: B018 (now, while an error can be shown)
         _close_thumbnails()
         _shown.append(Thumbnails(character))
         _chooser(context).search = ""

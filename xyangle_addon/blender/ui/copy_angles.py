@@ -56,10 +56,7 @@ class XYANGLE_OT_save_keyframes(FileExportOperator):
     def invoke(self, context: Context, event: Event) -> Result:
         if self.filepath:
             return self.start(context)
-        try:
-            name = file_name_for(keyframes_job(context))
-        except UserError as error:
-            return self.refuse(error)
+        name = file_name_for(keyframes_job(context))
         self.filepath = str(Path(bpy.data.filepath).parent / name)
         return AskingOperator.browse(self, context)
 

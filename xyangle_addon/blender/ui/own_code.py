@@ -80,12 +80,9 @@ class XYANGLE_OT_add_sound(Operator):
     value: Any = IntVectorProperty(size=2, options={"HIDDEN", "SKIP_SAVE"})
 
     def invoke(self, context: Context, event: Event) -> Result:
-        try:
-            numbers = sound_numbers(read_definition(character_path(context.scene)).require("sound"))
-        except UserError as error:
-            return self.refuse(error)
+        numbers = sound_numbers(read_definition(character_path(context.scene)).require("sound"))
         if not numbers:
-            return self.refuse(UserError("The character has no sounds."))
+            raise UserError("The character has no sounds.")
         _sounds[:] = [(f"{group},{number}", f"{group}, {number}", "") for group, number in numbers]
         context.window_manager.invoke_search_popup(self)
         return {"FINISHED"}
