@@ -315,12 +315,35 @@ def test_zss_has_the_authors_flags_before_the_block():
     [
         ("VarSet\nvar(20) = Time > 1", "var(20) := (Time>1);"),
         ("VarAdd\nsysfvar(1) = -2", "sysfvar(1) := sysfvar(1) + (-2);"),
+        ("VarSet\nv = 21\nvalue = 3", "\nvar(21) := (3);"),
+        ("VarAdd\nv = 21\nvalue = 3\npersistent = 1", "\nvar(21) := var(21) + (3);"),
         ("ParentVarAdd\nfvar(3) = 1", "parentvaradd{fv: 3; value: 1}"),
     ],
 )
 def test_zss_sets_variables_in_its_own_way(own, zss):
     options = replace(HELPER, format=Format.ZSS)
     assert zss in build(ball(), with_code(options, f"[State 0]\ntrigger1 = 1\ntype = {own}")).text
+
+
+@pytest.mark.parametrize(
+    ("own", "zss", "left_out"),
+    [
+        ("HitDef\nanimtype = Middle\nfall.xvel = 1", "animtype: Medium", ["fall.xvel"]),
+        ("HitDef\npalfx.time = 9\npalfx.foo = 1\nredlife = 2", "palfx.time: 9", ["palfx.foo"]),
+        ("PosFreeze\nx = 1\ny = 1", "posFreeze{}", ["x", "y"]),
+        ("Helper\npostype = flont\nmap.speed = 2", "{postype: front; map.speed: 2}", []),
+        ("NotHitBy\nvalue = SCA,NA,HTA,", "{value: SCA, NA, HT}", []),
+        ("AfterImage\nalpha = 9, 9\ntime = 2", "afterImage{time: 2}", ["alpha"]),
+        ("ReversalDef\nreversal.attr =", "reversalDef{reversal.attr: }", []),
+        ("MapSet\nmap = 1\nvalue = 2", "mapSet{map: 1; value: 2}", []),
+    ],
+)
+def test_zss_has_nothing_that_ikemen_passes_over_only_in_cns(own, zss, left_out):
+    """Public characters have such lines, and Ikemen refuses them in ZSS."""
+    options = with_code(replace(HELPER, format=Format.ZSS), f"[State 0]\ntrigger1=1\ntype = {own}")
+    export = build(ball(clsn=Clsn((BOX,))), options)
+    assert zss in export.text and [str(note).split('"')[1] for note in export.notes] == left_out
+    assert not any(f"\t{key}:" in export.text for key in left_out)
 
 
 def test_pasted_code_says_what_it_cannot_do():

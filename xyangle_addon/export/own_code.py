@@ -17,8 +17,9 @@ from ..mugen.expression.tree import Binary, Call, Expression, Number, Word
 from ..mugen.parameters import constant, most_values
 from ..mugen.problem import Problem
 from ..mugen.text import code_lines, sections, split_lines
+from ..mugen.zss import for_zss
 from .helper_parts import CLOCK, FIRST_FREE_VAR, LAPS
-from .options import Options, OwnCode
+from .options import Format, Options, OwnCode
 from .text import OLDEST_VERSION
 
 _TAKES_OVER = ("changeanim", "changeanim2", "changestate", "destroyself", "selfstate")
@@ -33,6 +34,11 @@ def own_controllers(options: Options, frames: Floats) -> tuple[list[Controller],
     kept, once = [], [negation(LAPS).node] * (options.flies and options.repeats)
     _, stop = options.loop_ticks(frames) or (0, len(frames))
     for written in _read(code, options.target):
+        if options.format is Format.ZSS:
+            written, unknown = for_zss(written)
+            for key in unknown:
+                ignored = Message('"{key}" is left out, as Ikemen would refuse it in ZSS.', key=key)
+                notes.append(Problem(code.source, written.lines[key], ignored).located)
         marked = [frame for name, frame in code.markers if _same(name, written.label)]
         ticks = sorted({t for frame in marked if (t := _tick_of(frame, frames)) is not None})
         if ticks:
@@ -152,4 +158,6 @@ def _as_typed(controller: Controller, lines: dict[int, str]) -> Controller:
         else (Word(lines[controller.lines[key]]),)
         for key, values in controller.parameters.items()
     }
+    if "reversal.attr" in controller.lines:  # Left empty, it ends a ReversalDef.
+        parameters.setdefault("reversal.attr", (Word(""),))
     return replace(controller, parameters=parameters)

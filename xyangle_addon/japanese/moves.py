@@ -29,6 +29,7 @@ TEXTS: dict[str, str] = {
     "Pasted code stops in the move's pause. Use Own Helper, or turn off Play Own Pauses.": "貼り付け用のコードは技自身のポーズ中に止まります。「専用ヘルパー」を使うか、「技自身のポーズ中も再生」をオフにしてください。",
     "In state {move} his travel depends on where the opponent is, and the scene shows it as at the start of a round. Parent what must stay with him to Player Axis.": "ステート{move}の移動量は相手の位置によって変わります。シーンではラウンド開始時の距離で表示しています。キャラクターに付いて動くものはPlayer Axisの子にしてください。",
     "{told} To play in its pause, start by Time = {time}.": "{told}ポーズ中に再生するには、Time = {time}までに開始してください。",
+    '"{key}" is left out, as Ikemen would refuse it in ZSS.': "「{key}」はZSSではIkemenが受け付けないため、省きました。",
     "Whole Move": "技全体",
     "Set the timeline's preview range to the whole move with all of its effects, or turn that range off. The export does not change": "タイムラインのプレビュー範囲を、すべてのエフェクトを含む技全体に合わせます。もう一度押すと解除します。書き出しには影響しません",
     "Next Effect": "次のエフェクト",

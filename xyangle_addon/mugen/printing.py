@@ -84,10 +84,10 @@ def _zss_controller(controller: Controller) -> Iterator[str]:
     keys = ("persistent", *["ignorehitpause"] * (controller.kind.lower() != "explod"))
     flags = {k: print_expression(v[0]) for k in keys if (v := controller.parameters.get(k))}
     prefix = "ignoreHitPause " * (flags.get("ignorehitpause", "0") != "0")
-    prefix += f"persistent({flags['persistent']}) " if "persistent" in flags else ""
+    prefix += f"persistent({flags['persistent']}) " if flags.get("persistent", "1") != "1" else ""
     parameters = {key: values for key, values in controller.parameters.items() if key not in flags}
-    if variable := next((key for key in parameters if key.endswith(")")), None):
-        body.append(_zss_setter(controller.kind.lower(), variable, parameters[variable][0]))
+    if setter := _zss_setter(controller.kind.lower(), parameters):
+        body.append(setter)
     elif controller.kind != "Null":
         name = controller.kind[0].lower() + controller.kind[1:]
         pairs = _pairs(parameters, ": ")
@@ -108,10 +108,18 @@ def _zss_controller(controller: Controller) -> Iterator[str]:
         yield from body
 
 
-def _zss_setter(kind: str, variable: str, value: Expression) -> str:
-    """Prints a VarSet or one of its kin for ZSS, which has no key such as `var(3)`."""
-    name, _, index = variable[:-1].partition("(")
-    text = print_expression(value)
+def _zss_setter(kind: str, parameters: Parameters) -> str:
+    """Prints a VarSet or one of its kin, or else nothing.
+
+    ZSS has no key such as `var(3)`, and older versions of Ikemen have no `varSet` there.
+    """
+    texts = {key: print_expression(values[0]) for key, values in parameters.items()}
+    if kind in ("varset", "varadd") and "value" in texts and "redirectid" not in texts:
+        texts |= {f"{key}ar({texts[key]})": texts["value"] for key in ("v", "fv") if key in texts}
+    variable = next((key for key in texts if key.endswith(")")), "")
+    if not variable:
+        return ""
+    (name, _, index), text = variable[:-1].partition("("), texts[variable]
     if kind.startswith("parent"):
         return f"{kind}{{{name.removesuffix('ar')}: {index}; value: {text}}}"
     return f"{variable} := {f'{variable} + ' * (kind == 'varadd')}({text});"
