@@ -12,6 +12,7 @@ from ..host import ToolError, output
 
 CASES = {
     "frames": "rendering",
+    "untuned": "rendering",
     "live": "rendering",
     "growing": "rendering",
     "angles": "targets",

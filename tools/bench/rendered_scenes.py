@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from xyangle_addon.blender.common.compat import ALWAYS_USES_NODES
 from xyangle_addon.blender.examples.nodes import Material
 from xyangle_addon.blender.scene.planes import new_plane
 from xyangle_addon.geometry.arrays import Pixels
@@ -70,6 +71,115 @@ def whirlwind(ticks: int) -> None:
     operators.object.shade_smooth()
     context.object.data.materials.append(material.emit(streaks, 1, streaks.outputs[1]).material)
     turning(context.object, (0.1, 0, 0), (0, 0, 3)).location.z = 1
+
+
+def keyed(owner: Any, path: str, first: object, last: object) -> None:
+    for frame, value in ((1, first), (context.scene.frame_end, last)):
+        setattr(owner, path, value)
+        owner.keyframe_insert(path, frame=frame)
+
+
+def ball(material: Material, radius: float, location: Sequence[float] = (1.6, 0, 1.4)) -> Any:
+    operators.mesh.primitive_uv_sphere_add(radius=radius, location=location)
+    operators.object.shade_smooth()
+    context.object.data.materials.append(material.material)
+    return context.object
+
+
+def churning(material: Material, scale: float) -> Any:
+    moving = {1: 0, context.scene.frame_end: 2}
+    return material.node("TexNoise", noise_dimensions="4D", W=moving, Scale=scale)
+
+
+def add_fog_glow(scene: Any) -> None:
+    if ALWAYS_USES_NODES:
+        tree: Any = bpy.data.node_groups.new("Glow", "CompositorNodeTree")
+        scene.compositing_node_group = tree
+        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+    else:
+        scene.use_nodes = True
+        tree = scene.node_tree
+        tree.nodes.clear()
+    last = "NodeGroupOutput" if ALWAYS_USES_NODES else "CompositorNodeComposite"
+    source, glare, result = map(
+        tree.nodes.new, ("CompositorNodeRLayers", "CompositorNodeGlare", last)
+    )
+    if ALWAYS_USES_NODES:
+        glare.inputs["Type"].default_value = "Fog Glow"
+    else:
+        glare.glare_type = "FOG_GLOW"
+    tree.links.new(source.outputs[0], glare.inputs[0])
+    tree.links.new(glare.outputs[0], result.inputs[0])
+
+
+def backdrop(frames: int) -> None:
+    """Soft clouds that fill the screen."""
+    start(frames)
+    material = Material()
+    material.emit(material.node("Gamma", churning(material, 10), 3), 3)
+    operators.mesh.primitive_plane_add(size=1, location=(0, 0.5, 1.26), rotation=(np.pi / 2, 0, 0))
+    context.object.scale, context.object.xyangle.form = (7, 4, 1), "FRAMES"
+    context.object.data.materials.append(material.material)
+
+
+def bloom(frames: int) -> None:
+    """An orb that grows, with Glare in the compositor."""
+    start(frames)
+    keyed(ball(Material().emit((1, 0.4, 0.1, 1), 15), 0.4), "scale", (0.3,) * 3, (1.6,) * 3)
+    add_fog_glow(context.scene)
+
+
+def halo(frames: int) -> None:
+    """A small, soft glow that pulses."""
+    start(frames)
+    material = Material()
+    facing = material.node("Math", 1, material.node("LayerWeight").outputs[1], operation="SUBTRACT")
+    core = material.node("Math", facing, 3, operation="POWER")
+    ball(material.emit((0.3, 0.5, 1, 1), 5, material.times(core, churning(material, 2))), 0.5)
+
+
+def embers(frames: int) -> None:
+    """Two hundred sharp particles that spread over a third of the screen."""
+    confetti(frames, 200)
+    context.object.particle_systems[0].settings.normal_factor = 2
+
+
+def ribbon(frames: int) -> None:
+    """A large, sharp band with a waving pattern."""
+    start(frames)
+    operators.mesh.primitive_grid_add(x_subdivisions=60, location=(0.6, 0.6, 1.4))
+    context.object.scale, context.object.rotation_euler = (2.4, 0.6, 1), (1.2, 0, 0)
+    context.object.modifiers.new("Wave", "WAVE").height = 0.3
+    context.object.data.materials.append(cells((0.6, 0, 0.3), 6).material)
+
+
+def flame(frames: int) -> None:
+    """A tall, translucent fire."""
+    start(frames)
+    material = Material()
+    colour = material.ramp(churning(material, 4), {0.45: (1, 0, 0, 0), 0.7: (1, 0.5, 0.1, 0.7)})
+    ball(material.emit(colour, 6, colour.outputs[1]), 0.6).scale.z = 2
+
+
+def totem(frames: int) -> None:
+    """A lit, shiny figure that turns."""
+    start(frames)
+    add_sun()
+    operators.mesh.primitive_monkey_add(size=1.4, location=(1.6, 0, 1.4))
+    context.object.modifiers.new("Subdivision", "SUBSURF")
+    gold = Material(Base_Color=(1, 0.7, 0.2, 1), Metallic=0.6, Roughness=0.35)
+    turning(context.object, (0, 0, -1), (0, 0, 2)).data.materials.append(gold.material)
+
+
+def shockwave(frames: int) -> None:
+    """A ring of light that spreads along the ground, round the player."""
+    start(frames)
+    operators.mesh.primitive_torus_add(minor_radius=0.1, location=(0, 0, 0.2))
+    operators.object.shade_smooth()
+    context.object.data.materials.append(
+        Material().emit((1, 0.8, 0.3, 1), 4, {1: 0.6, frames: 0}).material
+    )
+    keyed(context.object, "scale", (0.3,) * 3, (2.5,) * 3)
 
 
 def seals(ticks: int, pictures: Sequence[Pixels] = ()) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import statistics
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,11 +15,17 @@ from xyangle_addon.blender.export.render.cache import cache_folder
 from xyangle_addon.blender.export.run import finish, install_steps, sample_steps
 
 from ..demo.character import write_character
+from . import rendered_scenes as scenes
 from .interfaces import export_command, operator
 from .measure import Bench, duration, faster, row, stopwatch, ten_times
-from .rendered_scenes import confetti, meteor, pebble, prism, seals, whirlwind
+from .rendered_scenes import confetti, pebble, prism, seals
 
-FRAMES_TICKS, LIVE_TICKS = 12, 60
+FRAMES, LIVE_TICKS = 30, 60
+TUNED = (
+    *((scenes.pebble, 60), (scenes.meteor, 24), (scenes.whirlwind, 60), (scenes.backdrop, 24)),
+    *((scenes.bloom, 24), (scenes.halo, 60), (scenes.embers, 60), (scenes.ribbon, 24)),
+)
+UNTUNED = ((scenes.flame, 24), (scenes.totem, 60), (scenes.shockwave, 24))
 
 context: Any = bpy.context
 
@@ -64,11 +71,23 @@ def trimmed_png_bytes(bench: Bench) -> int:
 
 
 def frames(bench: Bench) -> None:
-    for build in (pebble, meteor, whirlwind):
-        build(FRAMES_TICKS)
-        (ours,) = bench.seconds(partial(first_export, bench))
-        case = f"First export with Frames: {build.__name__}, {FRAMES_TICKS} ticks"
-        faster(case, ours, "Render Animation", render_animation(bench), 3)
+    ratios = [_against_render_animation(bench, *scene) for scene in TUNED]
+    mean = statistics.geometric_mean(ratios)
+    row(f"Geometric mean of those {len(ratios)}", f"{mean:.1f}x", "10x", mean >= 10)
+
+
+def untuned(bench: Bench) -> None:
+    for scene in UNTUNED:
+        _against_render_animation(bench, *scene)
+
+
+def _against_render_animation(bench: Bench, build: Callable[[int], None], rate: int) -> float:
+    build(FRAMES)
+    context.scene.render.fps = rate
+    (ours,), theirs = bench.seconds(partial(first_export, bench)), render_animation(bench)
+    case = f"First export with Frames: {build.__name__}, {FRAMES} frames at {rate} fps"
+    faster(case, ours, "Render Animation", theirs, 5)
+    return theirs / ours
 
 
 def after_a_change(export: Callable[[], object]) -> None:

@@ -12,6 +12,7 @@ from ...geometry.arrays import Floats
 from .temporary import set_for_now
 
 ALWAYS_USES_NODES = bpy.app.version >= (5, 0)
+COMPOSITES_PAST_BORDER = bpy.app.version >= (5, 0)
 HAS_WHITE_BALANCE = bpy.app.version >= (4, 3)
 
 

@@ -31,6 +31,8 @@ class CameraView:
     """The least and the greatest z that it sees."""
     to_scene: Floats
     """(4, 4): from that space, whose y is down, to Blender's world."""
+    border: Floats | None = None
+    """(2, 2): the only pixels that need rendering, as left and top, then right and bottom."""
 
 
 @dataclass(frozen=True, eq=False)

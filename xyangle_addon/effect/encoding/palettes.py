@@ -1,11 +1,10 @@
 """Reduces pictures to the colours that a palette holds, alpha included."""
 
-import heapq
 from collections.abc import Sequence
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Integers, Pixels
+from ...geometry.arrays import Integers, Pixels
 from ..imaging.resizing import premultiplied, straight
 from .blending import largest
 from .flipbook import scattered
@@ -21,28 +20,28 @@ _HARMLESS_ERROR = 3.0
 def choose_palette(samples: Pixels) -> Pixels:
     """Returns up to 255 RGBA colours for these pixels (n, 4).
 
-    It splits the group of colours with the most variance until it has enough.
+    It splits the groups of colours that vary most, until it has enough.
     """
     distinct, counts = np.unique(packed(samples[samples[:, 3] > 0]), return_counts=True)
     if len(distinct) <= MAX_COLOURS:
         return unpacked(distinct)
-    colours = premultiplied(unpacked(distinct))
-    weights = np.sqrt(counts, dtype=np.float32)  # Small details matter more than their area says.
-
-    def group(members: Integers) -> tuple[float, int, int, Floats, Integers]:
-        own, weight = colours[members], weights[members]
-        mean = weight @ own / weight.sum()
-        spread = weight @ (own - mean) ** 2
-        return -float(spread.sum()), int(members[0]), int(spread.argmax()), mean, members
-
-    groups = [group(np.arange(len(counts)))]
-    while len(groups) < MAX_COLOURS:
-        _, _, widest, mean, members = heapq.heappop(groups)
-        values = colours[members, widest]
-        lower = values <= min(mean[widest], np.nextafter(values.max(), np.float32(0)))
-        for half in filter(len, (members[lower], members[~lower])):
-            heapq.heappush(groups, group(half))
-    return straight(np.array([mean for *_, mean, _ in groups]))
+    colours = premultiplied(unpacked(distinct)).T.astype(np.float64)
+    weights = np.sqrt(counts)  # Small details matter more than their area says.
+    groups, count, places = np.zeros(len(counts), np.intp), 1, np.arange(len(counts))
+    while True:
+        totals = np.bincount(groups, weights, count)
+        means = np.array([np.bincount(groups, weights * each, count) for each in colours]) / totals
+        away = colours - means[:, groups]
+        spreads = np.array([np.bincount(groups, weights * each**2, count) for each in away])
+        variance = spreads.sum(axis=0)
+        widest = np.argsort(-variance, kind="stable")[: MAX_COLOURS - count]
+        widest = widest[variance[widest] > max(variance.max() / 3, 1e-3)]
+        if not len(widest):
+            return straight(means.T)
+        moved_to = np.arange(count)
+        moved_to[widest] = count + np.arange(len(widest))
+        is_above = away[spreads.argmax(axis=0)[groups], places] > 0
+        groups, count = np.where(is_above, moved_to[groups], groups), count + len(widest)
 
 
 def in_palettes(pictures: Sequence[Pixels]) -> list[Pixels]:
@@ -77,9 +76,7 @@ def colour_error(wanted: Pixels, got: Pixels) -> float:
 def palette_indices(pictures: Sequence[Pixels], palette: Pixels) -> list[Pixels]:
     """Returns for each pixel its nearest colour, counted from 1, or 0 where it is clear."""
     everything = np.concatenate([packed(picture).ravel() for picture in pictures])
-    # Runs of one colour are common, and only their starts have to be sorted.
-    starts = np.flatnonzero(np.diff(everything, prepend=everything[:1] + np.uint32(1)))
-    distinct, which = np.unique(everything[starts], return_inverse=True)
+    distinct, which = _distinct(everything)
     nearest = np.zeros(len(distinct), np.uint8)
     if len(palette):
         nearest[:] = (_nearest_colours(unpacked(distinct), palette) + 1) * (distinct > 0)
@@ -90,10 +87,24 @@ def palette_indices(pictures: Sequence[Pixels], palette: Pixels) -> list[Pixels]
         nearest[:] = np.where(
             (packed(palette)[rows] == distinct) & (distinct > 0), rows + 1, nearest
         )
-    indices = np.repeat(nearest[which], np.diff(starts, append=len(everything)))
+    indices = nearest.take(which)
     ends = np.cumsum([picture.size // 4 for picture in pictures], dtype=int)
     parts = zip(np.split(indices, ends[:-1]), pictures, strict=True)
     return [part.reshape(picture.shape[:-1]) for part, picture in parts]
+
+
+def _distinct(values: Integers) -> tuple[Integers, Integers]:
+    """Does what `np.unique` does, but faster, by sorting only what a hash table loses."""
+    bits = min(len(values).bit_length() + 1, 18)
+    slots = (values * np.uint32(0x9E3779B1) >> np.uint32(32 - bits)).astype(np.intp)
+    table, numbers = np.zeros(1 << bits, np.uint32), np.zeros(1 << bits, np.int32)
+    table[slots] = values
+    used, lost = np.flatnonzero(table), np.flatnonzero(table.take(slots) != values)
+    numbers[used] = np.arange(1, len(used) + 1)
+    others, among_others = np.unique(values[lost], return_inverse=True)
+    which = numbers.take(slots)
+    which[lost] = among_others + len(used) + 1
+    return np.concatenate([np.zeros(1, np.uint32), table[used], others]), which
 
 
 def _nearest_colours(colours: Pixels, palette: Pixels) -> Integers:

@@ -76,6 +76,6 @@ def _pose(kept: Cel, other: Cel, motion: Floats, may_fade: bool) -> tuple[float,
         share = min(float(np.vdot(wanted, drawn)) / max(float(np.vdot(drawn, drawn)), 1), 1)
         share = share if may_fade and share < 0.98 else 1
         # A faint picture has small errors whatever it shows, so it is allowed less.
-        if difference(wanted, drawn * share) <= min(_SAME, 1 + wanted.max() / 12):
+        if difference(wanted, drawn * share) <= min(_SAME, 0.5 + wanted.max() / 25):
             return angle, x, y, share
     return None

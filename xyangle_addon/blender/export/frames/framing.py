@@ -1,6 +1,7 @@
 """Renders one picture of a group: cropped to its bounds, or in frames as large as the author's."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ....effect.imaging.masks import trimmed
 from ....effect.imaging.resizing import shrunk
 from ....effect.model import Cel
 from ....geometry.arrays import Floats, Integers, Pixels
+from ...common.compat import COMPOSITES_PAST_BORDER
 from ..game_view import GameView, transformed
 from ..read.reading import Reading
 from ..render.shot import Moment, Shot
@@ -81,6 +83,9 @@ class InFrames(Cropped):
             _frames(box[:, axis], size[axis], _BLOOM * size.min() * self._moves, home[axis])
             for axis in (0, 1)
         )
+        is_tight = COMPOSITES_PAST_BORDER and self._shot.is_only_meshes
+        is_tight &= not self._studio.reading.conditions.changes_neighbours
+        needed = box + _OUTWARD * (2 * _MARGIN if is_tight else _BLOOM * size.min())
         corner = np.array([min(across), min(down)])
         width, height = np.array([max(across), max(down)]) + size - corner
         total = np.zeros((height, width, 4), np.float32)
@@ -89,7 +94,9 @@ class InFrames(Cropped):
                 window = np.add([(0, 0), size], (left, top))
                 view = self._view.camera(moment.anchor, window, pixel, **far)
                 (x, y), (right, bottom) = window - corner
-                linear = self._shot.render(view, moment.frame, style)
+                linear = self._shot.render(
+                    replace(view, border=needed - window[0]), moment.frame, style
+                )
                 total[y:bottom, x:right] += linear * np.outer(rows, columns)[..., None]
         offset = (int(corner[0]), int(corner[1]))
         total, offset = shrunk(total, offset, round(self.pixel * factor / pixel))

@@ -21,7 +21,8 @@ from ..render.style import LIT_SAMPLES, RenderStyle
 from .bounds import AROUND, Bounds
 from .framing import Cropped, InFrames
 
-_FEWER_SAMPLES = (4, 8, 16)
+_FEWER_SAMPLES = (2, 4, 8, 16)
+_ROUGH_SAMPLES = 2
 
 
 class Quality(NamedTuple):
@@ -62,7 +63,7 @@ class GroupPictures:
         if any(info.lit for info in shot.materials):
             style = replace(style, samples=LIT_SAMPLES)
         if self._composites:  # Several of the author's pixels become one, so each needs fewer.
-            samples = max(style.samples >> 2 * (self.framing.halvings or 0), _FEWER_SAMPLES[0])
+            samples = max(style.samples >> 2 * (self.framing.halvings or 0), _ROUGH_SAMPLES)
             style = replace(style, halvings=0, samples=samples)
         return Quality(1, style)
 
@@ -119,7 +120,8 @@ class GroupPictures:
             is_behind = bounds.split.any() and (bounds.near + bounds.far)[due.tick] > 2 * AROUND
             return (whole, NOTHING) if is_behind else (NOTHING, whole)
         # It only says how to share the whole picture out, so a quarter of the pixels will do.
-        rough = self.whole(due, quality._replace(factor=2 * quality.factor), far=0)
+        style = replace(quality.style, samples=min(quality.style.samples, 2 * _ROUGH_SAMPLES))
+        rough = self.whole(due, Quality(2 * quality.factor, style), far=0)
         parts = behind_and_in_front(whole.pixels, to_bytes(enlarged(rough, 2, whole)))
         cuts = (trimmed(part, glows=True) for part in parts)
         x, y = whole.offset

@@ -29,8 +29,10 @@ _PICTURES_PER_TRIAL = 16
 _STEPS = (1, 2, 3, 4, 6, 8, 12)
 _HELD_TICK = 3.0
 """Of 255: the error that counts as much as each tick for which a picture is held."""
-_NOISE = 1.6
+_NOISE = 2.0
 """Two renders differ by their noise too, so they may be this much further apart."""
+_HIDDEN_BY_DETAIL = 0.25
+"""The share of the contrast between neighbouring pixels up to which an error goes unseen."""
 _PLANNED_SHARE = 0.95
 
 
@@ -174,7 +176,8 @@ def _cheapest(plan: _Plan) -> Steps[Quality]:
             started, wanted = time.perf_counter(), pictures.whole(due, best)
             drawn = enlarged(pictures.whole(due, quality), quality.factor, wanted)
             plan.seconds = time.perf_counter() - started
-            if difference(wanted.pixels, drawn) > allowed:
+            detail = difference(wanted.pixels[1:, 1:], wanted.pixels[:-1, :-1])
+            if difference(wanted.pixels, drawn) > max(allowed, _HIDDEN_BY_DETAIL * detail):
                 break
         else:
             break

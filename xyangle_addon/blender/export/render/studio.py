@@ -138,6 +138,11 @@ class Studio:
         scene, (width, height) = self.scene, view.size
         _aim(scene.camera, view)
         _set(scene.render, resolution_x=width, resolution_y=height)
+        _set(scene.render, use_border=view.border is not None, use_crop_to_border=False)
+        if view.border is not None:
+            (left, top), (right, bottom) = (view.border / view.size).clip(0, 1).tolist()
+            _set(scene.render, border_min_x=left, border_max_x=right)
+            _set(scene.render, border_min_y=1 - bottom, border_max_y=1 - top)
         # The operator takes the frame from the scene that is open, and not from the one it renders.
         for each in (self._theirs, scene):
             each.frame_current, each.frame_subframe = math.floor(frame), frame % 1
@@ -177,7 +182,7 @@ class Studio:
         scene.camera = self.own(bpy.data.objects.new("XYangle", lens))
         _set(scene.render, film_transparent=True, filter_size=1, dither_intensity=0)
         _set(scene.render, resolution_percentage=100, pixel_aspect_x=1, pixel_aspect_y=1)
-        for name in ("border", "lock_interface", "multiview", "sequencer", "single_layer", "stamp"):
+        for name in ("lock_interface", "multiview", "sequencer", "single_layer", "stamp"):
             setattr(scene.render, f"use_{name}", False)
         if self.reading.conditions.has_cycles:
             _set(scene.cycles, filter_width=1, use_animated_seed=False, time_limit=0)
