@@ -9,6 +9,7 @@ from xyangle_addon.effect.model import Art, Blend, Cel
 from xyangle_addon.export.options import Options
 from xyangle_addon.install.installer import install, remove
 from xyangle_addon.install.loose import write_folder
+from xyangle_addon.install.placing.depth import in_eight_bits
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 
@@ -94,11 +95,20 @@ def test_sff1_takes_an_install_and_gives_it_back(veteran, alpha, blend, suffers)
     done = install(made, RING, veteran)
     assert Character(veteran).sff.version == 1
     assert done.wants_sff2 == suffers
-    assert ["grainy" in str(note) for note in done.notes] == [True] * suffers
+    assert ["grainier" in str(note) for note in done.notes] == [True] * suffers
     assert shown(veteran, done, art)[1][60, 60, 3] == 255
     assert not install(made, RING, veteran).changed
     remove(veteran, "ring")
     assert contents(veteran.parent) == before
+
+
+@pytest.mark.parametrize("alpha", [INSIDE, 0.5], ids=["smoke", "glass"])
+def test_the_preview_gets_the_pixels_that_an_sff1_gets(veteran, alpha):
+    art, made = drawn(alpha)
+    (previewed,) = in_eight_bits(made).sprites
+    installed = shown(veteran, install(made, RING, veteran), art)[1]
+    assert_array_equal(previewed.art.cels[0].pixels, installed)
+    assert previewed.opacity == pytest.approx(np.max(alpha).clip(0, 1), abs=0.02)
 
 
 def test_even_translucency_moves_to_the_explod(veteran):

@@ -68,6 +68,7 @@ def add_parser(commands: Any) -> None:
     add("--sharpness", type=number_in(int, ranges.SHARPNESS), metavar="PERCENT", help="of pictures")
     add("--frame-step", type=number_in(int, ranges.FRAME_STEP), metavar="TICKS", help="of pictures")
     add("--eight-bit", action=switch, help="new sprites with 255 colours, as MUGEN 1.0 needs")
+    add("--plain-action", action=switch, help="--into: one action, for projanim or sparkno")
     add("--rotation-only", action=switch)
     add("--offset", nargs=2, type=place, metavar=("X", "Y"), help="the pos for --rotation-only")
 
@@ -178,7 +179,7 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
             exporting.install_steps(command.context(), job, resolve_path(args.into), *consents)
         )
         export = installed.export
-        told = [*export.forms, *installed.notes, installed.report]
+        told = [*export.forms, *installed.notes, installed.report, *installed.facts]
         if installed.wants_sff2:
             told.append(
                 Message("For the true picture, add --convert-sff. It then needs MUGEN 1.1.")
@@ -191,7 +192,7 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
         export = finish(exporting.export_steps(command.context(), job, path, args.overwrite))
         told = [*export.notes, export.report]
     told += (Message("{asked}: {code}", asked=a, code=c) for a, c in export.triggers.items())
-    has_starter = args.out is None and job.options.move is not None
+    has_starter = args.out is None and (job.options.move is not None or job.options.plain_action)
     printed = export.text if args.out == "-" else "" if has_starter else export.starter
     sys.stdout.write(printed.replace("\r\n", "\n"))
     print(*map(with_flags, told), sep="\n", file=sys.stderr)

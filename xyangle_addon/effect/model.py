@@ -62,6 +62,17 @@ class Art:
     `Sprite.shade`."""
     needs_alpha: bool = False
     """It was made for 8-bit sprites, and would look plainly better with soft transparency."""
+    scale: float | None = None
+    """Only a plain action has one. Its frames then hold this scale and its sprite's blend."""
+
+    @classmethod
+    def around(cls, name: str, cels: Sequence[Cel]) -> "Art":
+        """Returns the smallest that holds these cels, whose offsets are from the axis."""
+        boxes = np.array([(c.offset, np.add(c.offset, c.pixels.shape[1::-1])) for c in cels])
+        boxes = boxes[[cel.pixels.size > 0 for cel in cels]]
+        (left, top), (right, bottom) = boxes[:, 0].min(0).tolist(), boxes[:, 1].max(0).tolist()
+        placed = [replace(cel, offset=(cel.offset[0] - left, cel.offset[1] - top)) for cel in cels]
+        return cls(name, (right - left, bottom - top), (-left, -top), None, placed)
 
     def axis_of(self, cel: Cel) -> tuple[int, int]:
         """From the top left of the cel's own pixels."""

@@ -49,6 +49,9 @@ class ActionFrame(NamedTuple):
     """None draws nothing."""
     ticks: int
     clsn: Clsn = Clsn()
+    scale: float = 1
+    blend: str = ""
+    """As the AIR writes it."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ class Artwork:
         bitmap = Bitmap.of(cel.pixels, art.axis_of(cel), art.paletted)
         if bitmap.paletted or bitmap.digest not in self.pictures:
             self.pictures[bitmap.digest] = bitmap
-        return ActionFrame(bitmap.digest, cel.ticks)
+        return ActionFrame(bitmap.digest, cel.ticks, cel.clsn, art.scale or 1)
 
 
 def _clsn_lines(clsn: Clsn) -> Iterator[str]:
@@ -101,4 +104,5 @@ def _frame_line(frame: ActionFrame, keys: Mapping[str, Key]) -> str:
     if frame.digest is None:
         return f"-1,0, 0,0, {frame.ticks}"
     group, number = keys[frame.digest]
-    return f"{group},{number}, 0,0, {frame.ticks} ;#{frame.digest}"
+    look = f", ,{frame.blend}" + f", {frame.scale:g},{frame.scale:g}" * (frame.scale != 1)
+    return f"{group},{number}, 0,0, {frame.ticks}{look.rstrip(', ')} ;#{frame.digest}"

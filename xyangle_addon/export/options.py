@@ -131,6 +131,8 @@ class Options:
     """Megabytes of generated sprites, unpacked as the game holds them."""
     eight_bit: bool = False
     """Store every new sprite with a palette, which an SFF 1 always does."""
+    plain_action: bool = False
+    """Draw it all into one action, which looks right without any code."""
 
     keyframes: bool = False
     """A value for each tick in place of fitted curves."""

@@ -15,13 +15,14 @@ from .ownership.record import Origin
 from .ownership.renaming import earlier_install, refuse_if_copy, rename
 from .ownership.slots import split_shared_state_file
 from .placing.actions import Actions
-from .placing.chains import refuse_if_started, with_next_state
+from .placing.chains import refuse_if_started, still_shown, with_next_state
 from .placing.crowding import crowding_notes
 from .placing.depth import as_stored, format_held_by
 from .placing.imported import place_triggers, turn_explods_on
+from .placing.memory import memory_report
 from .placing.starters import place_starters, take_out_starters
 from .placing.states import place_states, take_out_states, used_states
-from .plan import Installed, build_states, depth_notes, options_for, version_notes
+from .plan import Installed, action_facts, build_states, depth_notes, options_for, version_notes
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,9 @@ def install(
         report = Message("{report} States {moves} start it.", report=report, moves=listing)
     elif moves:
         report = Message("{report} State {move} starts it.", report=report, move=options.move)
+    memory, crowded = memory_report(workspace.definition)
     notes, wants_sff2 = (
-        [*export.notes, *notes, *filter(None, [doubled])],
+        [*crowded, *export.notes, *notes, *filter(None, [doubled])],
         bool(held_back_by and stored.suffering),
     )
     return Installed(
@@ -131,6 +133,7 @@ def install(
         wants_sff2=wants_sff2,
         move=options.move,
         doubled=doubled,
+        facts=[*action_facts(effect, artwork), *memory],
     )
 
 
@@ -166,6 +169,7 @@ def remove(def_path: Path, name: str, *, overwrite_edits: bool = False) -> Chang
         if refusal and not overwrite_edits:
             raise refusal
         refuse_if_started(workspace, installed)
+        notes += still_shown(workspace, installed)
         actions = Actions(workspace, installed)
         turn_explods_on(workspace, installed)
         take_out_starters(workspace, installed)

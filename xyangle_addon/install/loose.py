@@ -22,7 +22,7 @@ from .placing.artwork import free_group, free_keys, gather_artwork
 from .placing.chains import with_next_state
 from .placing.depth import as_stored
 from .placing.states import used_states
-from .plan import Installed, build_states, depth_notes, options_for, version_notes
+from .plan import Installed, action_facts, build_states, depth_notes, options_for, version_notes
 
 FOR_SPRMAKE = SpriteFormat.OPAQUE_PALETTES
 """The files may go into an SFF of any 2.x version."""
@@ -77,8 +77,8 @@ def write_folder(
         'Wrote "{name}" to "{folder}" as state {state}.', name=name, folder=folder, state=state
     )
     notes = [*export.notes, *depth_notes(suffering), *version_notes(definition, options, export)]
-    changed = [change.path for change in changes]
-    return Installed(export, state, artwork.anims, changed, backup, report, notes)
+    changed, facts = [change.path for change in changes], action_facts(effect, artwork)
+    return Installed(export, state, artwork.anims, changed, backup, report, notes, facts=facts)
 
 
 def _stem(name: str, folder: Path) -> str:

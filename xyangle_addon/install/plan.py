@@ -28,6 +28,8 @@ class Installed:
     """The state that now has the starter."""
     doubled: Message | None = None
     """The note, if the move still makes the Explods that the effect was imported from."""
+    facts: Sequence[Message] = ()
+    """What is shown after the report."""
 
 
 def options_for(options: Options, definition: Definition | None) -> Options:
@@ -59,17 +61,33 @@ def depth_notes(suffering: Sequence[Art], sff1: Path | None = None) -> list[Mess
     names = listed(list(dict.fromkeys(art.name for art in suffering)))
     if sff1:
         note = Message(
-            '{names} will look grainy: "{file}" is SFF 1, whose sprites have 255 colours and no '
-            "soft transparency.",
+            '{names} will look harder or grainier than in Blender: "{file}" is SFF 1, whose '
+            "sprites have 255 colours and no soft transparency.",
             names=names,
             file=sff1.name,
         )
     else:
         note = Message(
-            "{names} will look grainy: 8-bit sprites have 255 colours and no soft transparency.",
+            "{names} will look harder or grainier than in Blender: 8-bit sprites have 255 colours "
+            "and no soft transparency.",
             names=names,
         )
     return [note]
+
+
+def action_facts(effect: Effect, artwork: Artwork) -> list[Message]:
+    """Says how to use a plain action."""
+    return [
+        Message(
+            "It is action {anim}: use projanim = {anim}, sparkno = S{anim} or anim = {anim}. The "
+            "scene has its axis at {x}, {y}.",
+            anim=artwork.anims[sprite.art],
+            x=round(float(sprite.position[0, 0])),
+            y=round(float(sprite.position[0, 1])),
+        )
+        for sprite in effect.sprites
+        if sprite.art.scale
+    ]
 
 
 def version_notes(definition: Definition | None, options: Options, export: Export) -> list[Message]:
@@ -81,6 +99,12 @@ def version_notes(definition: Definition | None, options: Options, export: Expor
     if is_for_1_0 and not all(bitmap.indexed for bitmap in export.artwork.pictures.values()):
         note = Message(
             "This effect needs MUGEN 1.1 or Ikemen GO. With 8-Bit Sprites it would play in 1.0 too."
+        )
+        return [note]
+    if is_for_1_0 and any(art.scale not in (None, 1) for art in export.anims):
+        note = Message(
+            "MUGEN 1.0 would draw this action at the wrong size. With 8-Bit Sprites and a "
+            "Sharpness of 0 it is right there too."
         )
         return [note]
     return []

@@ -2,6 +2,7 @@ import bpy
 import numpy as np
 import pytest
 
+from xyangle_addon.blender.ui.preferences import is_first_offer
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main
 from xyangle_addon.mugen.character import Character
@@ -29,6 +30,11 @@ def test_the_conversion_is_offered_and_done_only_when_asked(scene, veteran):
     ops.export_to_character(convert_sff=True)
     sff = Character(veteran).sff
     assert (latest(scene).wants_sff2, sff.version, len(sff.sprites)) == (False, 2, 2)
+
+
+def test_a_character_is_asked_about_once(veteran, tmp_path):
+    asked = [is_first_offer(bpy.context, path) for path in (veteran, tmp_path / "b.def", veteran)]
+    assert asked == [True, True, False]
 
 
 def test_the_command_line_names_its_flags(scene, veteran, capsys):

@@ -14,12 +14,13 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...effect.encoding.storage import SpriteFormat
 from ...effect.model import Effect
 from ...export.options import Options
 from ...geometry.arrays import Floats
 from ...geometry.euler import Angles
 from ...importing.performance import Performance
-from ...install.placing.depth import sprite_format_of
+from ...install.placing.depth import in_eight_bits, sprite_format_of
 from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.engine import TICKS_PER_SECOND
@@ -66,7 +67,9 @@ def _sample(context: bpy.types.Context, job: ExportJob) -> Steps[Effect]:
     """Returns the effect with the sprites that the chosen character would get."""
     if character := job.source.character:
         job = job.with_source(sprite_format=sprite_format_of(character))
-    return sample_steps(context, job)
+    effect = yield from sample_steps(context, job)
+    is_eight_bit = job.options.eight_bit or job.source.sprite_format is SpriteFormat.EIGHT_BIT
+    return in_eight_bits(effect) if is_eight_bit else effect
 
 
 def new_view(context: bpy.types.Context, job: ExportJob, known: Samples) -> Steps["EngineView"]:

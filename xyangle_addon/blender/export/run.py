@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 from ...effect.encoding.encoder import MEGABYTE, Encoder
 from ...effect.encoding.storage import SpriteFormat
@@ -17,12 +18,13 @@ from ...effect.holding import with_actions_cut, with_held_cels
 from ...effect.model import Effect
 from ...export.anchors import anchor_path, measured_from
 from ...export.build import Export, build
-from ...export.options import Format
+from ...export.options import Format, Options
 from ...install.exported_files import write_export
 from ...install.installer import install, installed_anims
 from ...install.placing.depth import sprite_format_of
 from ...install.plan import Installed
 from ...messages import Message, UserError
+from ...preview.flattening import flattened
 from ...progress import Steps, part
 from ...progress import finish as finish
 from ..scene import performer
@@ -59,6 +61,10 @@ def sample_steps(
     sprite_format = SpriteFormat.EIGHT_BIT if options.eight_bit else source.sprite_format
     budget, read = options.sprite_budget * MEGABYTE, 0.15 if paints else 0.9
     encoder, rendered = Encoder(sprite_format, options.loop, budget, bool(options.sharpness)), {}
+    last_encoder, is_plain = encoder, options.plain_action and not is_angles_only
+    if is_plain:
+        _refuse_unfit_for_plain_action(options, with_pictures)
+        encoder = Encoder(SpriteFormat.ANY, options.loop, budget, bool(options.sharpness))
 
     with ExitStack() as afterwards:
         reading = yield from part(
@@ -73,7 +79,8 @@ def sample_steps(
             groups, books = groups_of(reading, list(forms.frames)), live.flipbooks(forms.live)
             rendered = yield from part(render_frames(studio, groups, encoder, books), painted, 0.95)
 
-    encoded = encoder.encode([*live.flipbooks(forms.live), *chain(*rendered.values())])
+    encode = encoder.in_full_colour if is_plain else encoder.encode
+    encoded = encode([*live.flipbooks(forms.live), *chain(*rendered.values())])
     sprites = live.finished(forms.live, encoded)
     for group, its in rendered.items():
         shared = [sprite for book in its for sprite in encoded[book]]
@@ -83,9 +90,27 @@ def sample_steps(
         return effect
     path = anchor_path(options, performer.travel(scene, effect.frames))
     effect = measured_from(replace(effect, boxes=reading.boxes.action(effect.sprites, path)), path)
+    if is_plain:
+        places = [reading.recording.extents[obj].matrix[0, 3] for obj in sprites if sprites[obj]]
+        origin, density = reading.view.project(np.mean(places, axis=0)), reading.view.density()
+        steps = flattened(effect, options, origin - path[0], density, last_encoder)
+        effect = yield from part(steps, 0.95, 1)
     effect = performer.with_own_pauses(scene, effect, source.character, options)
     effect = with_actions_cut(effect, at) if (at := options.loop_ticks(effect.frames)) else effect
     return with_held_cels(effect) if options.freeze_in_hit_pause and with_pictures else effect
+
+
+def _refuse_unfit_for_plain_action(options: Options, with_pictures: bool) -> None:
+    if not with_pictures:
+        raise UserError(
+            "A plain action is made of pictures. Export it to a character or a folder, or turn "
+            "off Plain Action."
+        )
+    if options.rotation_only or options.freeze_in_hit_pause or options.loop_frames:
+        raise UserError(
+            "A plain action simply plays from start to end. Turn off Rotation Only, Hit Pause and "
+            "the loop markers, or Plain Action."
+        )
 
 
 def format_of(path: Path) -> Format | None:

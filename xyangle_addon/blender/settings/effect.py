@@ -239,6 +239,13 @@ class EffectSettings(MoveSettings):
         default=_DEFAULT.eight_bit,
         options=NOT_KEYED,
     )
+    plain_action: bool = BoolProperty(
+        name="Plain Action",
+        description="Draw the whole effect into one action that needs no code, for projanim, "
+        "sparkno or an Explod of your own",
+        default=_DEFAULT.plain_action,
+        options=NOT_KEYED,
+    )
 
     keyframes: bool = BoolProperty(
         name="Keyframes",

@@ -48,6 +48,7 @@ def read_options(scene: bpy.types.Scene, *, installing: bool = False) -> Options
         sharpness=settings.sharpness,
         frame_step=settings.frame_step,
         eight_bit=settings.eight_bit,
+        plain_action=settings.plain_action,
         keyframes=settings.keyframes,
         decimals=settings.decimals,
         tolerance=as_typed(settings.tolerance),

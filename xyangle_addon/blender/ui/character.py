@@ -26,7 +26,7 @@ from ..settings.identity import keep_id, new_id
 from ..settings.options import read_options
 from ..settings.paths import character_path, resolve_path
 from .consent import AskingOperator
-from .preferences import preferences
+from .preferences import is_first_offer, preferences
 from .questions import REPLACE, Question, ask
 from .results import CONVERT, ExportOperator, ExportResult
 
@@ -37,12 +37,13 @@ _trials: list[Trial] = []
 
 def install_outcome(installed: Installed) -> ExportResult:
     export = installed.export
-    lines = [installed.report, *export.forms, export.report]
+    lines = [installed.report, *installed.facts, *export.forms, export.report]
     if installed.backup:
         lines.append(
             Message('The old files are in "{folder}".', folder=installed.backup.parent.name)
         )
-    starter = export.starter if installed.move is None else ""
+    is_plain_action = any(art.scale for art in installed.anims)
+    starter = export.starter if installed.move is None and not is_plain_action else ""
     return ExportResult(
         lines, installed.notes, starter, wants_sff2=installed.wants_sff2, triggers=export.triggers
     )
@@ -132,21 +133,21 @@ class XYANGLE_OT_export_to_character(CharacterOperator):
         is_first_time = self.keep_both or not scene_settings(context.scene).effect_id
         consents = self.overwrite_edits, self.overwrite, self.convert_sff, self.take_out_explods
         installed = yield from install_active_effect(context, *consents, keep_both=self.keep_both)
-        self.conclude(context, install_outcome(installed))
+        self.conclude(context, outcome := install_outcome(installed))
         if not self.was_clicked:
             return
         if installed.doubled:
             offer = Message("{report}\n{note}", report=installed.report, note=installed.doubled)
             button = Message("Take Out Its Explods")
             ask(Question(offer, button, self.bl_idname, {"take_out_explods": True}, False))
-        elif is_first_time and installed.wants_sff2:
+        elif installed.wants_sff2 and is_first_offer(context, character_path(context.scene)):
             offer = Message(
-                "{report}\nIts soft parts will look grainy, as the character has an SFF 1. As "
-                "SFF 2 they are smooth, and the character looks the same but needs MUGEN 1.1.",
+                "{report}\nIts soft parts will look hard or grainy, as the character has an SFF 1. "
+                "As SFF 2 they are smooth, and the character looks the same but needs MUGEN 1.1.",
                 report=installed.report,
             )
             ask(Question(offer, CONVERT, self.bl_idname, {"convert_sff": True}, False))
-        elif (is_first_time or self.convert_sff) and installed.move is None:
+        elif (is_first_time or self.convert_sff) and outcome.starter:
             next_step = Message(
                 "{report}\nTo play it, paste its Helper controller into the state of your move.",
                 report=installed.report,

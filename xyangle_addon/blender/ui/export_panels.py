@@ -32,7 +32,9 @@ class XYANGLE_PT_export(Panel):
         column.row(align=True).prop(settings, "source", expand=True)
         if settings.source == "COLLECTION":
             column.prop(settings, "collection", text="")
-        layout.prop(settings, "loop")
+        row = layout.row()
+        row.prop(settings, "loop")
+        row.prop(settings, "plain_action")
 
         column = layout.column(align=True)
         column.enabled = bool(settings.character)

@@ -1,5 +1,6 @@
 """What belongs to this computer and not to a .blend."""
 
+from pathlib import Path
 from typing import cast
 
 import bpy
@@ -35,6 +36,7 @@ class Preferences(bpy.types.AddonPreferences):
         description="The mugen.exe or Ikemen_GO.exe that Try It starts",
         subtype="FILE_PATH",
     )
+    offered_sff2: str = StringProperty(options={"HIDDEN"})
 
     def draw(self, context: Context) -> None:
         self.layout.prop(self, "engine_path")
@@ -44,6 +46,15 @@ class Preferences(bpy.types.AddonPreferences):
 
 def preferences(context: Context) -> Preferences:
     return cast(Preferences, context.preferences.addons[ADDON].preferences)
+
+
+def is_first_offer(context: Context, definition: Path) -> bool:
+    """Says whether converting this character has yet to be offered, and notes that it now is."""
+    stored, path = preferences(context), str(definition.resolve())
+    if is_first := path not in stored.offered_sff2.splitlines():
+        stored.offered_sff2 += f"{path}\n"
+        context.preferences.is_dirty = True
+    return is_first
 
 
 def register(registry: Registry) -> None:

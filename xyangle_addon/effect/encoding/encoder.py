@@ -32,6 +32,7 @@ class Encoder:
     """Bytes, unpacked."""
     keeps_sharpness: bool = False
     """The author has chosen the resolution, so only the budget takes pixels and colours away."""
+    most_layers: int = 2
     notes: list[Message] = field(default_factory=list)
     _layers: dict[tuple[Art, Blend, bool], list[Layer]] = field(default_factory=dict)
 
@@ -40,7 +41,9 @@ class Encoder:
         sprite, has_alpha = book.sprite, self.sprite_format is not SpriteFormat.EIGHT_BIT
         fades = not has_alpha and bool((sprite.opacity * book.fade < 1)[sprite.visible].any())
         if (key := (sprite.art, sprite.blend, fades)) not in self._layers:
-            self._layers[key] = layers_of(sprite.art, sprite.blend, has_alpha, fades)
+            self._layers[key] = layers_of(
+                sprite.art, sprite.blend, has_alpha, fades, self.most_layers
+            )
         return self._layers[key]
 
     def ways(self, book: Flipbook) -> list[list[Storage]]:

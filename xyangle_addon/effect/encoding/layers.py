@@ -30,34 +30,46 @@ class Layer(NamedTuple):
     art: Art
     """With straight alpha."""
     blend: Blend
+    loss: float = 0
+    """Of 255: the mean error of all the picture's layers together."""
 
 
-def layers_of(art: Art, blend: Blend, has_alpha: bool, fades: bool) -> list[Layer]:
-    """Returns the layers that come closest, the lowest first.
+def layers_of(art: Art, blend: Blend, has_alpha: bool, fades: bool, most: int = 2) -> list[Layer]:
+    """Returns up to `most` layers that come closest, the lowest first.
 
     Without `has_alpha`, each pixel of a layer is clear or as opaque as all its others.
     """
     sample = sample_pixels(art.cels).astype(np.float32)
     split: Split = lambda values: [(blend, _as_light(values[..., :3]))]  # noqa: E731
+    loss = 0.0
     if blend is Blend.NORMAL:
-        splits: list[Split] = [_one_ordinary, _one_added, _ordinary_and_added]
+        split, loss = _closest(sample, [_one_ordinary, _one_added, _ordinary_and_added], most)
         if not (has_alpha or art.paletted):
             full = float(
                 np.quantile(sample[sample[:, 3] >= min(FAINT, sample[:, 3].max()), 3], 0.7)
             )
-            splits = [partial(_cut_out, full, 1), _one_added, partial(_cut_out, full, 2)]
+            splits: list[Split] = [
+                partial(_cut_out, full, 1),
+                _one_added,
+                partial(_cut_out, full, 2),
+            ]
             splits += [] if fades else [_subtracted_and_added]  # MUGEN cannot fade `sub`.
-        costs = {each: _cost(sample, each(sample)) for each in splits}
-        split = min(costs, key=costs.__getitem__)
-        loss = costs[split] - _WORTH_A_LAYER * len(split(sample))
-        art = replace(art, needs_alpha=not has_alpha and loss > VISIBLE_LOSS)
+            with_alpha, (split, loss) = loss, _closest(sample, splits, most)
+            art = replace(art, needs_alpha=loss > max(VISIBLE_LOSS, with_alpha + _WORTH_A_LAYER))
     parts = [split(cel.pixels.astype(np.float32)) for cel in art.cels]
     layers = []
     for place, (its_blend, _) in enumerate(parts[0]):
         cels = [_cel(cel, part[place][1]) for cel, part in zip(art.cels, parts, strict=True)]
         if any(cel.pixels.size for cel in cels):
-            layers.append(Layer(replace(art, cels=cels), its_blend))
+            layers.append(Layer(replace(art, cels=cels), its_blend, loss))
     return layers
+
+
+def _closest(sample: Floats, splits: Sequence[Split], most: int) -> tuple[Split, float]:
+    """Returns the best of the splits, and its mean error."""
+    costs = {each: _cost(sample, parts) for each in splits if len(parts := each(sample)) <= most}
+    split = min(costs, key=costs.__getitem__)
+    return split, costs[split] - _WORTH_A_LAYER * len(split(sample))
 
 
 def _cel(source: Cel, values: Floats) -> Cel:

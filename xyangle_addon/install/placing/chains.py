@@ -1,11 +1,17 @@
-"""Effects that start another effect on contact."""
+"""What refers to an effect: another that starts it on contact, or the author's own code."""
 
 import re
 from dataclasses import replace
 
 from ...export.options import Contact, Options
-from ...messages import UserError
-from ..ownership.installed import InstalledEffect, effect_name, find_installed, installed_names
+from ...messages import Message, UserError
+from ..ownership.installed import (
+    InstalledEffect,
+    effect_name,
+    every_state_file,
+    find_installed,
+    installed_names,
+)
 from ..ownership.workspace import Workspace
 
 
@@ -22,6 +28,17 @@ def with_next_state(workspace: Workspace, options: Options) -> Options:
             name=name,
         )
     return replace(options, next_state=state)
+
+
+def still_shown(workspace: Workspace, installed: InstalledEffect) -> list[Message]:
+    """Names the author's files that show one of its actions, before those are removed."""
+    shows = re.compile(r"(?im)^[^;#\r\n]{0,999}?(?:anim|sparkno)[ \t]*[=:][ \t]*s?(\d{1,10})\b")
+    ours = set(installed.actions.numbers if installed.actions else ())
+    return [
+        Message('"{file}" still shows action {anim}, which is gone.', file=path.name, anim=anim)
+        for path in every_state_file(workspace)
+        for anim in sorted(ours & set(map(int, shows.findall(workspace.outside_blocks(path)))))
+    ]
 
 
 def refuse_if_started(workspace: Workspace, installed: InstalledEffect) -> None:

@@ -14,6 +14,7 @@ from ...effect.encoding.storage import SpriteFormat
 from ...effect.model import Art, Blend, Effect
 from ...export.artwork import Artwork, Bitmap
 from ...messages import UserError
+from ...mugen.engine import FULL_ALPHA
 from ...mugen.sff.base import Sff, paint
 from ...mugen.sff.version2 import Sff2
 from ...mugen.threads import on_all_cores
@@ -89,12 +90,33 @@ def as_stored(effect: Effect, artwork: Artwork, sprite_format: SpriteFormat) -> 
 
     opacities = {art: (use.full or 255) / 255 for art, own in uses.items() for use in own.values()}
     sprites = [replace(s, opacity=s.opacity * opacities.get(s.art, 1)) for s in effect.sprites]
+    for sprite in (sprite for sprite in sprites if sprite.art.scale):
+        blend = _air_blend(sprite.blend, round(FULL_ALPHA * float(sprite.opacity[0])))
+        stored.frames[sprite.art] = [f._replace(blend=blend) for f in stored.frames[sprite.art]]
     suffering = [
         art
         for art, own in uses.items()
         if art.needs_alpha or _suffers([reduced[use] for use in own.values()])
     ]
     return Stored(replace(effect, sprites=sprites), stored, suffering)
+
+
+def in_eight_bits(effect: Effect) -> Effect:
+    """Returns it with the very pixels and opacities that an SFF 1 would get."""
+    anims = {art: 0 if art.anim is None else 1 for art in effect.arts}
+    effect, artwork, _ = as_stored(effect, Artwork.of(anims, [1]), SpriteFormat.EIGHT_BIT)
+    arts = {}
+    for art, frames in artwork.frames.items():
+        pairs = zip(art.cels, (artwork.pictures.get(f.digest or "") for f in frames), strict=True)
+        cels = [replace(cel, pixels=bitmap.pixels) if bitmap else cel for cel, bitmap in pairs]
+        arts[art] = replace(art, cels=cels, paletted=True)
+    return replace(effect, sprites=[replace(s, art=arts.get(s.art, s.art)) for s in effect.sprites])
+
+
+def _air_blend(blend: Blend, alpha: int) -> str:
+    if blend is not Blend.NORMAL:
+        return "A" if blend is Blend.ADD else "S"
+    return f"AS{alpha}D{FULL_ALPHA - alpha}" if alpha < FULL_ALPHA else ""
 
 
 class _Reduced(NamedTuple):

@@ -82,13 +82,8 @@ def _art(name: str, cels: Sequence[Cel]) -> Art:
     """The cels' offsets are from the axis."""
     shown = [cel for cel in cels if cel.pixels.size]
     boxes = np.array([(cel.offset, np.add(cel.offset, cel.pixels.shape[1::-1])) for cel in shown])
-    (left, top), (right, bottom) = (
-        np.min(boxes, axis=0)[0].tolist(),
-        np.max(boxes, axis=0)[1].tolist(),
-    )
-    placed = [replace(cel, offset=(cel.offset[0] - left, cel.offset[1] - top)) for cel in cels]
     # It is ordered as the middle of what it usually shows, as its corners are mostly empty.
     usual = np.median(boxes, axis=0)
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * np.ptp(usual, axis=0) / 2
     outline = (usual.mean(axis=0) + corners * _ORDERED_SHARE).astype(np.float32)
-    return Art(name, (right - left, bottom - top), (-left, -top), None, placed, outline)
+    return replace(Art.around(name, cels), outline=outline)
