@@ -7,6 +7,7 @@ from PIL import Image
 
 from tools.host import ToolError
 from xyangle_addon.install.installer import installed_effects
+from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.definition import read_definition
 
 from ..mugen.test_snd import snd
@@ -104,7 +105,7 @@ def test_each_step_can_be_undone_and_the_export_still_works(window, character, t
     for _ in range(6):
         window.xdotool("key", "ctrl+z")
         states.append(window.run(state))
-    assert [objects for _, _, objects in states] == [6, 6, 6, 6, 5, 4, 0]
+    assert [objects for _, _, objects in states] == [7, 7, 7, 7, 6, 5, 0]
     assert [texts for texts, _, _ in states[:2]] == [1, 0]
     assert [remembered for _, remembered, _ in states[1:3]] == [str(path), ""]
 
@@ -285,3 +286,26 @@ def test_every_panel_draws_in_japanese(window, character):
     assert window.screenshot("UI").tobytes() != english.tobytes()
     with pytest.raises(ToolError, match="フォルダーです"):
         window.run("bpy.ops.xyangle.export(filepath=folder)", folder=character.parent)
+
+
+def test_a_finished_scene_is_seen_and_exported_through_the_games_camera(window, tmp_path):
+    window.run("""
+        scene = bpy.context.scene
+        scene.render.engine, scene.cycles.samples, scene.frame_end = "CYCLES", 2, 1
+        bpy.ops.object.camera_add(location=(30, 0, 9))
+        scene.camera = bpy.context.object
+        bpy.ops.mesh.primitive_uv_sphere_add(location=(30, 0, 0))
+    """)
+    set_up_scene(window)
+    wait_for_jobs(window)
+    cameras = window.run(
+        "[each.camera.name for each in (bpy.context.scene, bpy.context.space_data)]"
+    )
+    assert cameras == ["Camera", "Game Camera"]
+    definition = write_character(tmp_path / "boxer")
+    press(window, "choose_character", filepath=definition)
+    before = set(Character(definition).sff.sprites)
+    finish(window, "export_to_character")
+    character = Character(definition)
+    layers = [character.pixels(key)[..., 3] > 128 for key in character.sff.sprites.keys() - before]
+    assert max(layer.mean() for layer in layers if len(layer) > 50) == pytest.approx(0.78, abs=0.05)

@@ -60,6 +60,7 @@ def add_parser(commands: Any) -> None:
     add("--bone", action="append", default=[], nargs=2, metavar=("ARMATURE", "BONE"))
     add("--collection", metavar="NAME")
     add("--frames", nargs=2, type=frame, metavar=("FIRST", "LAST"))
+    add("--fit", action="store_true", help="place the game round the effect, as Fit does")
     add("--frame-is-tick", action="store_true", help="ignore the frame rate")
     add("--pixels-per-unit", type=number_in(float, ranges.PIXELS_PER_UNIT), metavar="K")
     add("--character", type=Path, metavar="CHAR.def", help="where to look up anims' sizes and axes")
@@ -167,11 +168,13 @@ def _is_given(args: argparse.Namespace, flag: str) -> bool:
 def _export(args: argparse.Namespace, written: set[str]) -> None:
     from ..blender import command
     from ..blender.export import run as exporting
+    from ..blender.export.fitting import fit_steps
     from ..blender.export.job import file_name_for
     from ..blender.settings.paths import claim_file, resolve_path
 
     job = command.named_job(args.object, args.bone, args.collection, installing=args.out is None)
     job = _with_options(_with_source(job, args), args)
+    job = finish(fit_steps(command.context(), job)) if args.fit else job
     if args.out is None:
         consents = args.overwrite_edits, args.overwrite, args.convert_sff, args.take_out_explods
         job = job.with_id("") if args.name else job

@@ -7,8 +7,6 @@ TEXTS: dict[str, str] = {
     # The scene
     "1. Scene": "1. シーン",
     "Set Up Scene": "シーンを準備",
-    "Use 60 frames a second, and add a camera that sees what the game does, the screen's outline, the ground and the player's axis": "60fpsに設定し、ゲームと同じ見え方のカメラ、画面の枠、地面、プレイヤーの軸を追加します",
-    "The frame rate was {rate:g} and is now 60, so the keys that you have play at another speed. Scale them, or set the rate back.": "フレームレートを{rate:g}から60に変えたため、既存のキーの再生速度が変わります。キーを拡大縮小するか、フレームレートを戻してください。",
     "Choose Character": "キャラを選択",
     "Pick a character's DEF file, to take its localcoord and engine and to see it standing": "キャラクターのDEFファイルを選び、localcoordとエンジンを読み込んで立ち姿を表示します",
     "The character cannot be shown. {cause}": "キャラクターを表示できません。{cause}",

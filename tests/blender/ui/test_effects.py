@@ -66,9 +66,9 @@ def test_switching_shows_one_effect_and_survives_saving(scene, card, spark):
     scene = bpy.context.scene
     scene.xyangle_effects.active = 0
     assert (scene.frame_start, scene.frame_end, scene.xyangle.loop) == (1, 60, False)
-    assert [thing.name for thing in bpy.context.visible_objects if not thing.hide_select] == [
-        "card"
-    ]
+    assert [
+        thing.name for thing in bpy.context.visible_objects if "xyangle_guide" not in thing
+    ] == ["card"]
     assert bpy.context.collection == scene.xyangle.collection
 
 

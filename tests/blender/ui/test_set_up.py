@@ -25,7 +25,8 @@ def test_sets_the_rate_and_keeps_one_of_each_guide(scene):
     ops.set_up_scene()
     names = set(scene.objects.keys())
     ops.set_up_scene()
-    assert set(scene.objects.keys()) == names == {"Game Camera", "Screen", "Ground", "Player Axis"}
+    assert set(scene.objects.keys()) == names
+    assert names == {"Game", "Game Camera", "Screen", "Ground", "Player Axis"}
     assert (scene.render.fps, scene.render.fps_base, scene.frame_end) == (60, 1, 60)
 
 

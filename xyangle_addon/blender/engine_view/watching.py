@@ -14,6 +14,7 @@ from ..common.temporary import is_sampling
 from ..export.read.conditions import film_exposure, view_tones
 from ..export.read.dependencies import Dependencies
 from ..export.read.source import ObjectOrBone, object_of
+from ..scene.guides import game_matrix
 from ..settings import scene_settings
 from ..settings.options import read_options
 
@@ -108,6 +109,7 @@ class Watcher:
         layer = scene.view_layers.get(self._layer_name)
         return (
             replace(read_options(scene), name=""),
+            game_matrix(scene).freeze(),
             (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
             (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
             (scene.render.engine, film_exposure(scene), *view_tones(scene).values()),

@@ -11,6 +11,7 @@ from ...effect.model import Blend
 from ...geometry.arrays import Floats, Integers, Pixels
 from ...mugen.engine import Screen
 from ..common.fcurves import curves_of
+from ..scene.guides import game_matrix
 from ..scene.planes import new_plane
 from ..settings import scene_settings
 
@@ -31,6 +32,7 @@ class Workshop:
         scene.collection.children.link(self.collection)
         self.root = self.link(bpy.data.objects.new(name, None))
         self.root.scale = [settings.localcoord / Screen().local_width] * 3
+        self.root.matrix_basis = game_matrix(scene) @ self.root.matrix_basis
 
     def link(self, thing: bpy.types.Object) -> bpy.types.Object:
         self.collection.objects.link(thing)

@@ -10,6 +10,7 @@ import bpy
 from ...export.options import Options
 from ...install.ownership.record import Origin
 from ...messages import UserError
+from ..scene.guides import placement
 from ..settings import GUIDE, scene_settings
 from ..settings.identity import copy_tag
 from ..settings.options import as_typed, frames_per_second, read_options
@@ -72,6 +73,7 @@ def read_job(
         frames_per_second=frames_per_second(scene),
         pixels_per_unit=as_typed(settings.pixels_per_unit),
         character=_character_if_there(settings.character),
+        placement=placement(scene),
     )
     # Every scene's own collection has the same name.
     named = collection.name if collection and not collection.is_embedded_data else ""

@@ -26,7 +26,7 @@ from ...progress import Steps
 from ..common.faults import checkpoint
 from ..common.fcurves import key_track
 from ..scene.action_planes import action_plane
-from ..scene.guides import has_animation
+from ..scene.guides import GAME, find, has_animation
 from ..scene.performer import keep_in_step
 from ..scene.planes import OPACITY, new_plane
 from ..settings import GUIDE, scene_settings, sprite_settings
@@ -118,7 +118,7 @@ class Builder:
         assert material is not None
         sprite_settings(material).blend = track.blend.name
         material.use_backface_culling = track.culled
-        plane.rotation_mode = _EULER_ORDER
+        plane.rotation_mode, plane.parent = _EULER_ORDER, find(self._scene, GAME)
         self._templates[key] = plane
         return plane
 

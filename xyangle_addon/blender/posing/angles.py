@@ -75,7 +75,7 @@ def read(owner: ObjectOrBone, quick: bool = False) -> DisplayedAngles:
 
 def _rotation_on_screen(owner: ObjectOrBone, quick: bool) -> Floats:
     """Measures the sprite's rotation. `quick` turns the last result instead, and reads no mesh."""
-    axes = _TO_SCREEN @ turning.world_matrix(owner).to_3x3()
+    axes = _TO_SCREEN @ turning.matrix_in_game(owner).to_3x3()
     if quick and not can_deform(owner) and (known := _measured.get(owner.as_pointer())):
         change = axes @ known[0]
         if change.is_orthogonal and not change.is_negative:
@@ -105,7 +105,7 @@ def turn(owner: ObjectOrBone, system: Angles, angles: Floats) -> None:
 
 def _fingerprint(owner: ObjectOrBone) -> object:
     stored = (owner.get(name) for system in Angles for name in drivers.stored_names(system))
-    return owner.as_pointer(), turning.world_matrix(owner).copy().freeze(), tuple(stored)
+    return owner.as_pointer(), turning.matrix_in_game(owner).freeze(), tuple(stored)
 
 
 def _shown(owner: ObjectOrBone | None, system: Angles) -> Floats | None:

@@ -17,6 +17,7 @@ from ..common.properties import BoolProperty, EnumProperty
 from ..common.registry import Registry
 from ..common.translation import translated
 from ..export.read.source import object_of
+from ..scene.guides import game_matrix
 from . import angles
 from .turning import active_object_or_bone, world_matrix
 
@@ -44,7 +45,8 @@ def _draw() -> None:
         return
     values = reading.final(system)
     centre, radius = np.array(found), _RADIUS * canvas.ui_scale()
-    to_view = radius * BLENDER_TO_SCREEN @ np.array(view.view_rotation.to_matrix())
+    in_game = game_matrix(context.scene).to_quaternion().inverted() @ view.view_rotation
+    to_view = radius * BLENDER_TO_SCREEN @ np.array(in_game.to_matrix())
     locked = is_near_lock(values, system)
 
     labels = []

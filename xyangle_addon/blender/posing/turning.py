@@ -12,6 +12,7 @@ from ...geometry.frames import BLENDER_TO_SCREEN
 from ..export.read.present_pose import current_pose
 from ..export.read.source import ObjectOrBone, object_of
 from ..export.read.transforms import Transforms
+from ..scene.guides import game_matrix
 
 ROTATION_PATHS = ("rotation_euler", "rotation_quaternion", "rotation_axis_angle")
 
@@ -46,6 +47,10 @@ def world_matrix(owner: ObjectOrBone) -> Matrix:
     if isinstance(owner, bpy.types.PoseBone):
         return object_of(owner).matrix_world @ owner.matrix
     return owner.matrix_world
+
+
+def matrix_in_game(owner: ObjectOrBone) -> Matrix:
+    return game_matrix(bpy.context.scene).inverted_safe() @ world_matrix(owner)
 
 
 def alignment_of(owner: ObjectOrBone) -> SpriteAlignment:

@@ -5,20 +5,26 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Collection, Object, Scene
 from mathutils import Matrix
 
+from ...geometry.arrays import Floats
 from ...geometry.projection import ORTHOGRAPHIC
+from ...messages import UserError
 from ...mugen.character import Character
 from ...mugen.definition import Definition, first_section
 from ...mugen.text import leading_decimal, read_text, sections
 from ...preview.playback import PlaybackSetup
+from ..common.animation import animated_paths
 from ..settings import GUIDE, scene_settings
 from ..settings.options import read_options
 from .action_planes import action_plane
 
 COLLECTION = "XYangle Guides"
 CAMERA, SCREEN, GROUND, AXIS, STANDING = "camera", "screen", "ground", "axis", "standing"
+GAME = "game"
+"""The parent of all other guides. Its matrix says where the game lies in the scene."""
 STANDING_ACTION = 0
 SENSOR_WIDTH = 36
 BEHIND = 0.1
@@ -41,11 +47,52 @@ def has_animation(scene: Scene) -> bool:
 
 def set_up(scene: Scene) -> None:
     """Makes the guides that are missing, and keeps the others."""
-    scene.camera = ensure(scene, CAMERA, "Game Camera", bpy.data.cameras.new)
+    _game(scene)
+    ensure(scene, CAMERA, "Game Camera", bpy.data.cameras.new)
     ensure(scene, SCREEN, "Screen", bpy.data.meshes.new)
     ensure(scene, GROUND, "Ground", bpy.data.meshes.new)
     player_axis(scene)
     follow_settings(scene)
+
+
+def game_matrix(scene: Scene) -> Matrix:
+    game = find(scene, GAME)
+    if game is None:
+        return Matrix()
+    # A world matrix is out of date while the guides are disabled.
+    return (game.matrix_world if game.parent else game.matrix_basis).copy()
+
+
+def placement(scene: Scene) -> Floats:
+    """Returns where the game lies in the scene (4, 4), if the game can lie like that."""
+    matrix, link = np.array(game_matrix(scene)), find(scene, GAME)
+    while link and not (link.constraints or animated_paths(link)):
+        link = link.parent
+    axes, volume = matrix[:3, :3], np.linalg.det(matrix)
+    if link or not volume > 0 or abs(axes.T @ axes / volume ** (2 / 3) - np.eye(3)).max() > 1e-3:
+        raise UserError(
+            'The guide "Game" must stand still, and have one positive scale on all three axes. '
+            "Clear its keys, constraints and scale, or press Fit."
+        )
+    return matrix
+
+
+def move_game(scene: Scene, matrix: Floats) -> None:
+    game = _game(scene)
+    game.animation_data_clear()
+    game.constraints.clear()
+    game.parent, game.matrix_basis = None, Matrix(matrix.tolist())
+    for layer in scene.view_layers:
+        layer.update()
+
+
+def _game(scene: Scene) -> Object:
+    game = ensure(scene, GAME, "Game", lambda _name: None)
+    game.empty_display_type, game.hide_select, game.show_in_front = "SPHERE", False, True
+    for guide in scene.objects:
+        if guide.get(GUIDE) and guide.parent is None and guide != game:
+            guide.parent = game
+    return game
 
 
 def player_axis(scene: Scene) -> Object:
@@ -70,6 +117,7 @@ def follow_settings(scene: Scene) -> None:
     if camera := find(scene, CAMERA):
         centre = (left + right) / 2, (top + bottom) / 2
         _aim(camera, centre, width, options.focal_length / per_unit)
+    if camera and camera == scene.camera:
         render = scene.render
         render.resolution_x, render.resolution_y = screen.size
         render.resolution_percentage = 100
@@ -78,8 +126,8 @@ def follow_settings(scene: Scene) -> None:
         _trace(outline, [(left, top), (right, top), (right, bottom), (left, bottom)])
     if ground := find(scene, GROUND):
         _trace(ground, [(left, 0), (right, 0)])
-    if axis := find(scene, AXIS):
-        axis.empty_display_size = width / 60
+    for marker in (*find_all(scene, AXIS), *find_all(scene, GAME)):
+        marker.empty_display_size = width / 60
     if standing := find(scene, STANDING):
         standing.scale = [1 / per_unit] * 3
         standing.location.y = BEHIND / per_unit
@@ -140,6 +188,7 @@ def mark_figure(plane: Any, role: str) -> None:
 
 
 def mark(guide: Any, role: str) -> None:
+    guide.parent = guide.parent or find(guide.users_scene[0], GAME)
     guide[GUIDE] = role
     guide.hide_select = True
     guide.lineart.usage = "EXCLUDE"  # Or Line Art would draw the screen's outline.

@@ -20,7 +20,10 @@ class XYANGLE_PT_scene(Panel):
     def draw(self, context: Context) -> None:
         layout, chosen = self.layout, scene_settings(context.scene).character
         is_set_up = guides.find(context.scene, guides.CAMERA) is not None
-        layout.operator("xyangle.set_up_scene", icon="CHECKMARK" if is_set_up else "CAMERA_DATA")
+        row = layout.split(factor=0.68, align=True) if is_set_up else layout
+        row.operator("xyangle.set_up_scene", icon="CHECKMARK" if is_set_up else "CAMERA_DATA")
+        if is_set_up:
+            row.operator("xyangle.fit")
         if not chosen:
             layout.operator("xyangle.choose_character", icon="FILEBROWSER")
             return

@@ -17,7 +17,8 @@ from ..common.properties import BoolProperty, CollectionProperty, EnumProperty, 
 from ..common.registry import Registry
 from ..common.translation import translated
 from ..examples import EXAMPLES, add_example
-from ..scene.guides import has_animation
+from ..scene.content import is_start_up_cube
+from ..scene.guides import game_matrix, has_animation
 from ..scene.planes import image_size, new_plane
 from ..settings import scene_settings
 from ..settings.effect_list import add_effect, show_active_effect
@@ -55,22 +56,22 @@ def export_collection(context: Context, collection: Collection) -> None:
     settings = scene_settings(context.scene)
     settings.source, settings.collection = "COLLECTION", collection
     cube: Object | None = context.view_layer.objects.get("Cube")
-    if cube and _is_start_up_cube(cube):
+    if cube and is_start_up_cube(cube) and not bpy.data.filepath:
         cube.hide_set(True)  # It would cover whatever is at the player's axis.
 
 
-def _is_start_up_cube(cube: Object) -> bool:
-    is_untouched = cube.matrix_world.is_identity and not cube.animation_data
-    return is_untouched and cube.dimensions[:] == (2, 2, 2) and not bpy.data.filepath
-
-
 def place(context: Context, planes: Sequence[Object]) -> None:
-    """At the 3D cursor and selected, as Blender adds any object."""
+    """At the 3D cursor and selected, as Blender adds any object, and facing the game's camera.
+
+    A cursor that is still at the world's origin stands for the player's axis.
+    """
+    matrix, cursor = game_matrix(context.scene), context.scene.cursor.location
+    matrix.translation = cursor if cursor.length else matrix.translation
     context.view_layer.update()
     for item in list(context.view_layer.objects.selected):
         item.select_set(False)
     for plane in planes:
-        plane.location += context.scene.cursor.location
+        plane.matrix_basis = matrix @ plane.matrix_basis
         if plane.name in context.view_layer.objects:
             plane.select_set(True)
             context.view_layer.objects.active = plane

@@ -10,6 +10,7 @@ from ....geometry.arrays import Floats
 from ....geometry.decompose import length
 from ....geometry.frames import rotation_to_blender
 from ...common.animation import Watches
+from ...scene import guides
 from ...settings.scene import PIXELS_PER_UNIT
 from ..mode import Mode
 from .materials.reader import MaterialReader
@@ -26,7 +27,7 @@ class PresentPose:
     """In the screen frame, as it would be exported."""
     scale: Floats
     world_rotation: Floats
-    """Of the object or bone in Blender, whatever its scale."""
+    """Of the object or bone in the game, with Blender's axes, whatever its scale."""
 
     def world_rotation_for(self, rotation: Floats) -> Floats:
         """The `world_rotation` at which the sprite would have this `rotation`."""
@@ -44,7 +45,8 @@ def current_pose(thing: ObjectOrBone) -> PresentPose:
         if layer.depsgraph is not None and object_of(thing).mode != "EDIT":
             shape = deformed(shape, object_of(thing).evaluated_get(layer.depsgraph))
     ((patch, _),) = shape.layout.patches.values()
-    motion = motion_of(thing, Transforms([thing]), np.array([scene.frame_current_final]))
+    transforms = Transforms([thing], guides.placement(scene))
+    motion = motion_of(thing, transforms, np.array([scene.frame_current_final]))
     placement = place(patch, shape.points[None], motion)
     sizes = np.maximum(length(placement.local[1:, :, 0].T), 1e-12)
     return PresentPose(

@@ -148,7 +148,8 @@ class Studio:
             each.frame_current, each.frame_subframe = math.floor(frame), frame % 1
         if self.reading.conditions.tones_change:
             self._stepper.go_to(frame)
-        with rendering(), held_at(self.reading.rigid_bodies.get(frame, {})):
+        no_viewport = bpy.context.temp_override(area=None)  # Its local camera would be used.
+        with rendering(), held_at(self.reading.rigid_bodies.get(frame, {})), no_viewport:
             bpy.ops.render.render(scene=scene.name)
         return self._film.last_render(width, height)
 

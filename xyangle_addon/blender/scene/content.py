@@ -1,0 +1,38 @@
+"""What in a scene is the author's own, as against the guides and what a new file starts with."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Object, Scene
+
+from ..settings import GUIDE
+
+_START_UP_CAMERA = (7.36, -6.93, 4.96)
+
+
+def own_objects(scene: Scene) -> list[Object]:
+    """Returns all but the guides, cameras, lamps and an untouched start-up cube."""
+    shown = (o for o in scene.objects if o.type not in {"CAMERA", "LIGHT"})
+    return [o for o in shown if not (o.get(GUIDE) or is_start_up_cube(o))]
+
+
+def is_start_up_cube(cube: Any) -> bool:
+    if cube.name != "Cube" or cube.type != "MESH" or cube.animation_data or cube.modifiers:
+        return False
+    trees = [each.node_tree for each in cube.data.materials if each and each.node_tree]
+    kinds = {node.type for tree in trees for node in tree.nodes}
+    is_plain = kinds <= {"BSDF_PRINCIPLED", "OUTPUT_MATERIAL"} and len(cube.data.vertices) == 8
+    is_unmoved = cube.matrix_world.is_identity and cube.dimensions[:] == (2, 2, 2)
+    return is_plain and is_unmoved and not any(tree.animation_data for tree in trees)
+
+
+def artists_camera(scene: Scene) -> Object | None:
+    camera = scene.camera
+    if camera is None or camera.type != "CAMERA" or camera.get(GUIDE):
+        return None
+    is_untouched = camera.location.to_tuple(2) == _START_UP_CAMERA and not bpy.data.filepath
+    return None if is_untouched else camera
+
+
+def rides_on_guide(thing: Object | None) -> bool:
+    return thing is not None and bool(thing.get(GUIDE) or rides_on_guide(thing.parent))
