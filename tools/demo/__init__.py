@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
 from xyangle_addon.blender.examples import EXAMPLES
 from xyangle_addon.blender.export.job import read_job
 from xyangle_addon.blender.export.run import export_steps, finish, install_steps, sample_steps
 from xyangle_addon.blender.settings import scene_settings
+from xyangle_addon.geometry.arrays import Pixels
 from xyangle_addon.preview.clip import Clip
 from xyangle_addon.preview.movie import Movie, write_movie
 from xyangle_addon.preview.playback import play_effect
@@ -19,7 +21,20 @@ from .character import BUTTONS, SHOW_STATE, Move, write_character
 
 FIRST_STATE = 7000
 NUMBERS_EACH = 100
-PREVIEWED = 4
+PREVIEWED, TILE = 4, 200
+
+
+def stage(side: int) -> Pixels:
+    """Returns a dusk sky over hills, so that the effects are seen on light and on dark."""
+    down, across = np.indices((side, side)) / side
+    sky = [
+        np.interp(down, (0, 0.45, 0.75), stops)
+        for stops in ((24, 80, 225), (32, 95, 170), (80, 160, 150))
+    ]
+    picture = np.dstack(sky)
+    for height, waves, colour in ((0.7, 1, (70, 70, 115)), (0.8, 2, (38, 44, 72))):
+        picture[down > height + 0.04 * np.sin(2 * np.pi * waves * across + waves)] = colour
+    return np.asarray(picture, np.uint8)
 
 
 def main(arguments: list[str]) -> None:
@@ -58,7 +73,7 @@ def main(arguments: list[str]) -> None:
         if len(clips) < PREVIEWED:
             clips.append(play_effect(finish(sample_steps(context, job)), job.options))
         print(f"{move.name}: {export.report}", *export.forms, *export.notes, sep="\n  ", flush=True)
-    finish(write_movie(folder / "preview.gif", Movie(clips, 800)))
+    finish(write_movie(folder / "preview.gif", Movie(clips, PREVIEWED * TILE, stage(2 * TILE))))
 
     print(f"\nIn {folder}:")
     print("  CNS        ", *(f"{name}.cns" for name in PLANE_EXAMPLES))

@@ -23,10 +23,17 @@ _TALLEST = 1.5
 
 
 class Movie:
-    """Clips side by side, each cropped to its action. Shorter ones repeat."""
+    """Clips side by side, each cropped to its action. Shorter ones repeat.
+
+    A background that is a picture has twice the pixels that each clip gets.
+    """
 
     def __init__(
-        self, clips: Sequence[Clip], width: int, background: Colour = BACKGROUND, crop: bool = True
+        self,
+        clips: Sequence[Clip],
+        width: int,
+        background: Colour | Screenshot = BACKGROUND,
+        crop: bool = True,
     ) -> None:
         boxes = [clip.bounds() if crop else clip.window for clip in clips]
         left, top, right, bottom = boxes[0]

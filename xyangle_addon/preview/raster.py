@@ -20,7 +20,7 @@ class Rasteriser:
         clip: Clip,
         window: Box | None = None,
         size: tuple[int, int] | None = None,
-        background: Colour = BACKGROUND,
+        background: Colour | Screenshot = BACKGROUND,
     ) -> None:
         left, top, right, bottom = window or clip.window
         self._clip = clip

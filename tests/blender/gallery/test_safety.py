@@ -119,6 +119,21 @@ def test_paint_that_is_not_saved_is_exported(tmp_path):
     assert pixels[len(pixels) // 2, len(pixels) // 2].tolist() == [0, 255, 0, 255]
 
 
+def test_multires_in_sculpt_mode_is_exported_and_kept():
+    start(1)
+    cube = add("cube", Material().emit(BLUE), True, size=0.5)
+    cube.modifiers.new("Multires", "MULTIRES")
+    for _ in range(2):
+        bpy.ops.object.multires_subdivide(modifier="Multires")
+    (wanted,), size = export()[0].sprites, cube.dimensions[:]
+    bpy.ops.object.mode_set(mode="SCULPT")
+    (found,) = export(uses_cache=False)[0].sprites
+    assert bpy.context.mode == "SCULPT"
+    assert np.array_equal(found.art.cels[0].pixels, wanted.art.cels[0].pixels)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert cube.dimensions[:] == size
+
+
 def test_unbaked_particles_do_not_flicker_between_frames():
     start(10).render.fps = 24
     emitter(add("uv_sphere", Material().emit(BLUE), True, (-9, 0, 0)), 20, 0.03, frame_end=1)

@@ -13,6 +13,7 @@ from .temporary import set_for_now
 
 ALWAYS_USES_NODES = bpy.app.version >= (5, 0)
 COMPOSITES_PAST_BORDER = bpy.app.version >= (5, 0)
+HAS_RELATIVE_PATH_OPTION = bpy.app.version >= (4, 5)
 HAS_WHITE_BALANCE = bpy.app.version >= (4, 3)
 
 
@@ -40,9 +41,13 @@ def own_compositor(scene: Any, keep: Callable[[Any], Any]) -> Any:
     return compositor(scene)
 
 
-def use_still_images(image_settings: Any) -> None:
+def strips_of(editor: Any) -> Any:
+    return editor.strips if bpy.app.version >= (4, 4) else editor.sequences
+
+
+def set_media_type(image_settings: Any, kind: str) -> None:
     if bpy.app.version >= (5, 0):
-        image_settings.media_type = "IMAGE"
+        image_settings.media_type = kind
 
 
 def curves_in(user: Any) -> Any:

@@ -11,6 +11,8 @@ from typing import Any, get_type_hints
 
 import bpy
 
+from .compat import HAS_RELATIVE_PATH_OPTION
+
 _props: Any = bpy.props
 _types: Any = bpy.types
 
@@ -27,7 +29,7 @@ CollectionProperty: Callable[..., Any] = _props.CollectionProperty
 NOT_KEYED: set[str] = set()
 """The `options` of a setting that cannot be animated. Blender's default is {"ANIMATABLE"}."""
 
-RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if HAS_RELATIVE_PATH_OPTION else set()
 """The option that allows `//` in a path. Older versions refuse it, and newer ones need it."""
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ...effect.model import Blend
+from .compat import turn_nodes_on
 
 _FADE = "XYangle Fade"
 _SHADERS = {
@@ -15,9 +16,7 @@ _SHADERS = {
 
 
 def build_nodes(material: bpy.types.Material, image: bpy.types.Image) -> None:
-    if bpy.app.version < (5, 0):
-        material.use_nodes = True
-    tree: Any = material.node_tree
+    tree = turn_nodes_on(material)
     tree.nodes.clear()
 
     def add(kind: str, column: int, row: float, inputs: dict[int, Any], name: str = "") -> Any:

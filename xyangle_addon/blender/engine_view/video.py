@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ...mugen.engine import TICKS_PER_SECOND
 from ...mugen.png import write_png
 from ...preview.movie import Movie
 from ...progress import Steps
+from ..common.compat import set_media_type, strips_of
 
 
 def write_video(path: Path, movie: Movie) -> Steps[None]:
@@ -42,14 +44,13 @@ def _set_up(scene: Any, stills: list[Path], size: tuple[int, int], video: Path) 
     render.resolution_x, render.resolution_y, render.resolution_percentage = *size, 100
     render.fps, render.filepath, render.dither_intensity = TICKS_PER_SECOND, str(video), 0
     scene.frame_start, scene.frame_end = 1, len(stills)
-    scene.view_settings.view_transform = "Standard"
-    if bpy.app.version >= (5, 0):
-        render.image_settings.media_type = "VIDEO"
+    with suppress(TypeError):  # A colour configuration may have no such view.
+        scene.view_settings.view_transform = "Standard"
+    set_media_type(render.image_settings, "VIDEO")
     render.image_settings.file_format = "FFMPEG"
     render.ffmpeg.format, render.ffmpeg.codec = "MPEG4", "H264"
     render.ffmpeg.constant_rate_factor = "HIGH"
-    editor = scene.sequence_editor_create()
-    strips = editor.strips if bpy.app.version >= (4, 4) else editor.sequences
+    strips = strips_of(scene.sequence_editor_create())
     strip = strips.new_image("Effect", str(stills[0]), channel=1, frame_start=1)
     for still in stills[1:]:
         strip.elements.append(still.name)

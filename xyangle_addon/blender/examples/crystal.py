@@ -1,4 +1,4 @@
-"""A lit crystal with shards round it. Each flat face is a Live sprite, shaded as it turns."""
+"""A lit crystal with shards and a halo. Each flat face is a Live sprite, shaded as it turns."""
 
 from typing import Any
 
@@ -11,6 +11,19 @@ from .workshop import Workshop
 PROFILE = np.array([(0, -38), (15, -16), (15, 16), (0, 38)])
 SHARD = np.array([(0, -10), (5, 0), (0, 10)])
 SHARDS = 3
+HALO = 58
+
+
+def halo(shop: Workshop) -> Any:
+    square = np.array([(-1, 0, -1), (1, 0, -1), (1, 0, 1), (-1, 0, 1)])
+    card = shop.mesh("Halo", square * HALO, np.arange(4)[None])
+    material = Material("Halo")
+    place = material.node(
+        "Mapping", material.coordinates("Object"), Scale=[shop.pixels_per_unit / HALO] * 3
+    )
+    falloff = material.node("TexGradient", place, gradient_type="QUADRATIC_SPHERE").outputs[1]
+    card.data.materials.append(material.emit((0.1, 0.5, 1, 1), 2, falloff).material)
+    return shop.place(card, at=(80, 50, 62))
 
 
 def build(shop: Workshop) -> None:
@@ -31,6 +44,7 @@ def build(shop: Workshop) -> None:
     for part in parts:
         part.data.materials.append(material)
         shop.spin(part, (0, 0, 360))
+    for part in (*parts, halo(shop)):
         # A face that shadows or lights another is more than a shade, and would need Frames.
         part.visible_shadow = part.visible_diffuse = part.visible_glossy = False
 

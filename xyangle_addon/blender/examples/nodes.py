@@ -5,6 +5,8 @@ from typing import Any
 
 import bpy
 
+from ..common.compat import turn_nodes_on
+
 _COLUMN, _ROW = 280, 300
 
 
@@ -50,9 +52,7 @@ class Material(Nodes):
 
     def __init__(self, name: str = "Material", **principled: object) -> None:
         self.material: Any = bpy.data.materials.new(name)
-        if bpy.app.version < (5, 0):
-            self.material.use_nodes = True
-        super().__init__(self.material.node_tree, "ShaderNode")
+        super().__init__(turn_nodes_on(self.material), "ShaderNode")
         by_type = {node.type: node for node in self.tree.nodes}  # Their names are translated.
         self.output = by_type["OUTPUT_MATERIAL"]
         self.principled = self.feed(by_type["BSDF_PRINCIPLED"], **principled)

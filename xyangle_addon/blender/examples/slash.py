@@ -23,8 +23,8 @@ def build(shop: Workshop) -> None:
     stops = {0: (0, 0.03, 1, 0), 0.6: (0, 0.5, 1, 1), 0.95: (1, 1, 1, 1)}
     colour = material.ramp(place["Y"], stops)
     tail = material.node("MapRange", place["X"], 0, 0.6)
-    fade = {shop.frame(0.45): 1, shop.frame(0.9): 0}
-    material.emit(colour, 1.5, material.times(material.times(colour.outputs["Alpha"], tail), fade))
+    fade = {shop.frame(0.45): 0.7, shop.frame(0.9): 0}
+    material.emit(colour, 3, material.times(material.times(colour.outputs["Alpha"], tail), fade))
 
     blade = shop.mesh("Blade", (radii[..., None] * way[:, None]).reshape(-1, 3), faces, uvs)
     blade.data.materials.append(material.material)

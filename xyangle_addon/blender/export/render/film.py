@@ -13,7 +13,7 @@ import numpy as np
 
 from ....geometry.arrays import Floats, Pixels
 from ....messages import UserError
-from ...common.compat import use_still_images
+from ...common.compat import set_media_type
 from ..read.conditions import view_tones
 
 _ROW = 1024
@@ -31,7 +31,7 @@ class Film:
         if theirs := _render_result():
             # A render goes to the first by name, and would empty the slot that the author looks at.
             theirs.copy().name = "\x01"
-        use_still_images(self._settings)
+        set_media_type(self._settings, "IMAGE")
         self._settings.color_management = "FOLLOW_SCENE"
         with suppress(TypeError):  # A colour configuration may have no such display.
             scene.display_settings.display_device = "sRGB"
