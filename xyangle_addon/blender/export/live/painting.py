@@ -168,8 +168,9 @@ class Painter:
                 shown, is_shaded = {sharing[0]: Condensed(chosen, np.ones_like(shades))}, False
         inner, margin = (pictures[0].shape[1] - 2, pictures[0].shape[0] - 2), 1
         is_even = pictures[0].shape[:2] == (1, 1)
-        if is_even and patch.outline:  # A hard edge needs more pixels than a smooth one.
-            inner = self._drawn_size(sharing, False, 2 if is_shaded or not patch.alone else 1)
+        if is_even and patch.outline:  # A hard edge needs more pixels than a render does.
+            is_hard = is_shaded or not patch.alone
+            inner = self._drawn_size(sharing, is_rendered=is_hard, times=1 + is_hard)
         elif is_even:
             inner, margin = (_LARGEST_BLANK,) * 2 if max(art.size) > _LARGEST_BLANK else art.size, 0
         ticks = len(sharing[0].sprite.visible)
