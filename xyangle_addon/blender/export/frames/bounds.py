@@ -16,7 +16,8 @@ _PLAYER = np.array([(-25, -110), (25, 0)])
 """About where a character stands, at a localcoord of 320."""
 _REACH = 2.0
 """Screens across which something may be seen, wherever he stands."""
-_STEADIER = 0.7
+_STEADIER = 0.9
+"""The most that its bounds may move about its origin, as a share of their move on the screen."""
 
 
 class Bounds:
@@ -61,11 +62,9 @@ class Bounds:
         if not present.any():
             return np.asarray(anchors)
         boxes, origins = self.boxes[present], reading.view.project(anchors[present])
-        in_world, following = (
-            np.abs(np.diff(each, axis=0)).sum(axis=(0, 2))
-            for each in (boxes, boxes - origins[:, None])
-        )
-        if following.min() > _STEADIER * in_world.min() and following.sum() > in_world.sum():
+        ways = (boxes, boxes - origins[:, None])
+        in_world, following = (np.square(np.diff(each, axis=0)).sum() for each in ways)
+        if following > _STEADIER * in_world:
             anchors[:] = anchors[present.argmax()]
         anchors[:, :2] = anchors[:, :2].clip(*(4 * self.reach))
         near, far = _depths(reading, group.touching)

@@ -67,7 +67,7 @@ class GroupPictures:
             style = replace(style, halvings=0, samples=samples)
         return Quality(1, style)
 
-    def cheaper(self, factor: int) -> Iterator[Quality]:
+    def cheaper(self, factor: int, fewest_samples: int) -> Iterator[Quality]:
         """Yields ways to render with pixels of this width, the quickest first."""
         studio, shot, (_, best) = self._studio, self._shot, self.best
         styles = [best]
@@ -79,7 +79,7 @@ class GroupPictures:
         if may_stand_in and styles and studio.engine(best) != studio.engine(shot.style):
             styles.insert(0, replace(styles[0], own_engine=False))
         for style in styles:
-            counts = [n for n in _FEWER_SAMPLES if n < studio.samples(style)]
+            counts = [n for n in _FEWER_SAMPLES if fewest_samples <= n < studio.samples(style)]
             yield from (
                 Quality(factor, replace(style, samples=n)) for n in (*counts, style.samples)
             )

@@ -33,6 +33,8 @@ _NOISE = 2.0
 """Two renders differ by their noise too, so they may be this much further apart."""
 _HIDDEN_BY_DETAIL = 0.25
 """The share of the contrast between neighbouring pixels up to which an error goes unseen."""
+_MANY_PIXELS = 600_000
+"""With fewer in all, the time that the fewest samples save is not worth their rougher edges."""
 _PLANNED_SHARE = 0.95
 
 
@@ -170,7 +172,9 @@ def _cheapest(plan: _Plan) -> Steps[Quality]:
     is_forced = any(way.error > TOLERANCE and way.factor > 1 for way in plan.chosen)
     allowed = _NOISE * max([TOLERANCE, *(way.error for way in plan.chosen if is_forced)])
     factors = [factor] if is_forced else dict.fromkeys([factor, max(factor // 2, 1), 1])
-    for quality in (each for factor in factors for each in pictures.cheaper(factor)):
+    pixels = pictures.whole(plan.trials[0], best).pixels.size / 4 * len(_distinct(plan.dues))
+    fewest = 2 if pixels / factor**2 > _MANY_PIXELS else 4
+    for quality in (each for factor in factors for each in pictures.cheaper(factor, fewest)):
         for due in plan.trials:
             yield 0
             started, wanted = time.perf_counter(), pictures.whole(due, best)
