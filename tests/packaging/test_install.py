@@ -11,6 +11,7 @@ import pytest
 from tests.small_character import write_character
 from tools import archive, blenders, pythons
 from tools.host import ROOT, output, run
+from xyangle_addon.version import VERSION
 
 TURNED_EMPTY = """
 import bpy, math, sys
@@ -127,5 +128,4 @@ def test_the_zip_needs_no_package_and_holds_only_the_add_on(repository, tmp_path
 
 def test_blender_and_pip_are_told_one_version():
     manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text(encoding="utf-8"))
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    assert manifest["version"] == project["version"]
+    assert manifest["version"] == VERSION

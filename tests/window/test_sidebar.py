@@ -33,9 +33,9 @@ TURNING_CARD = """
         bpy.context.object.keyframe_insert("rotation_euler", frame=frame)
     bpy.ops.ed.undo_push()
 """
-COPY_KEYFRAMES_DOWN, COPY_ANGLES_DOWN = 133, 153
+COPY_KEYFRAMES_DOWN, COPY_ANGLES_DOWN = 15, 135
 """Pixels from the top of the sidebar to those buttons."""
-EXPORT_DOWN = 731
+EXPORT_DOWN = 433
 """The same for Export to Character, once a move is chosen."""
 SLOW_SCENE = """
     import time
@@ -134,15 +134,16 @@ def test_one_click_copies_the_angles_of_a_selected_object(window):
     window.run("bpy.ops.mesh.primitive_cube_add(rotation=(0, 0, 0.5235988))")
     open_tab(window)
     left, top, _, _ = window.box("UI")
-    window.xdotool("mousemove", left + 80, top + COPY_ANGLES_DOWN)
-    window.xdotool("click", 1)
-    lines = window.run("bpy.context.window_manager.clipboard").splitlines()
-    assert lines[:3] == ["xangle = 0", "yangle = 30", "angle = 0"]
-    window.xdotool("mousemove", left + 80, top + COPY_KEYFRAMES_DOWN)
+    window.xdotool("mousemove", left + 160, top + COPY_KEYFRAMES_DOWN)
     window.xdotool("click", 1)
     wait_for_jobs(window)
     keyframe = "Time = 0\nid = 7000\nxangle = 0\nyangle = 30\nangle = 0\n; YXY 30, 0, 0\n"
     assert keyframe in window.run("bpy.context.window_manager.clipboard")
+    for down in (COPY_KEYFRAMES_DOWN, COPY_ANGLES_DOWN):  # The first click opens the panel.
+        window.xdotool("mousemove", left + 50, top + down)
+        window.xdotool("click", 1)
+    lines = window.run("bpy.context.window_manager.clipboard").splitlines()
+    assert lines[:3] == ["xangle = 0", "yangle = 30", "angle = 0"]
 
 
 def test_dropped_files_become_the_character_and_a_sprite(window, character, tmp_path):

@@ -10,6 +10,7 @@ from ..mugen.engine import MAX_CONTROLLERS, MAX_NUMBER, Engine
 from ..mugen.expression.build import TIME, Formula, binary
 from ..mugen.printing import plain_text
 from ..mugen.text import code_lines
+from ..version import VERSION
 from .anchors import screen_cover
 from .angle_lines import REPEAT_TRANS
 from .artwork import Artwork
@@ -220,7 +221,8 @@ def _own_explod_heading(
     (first, last), one = plans[0].runs[0], plans[0].explod_id
     ids = f"id = {one}" + f" to {plans[-1].explod_id}" * (len(plans) > 1)
     lines = [
-        f"XYangle keyframes for Time = {first} to {last}. Paste them into the state of your move.",
+        f"XYangle {VERSION} keyframes for Time = {first} to {last}.",
+        "Paste them into the state of your move.",
         "If you have no Explod yet, give the one below your anim and pos.",
         f'If you have one, delete the part "the Explod", and change {ids} to your ID.',
     ]
@@ -236,7 +238,8 @@ def _heading(options: Options, ticks: int, start: str) -> tuple[str, ...]:
     engine = "MUGEN 1.1 and Ikemen GO" if options.target is Engine.MUGEN else "Ikemen GO"
     window = f"at {screen.size[0]}x{screen.size[1]}" if options.pasted else "in any window,"
     lines = [
-        f"XYangle effect {plain_text(options.name)}: {ticks} ticks{', looping' * options.repeats}.",
+        f"XYangle {VERSION} effect {plain_text(options.name)}: "
+        f"{ticks} ticks{', looping' * options.repeats}.",
         f"For {engine}, {window} with a localcoord width of {screen.local_width:g}.",
     ]
     if options.rotation_only and options.target is Engine.MUGEN:

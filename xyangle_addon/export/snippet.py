@@ -7,6 +7,7 @@ from ..messages import UserError
 from ..mugen.controllers import Controller, State
 from ..mugen.engine import FVAR_COUNT
 from ..mugen.expression.build import TIME, Formula, assign, binary, fvar, nodes
+from ..version import VERSION
 from .angle_lines import REPEAT_TRANS
 from .conversion import convert, typed_formula
 from .explods import P1, lens_parameters
@@ -67,7 +68,7 @@ def snippet(
         )
     given, made = [fvar(i) for i in inputs], [fvar(i) for i in results]
     heading = (
-        f"XYangle: {', '.join(source.names)} in {_named(inputs)}",
+        f"XYangle {VERSION}: {', '.join(source.names)} in {_named(inputs)}",
         f"become {', '.join(target.names)} in {_named(results)}. {spent}",
     )
     conversion = Controller(

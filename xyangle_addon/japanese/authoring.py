@@ -5,7 +5,6 @@ TEXTS: dict[str, str] = {
     "{percent}%  (Esc to cancel)": "{percent}%（Escで中止）",
     "XYangle is a tab in the 3D Viewport's sidebar (press N).": "XYangleは3Dビューポートのサイドバー（Nキー）のタブにあります。",
     # The scene
-    "1. Scene": "1. シーン",
     "Set Up Scene": "シーンを準備",
     "Choose Character": "キャラを選択",
     "Pick a character's DEF file, to take its localcoord and engine and to see it standing": "キャラクターのDEFファイルを選び、localcoordとエンジンを読み込んで立ち姿を表示します",
@@ -16,7 +15,6 @@ TEXTS: dict[str, str] = {
     "No character is chosen. Press Choose Character first.": "キャラクターが選ばれていません。先に「キャラを選択」を押してください。",
     "Game Screen": "ゲーム画面",
     # Sprites
-    "2. Sprites": "2. スプライト",
     "XYangle Sprite": "XYangleスプライト",
     "Switch to Object Mode first.": "先にオブジェクトモードに切り替えてください。",
     "From Character": "キャラから追加",

@@ -1,8 +1,14 @@
 """The Export panel and its operators."""
 
 TEXTS: dict[str, str] = {
+    "1. Move": "1. 技",
+    "2. Effect": "2. エフェクト",
     "3. Export": "3. 書き出し",
-    "More Ways": "その他",
+    "Start, End and Pauses": "開始・終了・ポーズ",
+    "The HitDef of state {move} still hits too.": "ステート{move}のHitDefも当たります。",
+    "More": "その他",
+    "Export All to Files": "すべてファイルに書き出す",
+    "Choose a character, or get only the code under More.": "キャラを選択してください。コードだけなら「その他」から書き出せます。",
     "Other ways to export, and removing an effect": "その他の書き出し方法と、エフェクトの削除",
     "Confirm or cancel": "実行またはキャンセルします",
     "Cancel": "キャンセル",
@@ -11,7 +17,6 @@ TEXTS: dict[str, str] = {
     # To a character
     "Export to Character": "キャラに組み込む",
     "Add the effect's states, actions and sprites to the character, or update them. The files that change are backed up": "エフェクトのステート、アクション、スプライトをキャラクターに追加または更新します。変更するファイルはバックアップされます",
-    "These two need a character.": "先にキャラの選択が必要です。",
     'The character has an effect named "{name}" already. To keep both, cancel and give this one another name.': "キャラクターには「{name}」というエフェクトが既にあります。両方残すには、キャンセルして別の名前を付けてください。",
     "Overwrite Edits": "手編集を上書き",
     "Go on even if the effect's code in the character was edited by hand": "キャラクター内のエフェクトのコードが手で編集されていても続行します",
@@ -61,10 +66,17 @@ TEXTS: dict[str, str] = {
     "There is no Helper to copy. Export to a character first.": "コピーするHelperがありません。先にキャラクターに組み込んでください。",
     "{count} more in the Info editor.": "ほか{count}件は情報エディターにあります。",
     # Settings
+    "Advanced": "詳細設定",
+    "Helper": "ヘルパー",
+    "What plays the effect. Export to Character always uses a helper": "エフェクトの再生方法です。「キャラに組み込む」では常にヘルパーを使います",
+    "Code to Paste": "貼り付け用のコード",
+    "Text is controllers for a state of yours": "テキストは、自分のステートに貼り付けるステコンになります",
+    "Own Helper: Find Free State": "専用ヘルパー：空き番号を使う",
+    "Only text uses the Statedef below": "下のStatedefはテキストにだけ使います",
+    "Own Helper: Fixed State": "専用ヘルパー：番号を指定",
+    "The character too uses the Statedef below": "キャラクターに組み込むときも、下のStatedefを使います",
     "Timing": "タイミング",
     "Code": "コード",
-    "Helper Settings": "ヘルパー設定",
-    "Export to Character always uses a helper.": "「キャラに組み込む」では常にヘルパーを使います。",
     "Hold Still During": "次の間は停止",
     "Steering": "ゲーム内で操作",
     "CNS expressions that turn the effect in the game. They need a helper.": "ゲーム内でエフェクトを回転させるCNSの式です。ヘルパーが必要です。",

@@ -56,5 +56,5 @@ TEXTS: dict[str, str] = {
     '[{section}] in "{path}" has its own "{file}", which would lack the effect. Name the same file as [Files] does, or export to a folder.': "「{path}」の [{section}] は別のファイル「{file}」を使うため、エフェクトが入りません。[Files] と同じファイルを指定するか、フォルダーに書き出してください。",
     '[{section}] in "{path}" cannot load the effect: it needs a free slot from st0 to st9 there and in [Files]. Free one, or export to a folder.': "「{path}」の [{section}] はエフェクトを読み込めません。そこと [Files] の両方で st0～st9 に空きが必要です。空きを作るか、フォルダーに書き出してください。",
     '"{name}" and "{other}" together take up to {count} Explods, and MUGEN draws {limit}. If they play at the same time, some sprites will be missing. Use fewer in one.': "「{name}」と「{other}」は合わせて最大 {count} 個の Explod を使いますが、MUGEN の上限は {limit} 個です。同時に再生すると一部のスプライトが欠けます。どちらかの数を減らしてください。",
-    'State {number} is already used in "{file}". Give another, or use Find Free State.': "ステート {number} は「{file}」で既に使われています。別の番号にするか、「空き番号を使う」をオンにしてください。",
+    'State {number} is already used in "{file}". Give another, or use Find Free State.': "ステート {number} は「{file}」で既に使われています。別の番号にするか、「空き番号を使う」にしてください。",
 }

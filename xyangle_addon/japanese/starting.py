@@ -18,7 +18,6 @@ TEXTS: dict[str, str] = {
     "Add Loop Markers": "ループマーカーを追加",
     "Cut the timeline into a start, a loop and an end. The part between the two markers repeats until End When holds or the move ends": "タイムラインを開始・ループ・終了の3つに分けます。2つのマーカーの間は、終了条件が成立するか技が終わるまで繰り返されます",
     "It is ZSS, so he plays only its animation, and not its code.": "ZSSのステートなので、コードは実行せずアニメだけを再生します。",
-    "Start and End": "開始と終了",
     "Start When, End When and loop markers need a helper. Use Own Helper, or clear them.": "開始条件・終了条件・ループマーカーにはヘルパーが必要です。「専用ヘルパー」を使うか、これらを空にしてください。",
     '"{text}" has a name with ; or # or letters outside ASCII. Give that command a second, plain name in the CMD file.': "「{text}」の名前に ; や #、またはASCII以外の文字があります。CMDファイルで、そのコマンドに半角英数字の名前をもう1つ付けてください。",
     '"{text}" sets a variable. To compare, write = alone.': "「{text}」は変数に代入しています。比較するには = だけを書いてください。",

@@ -31,7 +31,6 @@ TEXTS: dict[str, str] = {
     "Close Engine View": "エンジンビューを閉じる",
     "Hide the engine view and free its memory": "エンジンビューを隠してメモリを解放します",
     "Refresh": "更新",
-    "Display": "表示",
     "Tick {tick}": "tick {tick}",
     "Tick {tick}. Out of date: press Refresh": "tick {tick}  変更あり: 「更新」を押してください",
     "Tick {tick}. Updating, {percent}%": "tick {tick}  更新中 {percent}%",

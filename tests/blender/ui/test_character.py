@@ -4,11 +4,14 @@ import time
 import bpy
 import pytest
 
+from xyangle_addon.blender.settings.moves import known_move
+from xyangle_addon.blender.ui.own_code import sound_labels
 from xyangle_addon.blender.ui.preferences import preferences
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.install.installer import installed_effects
 from xyangle_addon.mugen.character import Character
 
+from ...mugen.test_snd import snd
 from ...small_character import contents
 
 ops = bpy.ops.xyangle
@@ -70,3 +73,17 @@ def test_try_it_starts_the_program_in_the_preferences(character, card, tmp_path)
     assert "-p1" in started.read_text()
     assert settings.engine_path == str(program)
     assert contents(character) == before
+
+
+def test_sounds_are_named_by_the_moves_that_play_them(scene, character):
+    with character.open("a") as file:
+        file.write("sound = boxer.snd\n")
+    character.with_suffix(".snd").write_bytes(snd((528, 5, 1), (544, 7, 3), (0, 9, 0)))
+    with character.with_suffix(".cns").open("a") as file:
+        file.write(
+            "\n; Jab\n[Statedef 900]\n[State 0]\nType = PlaySnd\nvalue = 7, 3 ; swish\n"
+            "[State 0]\ntype = PlaySnd\nvalue = F9, 0\n"
+            "[Statedef 901]\n[State 0]\ntype = HitDef\nhitsound = S7,3\nguardsound = 5, 1\n"
+        )
+    assert list(sound_labels(scene).values()) == ["5, 1", "7, 3   900 Jab / 901", "9, 0"]
+    assert [known_move(scene, state).hits for state in (900, 901)] == [False, True]

@@ -181,3 +181,16 @@ def test_a_collection_shows_as_soon_as_the_active_effect_shares_it(scene, card):
     scene.xyangle.collection = shared
     for scene.xyangle_effects.active in (1, 0, 1):
         assert card.visible_get()
+
+
+def test_a_collection_takes_its_effects_name_until_the_author_names_it(scene, card):
+    first = scene.xyangle.collection
+    scene.xyangle.effect_name = "fire"
+    bpy.ops.xyangle.add_effect()
+    second = scene.xyangle.collection
+    scene.xyangle.effect_name = "氷"
+    scene.xyangle_effects.active = 0
+    assert (first.name, second.name) == ("fire", "氷")
+    first.name = "Mine"
+    scene.xyangle.effect_name = "flame"
+    assert first.name == "Mine"

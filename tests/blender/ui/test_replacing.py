@@ -9,6 +9,7 @@ import pytest
 from xyangle_addon.blender.ui import character as operators
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main
+from xyangle_addon.version import VERSION
 
 from ...small_character import contents
 
@@ -29,10 +30,10 @@ def test_the_authors_files(character, card, capsys, name):
     assert contents(character) == before
 
     assert main(["export", "--out", str(path), "--overwrite"]) == 0
-    assert path.read_bytes().startswith(b"; XYangle effect")
+    assert path.read_bytes().startswith(f"; XYangle {VERSION} effect".encode())
     path.write_bytes(before[name])
     ops.export(filepath=str(path), overwrite=True)
-    assert path.read_bytes().startswith(b"; XYangle effect")
+    assert path.read_bytes().startswith(f"; XYangle {VERSION} effect".encode())
 
 
 def copy_of(card, name):

@@ -104,3 +104,13 @@ def test_guides_are_never_exported(scene, character, card, source):
     ops.export_text()
     rows = bpy.data.texts[0].as_string().splitlines()[1:]
     assert {row.split(",")[0].strip('"') for row in rows} == {"card"}
+
+
+@pytest.mark.parametrize("is_keyed", [False, True])
+def test_only_an_untouched_cube_is_hidden_to_show_the_character(scene, tmp_path, is_keyed):
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    if is_keyed:
+        cube.keyframe_insert("rotation_euler")
+    bpy.ops.xyangle.choose_character(filepath=str(write_character(tmp_path)))
+    assert cube.visible_get() == is_keyed

@@ -8,12 +8,15 @@ import bpy
 
 from tools.host import ROOT
 from xyangle_addon.blender.common.layout import Panel
+from xyangle_addon.blender.settings.options import read_options
+from xyangle_addon.blender.ui.results import ExportResult, keep_result
 from xyangle_addon.cli import main
-from xyangle_addon.messages import FLAGS
+from xyangle_addon.messages import FLAGS, Message
 
 from .test_registration import registered
 
-SET_BY_A_BUTTON = {f"SceneSettings.{name}" for name in ("path", "character", "move")}
+SET_BY_A_BUTTON = {"path", "character", "move", "self_contained", "find_free_state"}
+AUTOMATIC = {"sharpness", "frame_step"}
 
 
 class Recorder:
@@ -68,9 +71,28 @@ def test_every_setting_is_drawn_in_a_panel(scene, card):
                 for method in ("draw", "draw_header"):
                     if draw := getattr(panel, method, None):
                         draw(SimpleNamespace(layout=layout), bpy.context)
-        bpy.types.XYANGLE_PT_angles.draw_header_preset(SimpleNamespace(layout=layout), bpy.context)
     names = {f"{type(group).__name__}.{prop.identifier}" for group, prop in settings}
-    assert names - layout.drawn == SET_BY_A_BUTTON
+    assert names - layout.drawn == {f"SceneSettings.{name}" for name in SET_BY_A_BUTTON | AUTOMATIC}
+
+
+def test_an_automatic_setting_shows_once_it_has_a_value_or_a_note_names_it(scene):
+    def shown():
+        panel = SimpleNamespace(layout=Recorder())
+        bpy.types.XYANGLE_PT_advanced.draw(panel, bpy.context)
+        return {name.removeprefix("SceneSettings.") for name in panel.layout.drawn}
+
+    plain = shown()
+    scene.xyangle.sharpness = 100
+    keep_result(bpy.context, ExportResult(notes=[Message("Use 8-Bit Sprites.")]))
+    assert shown() - plain == {"sharpness", "eight_bit"}
+
+
+def test_one_choice_sets_the_helper_and_its_state(scene):
+    scene.xyangle.state = 9100
+    for choice, states in (("FIXED", [9100, 9100]), ("FREE", [9100, None]), ("PASTE", [None] * 2)):
+        scene.xyangle.helper = choice
+        assert [read_options(scene, installing=each).state for each in (False, True)] == states
+        assert scene.xyangle.helper == choice
 
 
 def test_every_saved_setting_is_documented_by_its_name(scene, card):

@@ -27,6 +27,10 @@ class ClosedPanel(Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
 
+class AdvancedPanel(ClosedPanel):
+    bl_parent_id = "XYANGLE_PT_advanced"
+
+
 def labelled(layout: UILayout, data: Any, key: str, label: str = "", **options: Any) -> None:
     """Draws a text field or a menu, with more room for its name than Blender leaves it."""
     split = layout.split(factor=0.4, align=True)

@@ -1,10 +1,10 @@
-"""The Engine View panel and its buttons."""
+"""The engine view's buttons and panels."""
 
-from bpy.types import Context
+from bpy.types import Context, UILayout
 
 from ...preview.playback import SLIDERS
 from ...progress import Steps
-from ..common.layout import ClosedPanel, Panel, paragraph
+from ..common.layout import ClosedPanel, paragraph
 from ..common.operator import LongOperator, Operator, redraw
 from ..common.registry import Registry
 from ..export.job import read_job
@@ -55,32 +55,27 @@ class XYANGLE_OT_show_whole_move(Operator):
             scene.frame_preview_start, scene.frame_preview_end = view.frame_range
 
 
-class XYANGLE_PT_engine_view(Panel):
-    bl_label = "Engine View"
-    bl_order = 25
-
-    def draw(self, context: Context) -> None:
-        assert self.layout is not None
-        layout, view = self.layout, open_view()
-        if view is None:
-            layout.operator(XYANGLE_OT_engine_view.bl_idname, icon="RESTRICT_VIEW_OFF")
-            return
-        view.watcher.compare_settings(context.scene)
-        stale = view.watcher.is_stale or view.watcher.scene_id != context.scene.session_uid
-        row = layout.row(align=True)
-        button = row.row(align=True)
-        button.alert = stale
-        button.operator(XYANGLE_OT_engine_view.bl_idname, text="Refresh", icon="FILE_REFRESH")
-        row.operator(XYANGLE_OT_close_engine_view.bl_idname, text="", icon="X")
-        if view.options.move is not None:
-            is_on = context.scene.use_preview_range
-            layout.operator("xyangle.show_whole_move", icon="PREVIEW_RANGE", depress=is_on)
-        if view.error:
-            paragraph(layout, context, view.error, "ERROR")
+def draw_engine_view(layout: UILayout, context: Context) -> None:
+    view = open_view()
+    if view is None:
+        layout.operator(XYANGLE_OT_engine_view.bl_idname, icon="RESTRICT_VIEW_OFF")
+        return
+    view.watcher.compare_settings(context.scene)
+    stale = view.watcher.is_stale or view.watcher.scene_id != context.scene.session_uid
+    row = layout.row(align=True)
+    button = row.row(align=True)
+    button.alert = stale
+    button.operator(XYANGLE_OT_engine_view.bl_idname, text="Refresh", icon="FILE_REFRESH")
+    row.operator(XYANGLE_OT_close_engine_view.bl_idname, text="", icon="X")
+    if view.options.move is not None:
+        is_on = context.scene.use_preview_range
+        layout.operator("xyangle.show_whole_move", icon="PREVIEW_RANGE", depress=is_on)
+    if view.error:
+        paragraph(layout, context, view.error, "ERROR")
 
 
 class OpenViewPanel(ClosedPanel):
-    bl_parent_id = "XYANGLE_PT_engine_view"
+    bl_parent_id = "XYANGLE_PT_export"
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -88,7 +83,7 @@ class OpenViewPanel(ClosedPanel):
 
 
 class XYANGLE_PT_engine_display(OpenViewPanel):
-    bl_label = "Display"
+    bl_label = "Engine View"
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, view_settings(context)
@@ -126,7 +121,6 @@ def register(registry: Registry) -> None:
         XYANGLE_OT_engine_view,
         XYANGLE_OT_close_engine_view,
         XYANGLE_OT_show_whole_move,
-        XYANGLE_PT_engine_view,
         XYANGLE_PT_engine_display,
         XYANGLE_PT_engine_steering,
     )

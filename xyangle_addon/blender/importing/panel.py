@@ -13,7 +13,7 @@ from ...messages import Message, UserError
 from ...mugen.character import Character
 from ...mugen.player.content import Content, make_content
 from ...progress import Steps, part
-from ..common.layout import ClosedPanel, paragraph
+from ..common.layout import AdvancedPanel, paragraph
 from ..common.operator import LongOperator, Operator, Result
 from ..common.properties import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..common.registry import Registry
@@ -160,9 +160,8 @@ class XYANGLE_OT_import_code(ImportOperator):
         yield from self.add(context, "Pasted", content, state, character)
 
 
-class XYANGLE_PT_import(ClosedPanel):
+class XYANGLE_PT_import(AdvancedPanel):
     bl_label = "Import CNS"
-    bl_order = 45
 
     def draw(self, context: Context) -> None:
         assert self.layout is not None

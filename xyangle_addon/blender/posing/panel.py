@@ -6,7 +6,7 @@ from bpy.types import Context, Event, UILayout
 
 from ...geometry.euler import Angles
 from ...messages import Message, UserError
-from ..common.layout import Panel, paragraph
+from ..common.layout import ClosedPanel, paragraph
 from ..common.operator import Operator, Result
 from ..common.properties import EnumProperty
 from ..common.registry import Registry
@@ -77,18 +77,13 @@ class XYANGLE_OT_release_angles(SystemOperator):
     )
 
 
-class XYANGLE_PT_angles(Panel):
+class XYANGLE_PT_angles(ClosedPanel):
     bl_label = "Angles"
     bl_order = 0
 
     def draw_header_preset(self, context: Context) -> None:
-        settings = ring_settings(context)
-        row = self.layout.row(align=True)
-        if settings.show_rings:
-            choice = row.row(align=True)
-            choice.ui_units_x = 3.6
-            choice.prop(settings, "system", expand=True)
-        row.prop(settings, "show_rings", text="", icon="ORIENTATION_GIMBAL")
+        row = self.layout.row()
+        row.operator("xyangle.copy_keyframes", icon="COPYDOWN")
         row.separator()
 
     def draw(self, context: Context) -> None:
@@ -108,12 +103,14 @@ class XYANGLE_PT_angles(Panel):
         for system in Angles:
             _draw_fields(split.column(align=True), context, owner, system, reading.driver is system)
         buttons = layout.column(align=True)
-        row = buttons.row(align=True)
-        row.operator("xyangle.copy_keyframes", icon="COPYDOWN")
-        row.operator("xyangle.save_keyframes", text="", icon="FILE_TICK")
         row = buttons.split(factor=0.57, align=True)
         row.operator("xyangle.copy_angles")
         row.operator("xyangle.copy_angles", text="All Frames").all_frames = True
+        rings, row = ring_settings(context), buttons.row(align=True)
+        row.operator("xyangle.save_keyframes", icon="FILE_TICK")
+        row.prop(rings, "show_rings", text="", icon="ORIENTATION_GIMBAL")
+        if rings.show_rings:
+            buttons.row(align=True).prop(rings, "system", expand=True)
         if not reading.is_on_screen:
             xyz, yxy = (
                 ", ".join(f"{angle:z.1f}" for angle in reading.final(system)) for system in Angles

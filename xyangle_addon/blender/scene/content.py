@@ -26,6 +26,12 @@ def is_start_up_cube(cube: Any) -> bool:
     return is_plain and is_unmoved and not any(tree.animation_data for tree in trees)
 
 
+def hide_start_up_cube(context: Any) -> None:
+    """It would cover the character, and whatever else is at the player's axis."""
+    if (cube := context.view_layer.objects.get("Cube")) and is_start_up_cube(cube):
+        cube.hide_set(True)
+
+
 def artists_camera(scene: Scene) -> Object | None:
     camera = scene.camera
     if camera is None or camera.type != "CAMERA" or camera.get(GUIDE):

@@ -37,7 +37,7 @@ def screen_changed(settings: bpy.types.PropertyGroup, _context: bpy.types.Contex
 
 
 source_listeners: list[Callable[[Any], None]] = []
-"""Each is called with the scene when an effect gets other objects to export."""
+"""Each is called with the scene when an effect gets another name, or other objects to export."""
 
 
 def _source_changed(settings: bpy.types.PropertyGroup, _context: bpy.types.Context) -> None:
@@ -97,6 +97,7 @@ class EffectSettings(MoveSettings):
         name="Name",
         description="Names the effect in its code and in the character. Exporting to a character "
         "again replaces the effect of this name. Empty uses the .blend file's name",
+        update=_source_changed,
         options=NotInPresets(),
     )
     effect_id: str = StringProperty(options=NotInPresets({"HIDDEN"}))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import bpy
-from bpy.types import Scene
+from bpy.types import Collection, Scene
 
 from ...messages import UserError
 from ...mugen.engine import MAX_NUMBER
@@ -29,6 +29,9 @@ from .effect import EffectSettings, name_of, source_listeners
 NUMBERS = ("first_anim", "first_id", "state")
 NUMBER_STEP = 1000
 """A new effect's numbers are this far above the others', so that their files do not clash."""
+
+_GIVEN_NAME = "xyangle_name"
+"""A custom property of a collection that was made for an effect: the name that we gave it."""
 
 _switching: list[None] = []
 
@@ -169,6 +172,25 @@ def show_active_effect(scene: Scene) -> None:
         layer.objects.active = next(shown, None)
 
 
+def export_collection(scene: Scene, collection: Collection) -> None:
+    """Gives the active effect a collection that was made for it."""
+    settings = scene_settings(scene)
+    settings.source, settings.collection = "COLLECTION", collection
+    collection[_GIVEN_NAME] = collection.name
+
+
+def _name_collection(scene: Scene) -> None:
+    """A collection that the author has named, or that another effect uses, keeps its name."""
+    settings = scene_settings(scene)
+    own, name = settings.collection, name_of(settings)
+    if _switching or not own or own.library or own.get(_GIVEN_NAME) != own.name:
+        return
+    is_shared = sum(effect.collection == own for effect in effects_of(scene)) > 1
+    if not is_shared and own.name.casefold() != name.casefold():
+        own.name = name
+        own[_GIVEN_NAME] = own.name
+
+
 def _show_new_source(scene: Scene) -> None:
     """The collection that the author has chosen may be hidden, as that of another effect."""
     if effect_list(scene).stored and not _switching:
@@ -193,5 +215,6 @@ def _switch(scene: Scene, index: int) -> None:
 
 def register(registry: Registry) -> None:
     registry.append_to(source_listeners, _show_new_source)
+    registry.append_to(source_listeners, _name_collection)
     registry.add_classes(StoredEffect)
     registry.add_settings(EffectList, "xyangle_effects", Scene)

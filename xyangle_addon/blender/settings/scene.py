@@ -23,6 +23,10 @@ PIXELS_PER_UNIT = 50.0
 _DEFAULT = Options()
 
 
+def _set_helper(settings: EffectSettings, choice: int) -> None:
+    settings.self_contained, settings.find_free_state = choice > 0, choice < 2
+
+
 class SceneSettings(EffectSettings):
     version: int = IntProperty(options={"HIDDEN"})
     """Of the stored settings, for `migration.py`."""
@@ -31,6 +35,18 @@ class SceneSettings(EffectSettings):
         description="The DEF file of the character that the effect is for",
         subtype="FILE_PATH",
         options=NotInPresets(RELATIVE_PATH),
+    )
+    helper: str = EnumProperty(
+        name="Helper",
+        description="What plays the effect. Export to Character always uses a helper",
+        items=[
+            ("PASTE", "Code to Paste", "Text is controllers for a state of yours", 0),
+            ("FREE", "Own Helper: Find Free State", "Only text uses the Statedef below", 1),
+            ("FIXED", "Own Helper: Fixed State", "The character too uses the Statedef below", 2),
+        ],
+        get=lambda settings: settings.self_contained * (2 - settings.find_free_state),
+        set=_set_helper,
+        options=NotInPresets(),
     )
     frame_is_tick: bool = BoolProperty(
         name="Frame = Tick",

@@ -22,6 +22,7 @@ from ..settings.effect_list import (
     add_effect,
     effect_list,
     effects_of,
+    export_collection,
     remove_effect,
     require_own_collections_and_names,
     show_active_effect,
@@ -43,7 +44,7 @@ class XYANGLE_OT_add_effect(Operator):
         add_effect(scene, Options.name)
         collection = bpy.data.collections.new(settings.effect_name.capitalize())
         scene.collection.children.link(collection)
-        settings.source, settings.collection = "COLLECTION", collection
+        export_collection(scene, collection)
         show_active_effect(scene)
 
 
@@ -151,12 +152,12 @@ def draw_effects(layout: UILayout, context: Context) -> None:
         row.operator(XYANGLE_OT_remove_effect.bl_idname, text="", icon="REMOVE")
 
 
-def draw_export_all(row: UILayout, context: Context, to: str) -> None:
+def draw_export_all(row: UILayout, context: Context) -> None:
     """Beside the button that does the same for one effect."""
     if effect_list(context.scene).stored:
         narrow = row.row(align=True)
         narrow.ui_units_x = 2.2
-        narrow.operator(XYANGLE_OT_export_all.bl_idname, text="All").to = to
+        narrow.operator(XYANGLE_OT_export_all.bl_idname, text="All").to = "CHARACTER"
 
 
 def register(registry: Registry) -> None:

@@ -7,6 +7,7 @@ from ..common.layout import ClosedPanel, labelled, paragraph
 from ..common.operator import Operator
 from ..common.registry import Registry
 from ..settings import GUIDE, scene_settings, sprite_settings
+from ..settings.moves import known_move
 from .own_code import add_hitdef, attacks, effect_objects
 
 _PROJECTILE_SPEED = 5 / 320
@@ -40,11 +41,15 @@ class XYANGLE_OT_make_projectile(Operator):
 
 class XYANGLE_PT_fight(ClosedPanel):
     bl_label = "Hits and Sounds"
-    bl_parent_id = "XYANGLE_PT_sprites"
+    bl_parent_id = "XYANGLE_PT_effect"
 
     def draw(self, context: Context) -> None:
         layout, settings, item = self.layout, scene_settings(context.scene), context.object
         layout.operator(XYANGLE_OT_make_projectile.bl_idname, icon="FORWARD")
+        move = known_move(context.scene, settings.move)
+        if move and move.hits and any(map(attacks, effect_objects(context))):
+            hint = Message("The HitDef of state {move} still hits too.", move=settings.move)
+            paragraph(layout, context, hint, "INFO")
         column = layout.column(align=True)
         labelled(column, settings, "anchor")
         if settings.anchor == "STAGE":

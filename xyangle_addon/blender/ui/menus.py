@@ -12,6 +12,7 @@ from ..common.layout import Panel
 from ..common.registry import Registry
 from ..common.translation import translated
 from ..scene import guides
+from ..settings.effect_list import effect_list
 from ..settings.paths import character_path
 
 
@@ -66,12 +67,16 @@ class XYANGLE_MT_restore(Menu):
 
 
 class XYANGLE_MT_more(Menu):
-    bl_label = "More Ways"
+    bl_label = "More"
     bl_description = "Other ways to export, and removing an effect"
 
     def draw(self, context: Context) -> None:
         layout = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("xyangle.copy", icon="COPYDOWN")
+        layout.operator("xyangle.export_file", icon="EXPORT")
+        if effect_list(context.scene).stored:
+            layout.operator("xyangle.export_all", text="Export All to Files").to = "FILES"
         layout.operator("xyangle.export_text", icon="TEXT")
         layout.operator("xyangle.export_folder", icon="FILE_FOLDER")
         layout.separator()

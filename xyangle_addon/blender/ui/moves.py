@@ -10,6 +10,7 @@ from ...install.placing.moves import startable
 from ...messages import Message, UserError
 from ...mugen.cns import is_zss
 from ...mugen.parameters import FIRST_OWN_STATE
+from ..common.layout import labelled
 from ..common.operator import Operator, Result, before_operators
 from ..common.properties import EnumProperty, IntProperty, read_values, write_values
 from ..common.registry import Registry
@@ -180,12 +181,18 @@ def draw_start_and_end(layout: UILayout, scene: Scene) -> None:
     for key, example in (("start_when", "MoveHit"), ("end_when", 'Command != "hold_x"')):
         column.label(text=settings.bl_rna.properties[key].name)
         column.prop(settings, key, text="", placeholder=example, translate=False)
+    labelled(layout, settings, "ending")
     column = layout.column(align=True)
-    if not (settings.loop and (settings.loop_start or settings.loop_end)):
+    if settings.loop and (settings.loop_start or settings.loop_end):
+        for key in ("loop_start", "loop_end"):
+            column.prop_search(settings, key, scene, "timeline_markers", text="", icon="MARKER_HLT")
+    else:
         column.operator(XYANGLE_OT_add_loop_markers.bl_idname, icon="MARKER_HLT")
-        return
-    for key in ("loop_start", "loop_end"):
-        column.prop_search(settings, key, scene, "timeline_markers", text="", icon="MARKER_HLT")
+    column = layout.column(align=True)
+    column.label(text="Hold Still During")
+    for key in ("freeze_in_hit_pause", "freeze_in_pause", "freeze_in_super_pause"):
+        column.prop(settings, key)
+    layout.prop(settings, "play_own_pauses")
 
 
 def register(registry: Registry) -> None:

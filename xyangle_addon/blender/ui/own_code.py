@@ -1,5 +1,6 @@
 """The text of the author's own controllers, and the timeline markers that set them off."""
 
+from collections import defaultdict
 from itertools import count
 from typing import Any
 
@@ -17,6 +18,7 @@ from ..common.properties import EnumProperty, IntVectorProperty
 from ..common.registry import Registry
 from ..common.translation import translated
 from ..settings import scene_settings, sprite_settings
+from ..settings.moves import character_moves
 from ..settings.options import read_options
 from ..settings.paths import character_path
 
@@ -69,6 +71,16 @@ def _add_sound(scene: Scene, group: int, number: int) -> Message:
     return _add_marker(scene, f"Sound {group}-{number}", code)
 
 
+def sound_labels(scene: Scene) -> dict[str, str]:
+    """Names each of the character's sounds by the first moves that play it."""
+    sounds = sound_numbers(read_definition(character_path(scene)).require("sound"))
+    users = defaultdict(list)
+    for state, move in sorted(character_moves(scene).items()):
+        for sound in move.sounds:
+            users[sound].append(f"{state} {move.name}".strip())
+    return {f"{g},{n}": f"{g}, {n}   {' / '.join(users[g, n][:3])}".strip() for g, n in sounds}
+
+
 class XYANGLE_OT_add_sound(Operator):
     bl_idname = "xyangle.add_sound"
     bl_label = "Add Sound"
@@ -80,10 +92,9 @@ class XYANGLE_OT_add_sound(Operator):
     value: Any = IntVectorProperty(size=2, options={"HIDDEN", "SKIP_SAVE"})
 
     def invoke(self, context: Context, event: Event) -> Result:
-        numbers = sound_numbers(read_definition(character_path(context.scene)).require("sound"))
-        if not numbers:
+        _sounds[:] = [(key, label, "") for key, label in sound_labels(context.scene).items()]
+        if not _sounds:
             raise UserError("The character has no sounds.")
-        _sounds[:] = [(f"{group},{number}", f"{group}, {number}", "") for group, number in numbers]
         context.window_manager.invoke_search_popup(self)
         return {"FINISHED"}
 

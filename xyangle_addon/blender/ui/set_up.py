@@ -17,7 +17,7 @@ from ..common.registry import Registry
 from ..export.fitting import fit_steps
 from ..export.job import ExportJob, read_job
 from ..scene import guides, performer
-from ..scene.content import own_objects
+from ..scene.content import hide_start_up_cube, own_objects
 from ..settings import scene_settings
 from ..settings.effect import screen_listeners
 from ..settings.paths import resolve_path
@@ -139,6 +139,7 @@ class XYANGLE_OT_choose_character(Operator):
             settings.format = "CNS"
         try:
             guides.show_character(context.scene, character)
+            hide_start_up_cube(context)
             performer.keep_in_step(context.scene, afresh=True)
         except UserError as error:
             self.warn(Message("The character cannot be shown. {cause}", cause=error.message))

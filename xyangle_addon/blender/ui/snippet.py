@@ -11,7 +11,7 @@ from ...export.snippet import Use, snippet
 from ...geometry.euler import Angles
 from ...messages import Message
 from ...mugen.engine import FVAR_COUNT
-from ..common.layout import ClosedPanel, labelled, paragraph
+from ..common.layout import AdvancedPanel, labelled, paragraph
 from ..common.operator import Operator
 from ..common.properties import NOT_KEYED, BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..common.registry import Registry
@@ -123,9 +123,8 @@ class XYANGLE_OT_snippet_text(Operator):
         self.tell(to_text_block(context, f"snippet.{settings.format.lower()}", _code(settings)))
 
 
-class XYANGLE_PT_snippet(ClosedPanel):
+class XYANGLE_PT_snippet(AdvancedPanel):
     bl_label = "In-Game Converter"
-    bl_order = 60
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, _settings(context)

@@ -17,11 +17,12 @@ from ..common.properties import BoolProperty, CollectionProperty, EnumProperty, 
 from ..common.registry import Registry
 from ..common.translation import translated
 from ..examples import EXAMPLES, add_example
-from ..scene.content import is_start_up_cube
+from ..scene.content import hide_start_up_cube
 from ..scene.guides import game_matrix, has_animation
 from ..scene.planes import image_size, new_plane
 from ..settings import scene_settings
-from ..settings.effect_list import add_effect, show_active_effect
+from ..settings.effect import name_of
+from ..settings.effect_list import add_effect, export_collection, show_active_effect
 from ..settings.paths import resolve_path
 
 _MOST_FRAMES = 10_000
@@ -42,7 +43,8 @@ def effect_collection(context: Context) -> Collection:
     """
     scene, settings = context.scene, scene_settings(context.scene)
     if settings.collection is None and not has_animation(scene):
-        export_collection(context, bpy.data.collections.new("Effect"))
+        export_collection(scene, bpy.data.collections.new(name_of(settings).capitalize()))
+        hide_start_up_cube(context)
     is_chosen = settings.source == "COLLECTION" and settings.collection
     collection: Collection = settings.collection if is_chosen else context.collection
     if collection == scene.collection or collection.library or collection.override_library:
@@ -50,14 +52,6 @@ def effect_collection(context: Context) -> Collection:
     if collection not in scene.collection.children_recursive:
         scene.collection.children.link(collection)
     return collection
-
-
-def export_collection(context: Context, collection: Collection) -> None:
-    settings = scene_settings(context.scene)
-    settings.source, settings.collection = "COLLECTION", collection
-    cube: Object | None = context.view_layer.objects.get("Cube")
-    if cube and is_start_up_cube(cube) and not bpy.data.filepath:
-        cube.hide_set(True)  # It would cover whatever is at the player's axis.
 
 
 def place(context: Context, planes: Sequence[Object]) -> None:
@@ -217,7 +211,8 @@ class XYANGLE_OT_add_example(AddOperator):
         return result
 
     def run(self, context: Context) -> None:
-        export_collection(context, add_example(context, self.name))
+        export_collection(context.scene, add_example(context, self.name))
+        hide_start_up_cube(context)
         settings = scene_settings(context.scene)
         if settings.effect_name in ("", *EXAMPLES):
             settings.effect_name = self.name

@@ -14,7 +14,7 @@ from .record import Entry
 
 _OUR_COMMENT = re.compile(
     r"""[;#][ ](
-        XYangle[ ]effect[ ].*[ ]ticks(,[ ]looping)?\.
+        XYangle[ ]([0-9.]+[ ])?effect[ ].*[ ]ticks(,[ ]looping)?\.
       | For[ ].*[ ]with[ ]a[ ]localcoord[ ]width[ ]of[ ][0-9.e+]+\.
       | y1,[ ]x2,[ ]y3[ ]go[ ]in[ ].*\)\. | y1[ ]=[ ]\S+[ ]x2[ ]=[ ]\S+[ ]y3[ ]=[ ]\S+
       | Paste[ ]it[ ]into[ ]a[ ]state\. | Start[ ]it[ ]with: | ---[ ].*[ ]axis[ ]at[ ]\S+

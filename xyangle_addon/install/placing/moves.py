@@ -20,6 +20,7 @@ _COMMON_GET_HIT = range(5000, 6000)
 _CNS_HEADING = re.compile(r"[\r\n][ \t]*\[")
 _ZSS_HEADING_END = re.compile(r"\][ \t]*(?![^\r\n])|\{")
 _CONTROLLER = re.compile(r"[\r\n]\[|\b(?=\w+\{)")
+_SOUND = r"([0-9]{1,10}),([0-9]{1,10})(?![^\r\n;}])"
 _DISABLED_CODE = re.compile(r"\[state|[a-z][\w.()]*[ \t]*:?=|.*[{}]|xyangle (begin|end)", re.I)
 
 
@@ -29,6 +30,9 @@ class Move:
     name: str
     elements: tuple[int, ...]
     """The Time at which each element of its animation begins, if it keeps to one animation."""
+    sounds: frozenset[tuple[int, ...]]
+    """The group and number of each sound from the character's SND that it names."""
+    hits: bool
     thrower: int | None = None
     """The state that puts the opponent in this one."""
 
@@ -55,7 +59,8 @@ def moves_of(workspace: Workspace, definition: Definition) -> dict[int, Move]:
                 action = actions.get(_only_anim(parts))
                 starts = action.starts[: len(action.frames)] if action else ()
                 name = _title(outline, piece, code_page)[:60]
-                moves[piece.number] = Move(path, name, tuple(starts))
+                hits = bool(re.search(r"[\r\n]type=hitdef\b|\bhitdef\{", code))
+                moves[piece.number] = Move(path, name, tuple(starts), _sounds(parts), hits)
     victims = _victim_states(codes)
     return {number: replace(move, thrower=victims.get(number)) for number, move in moves.items()}
 
@@ -107,6 +112,13 @@ def _values(parts: list[str], kind: str, key: str) -> Iterator[str]:
         is_of_kind = key in part and re.search(rf"^{kind}\{{|[\r\n]type={kind}\b", part)
         if is_of_kind and (value := re.search(rf"[\r\n;{{]{key}[=:]([^\r\n;}}]*)", part)):
             yield value[1]
+
+
+def _sounds(parts: list[str]) -> frozenset[tuple[int, ...]]:
+    """A PlaySnd means the character's own SND unless it has an F, and all others only with an S."""
+    played = (re.match(rf"s?{_SOUND}", value) for value in _values(parts, "playsnd", "value"))
+    named = re.finditer(rf"sound[=:]s{_SOUND}", "\n".join(parts))
+    return frozenset(tuple(map(int, found.groups())) for found in (*played, *named) if found)
 
 
 def _only_anim(parts: list[str]) -> int:
