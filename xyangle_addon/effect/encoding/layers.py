@@ -18,6 +18,8 @@ VISIBLE_LOSS = 10.0
 """Of 255: the mean error from which a picture is plainly not the same."""
 _WORTH_A_LAYER = 2.0
 """Of 255: the mean error that another sprite has to save."""
+_WORTH_CONVERTING = 5.0
+"""Of 255: the mean error that soft alpha has to save. A glow with 7 has a hard rim."""
 _USUAL_STAGE = np.float32(STAGE_GREYS.mean() / 255)
 _SUBTRACTED = np.float32(0.6)
 """`sub` takes the same from every stage. This much suits a stage a little lighter than grey."""
@@ -55,7 +57,7 @@ def layers_of(art: Art, blend: Blend, has_alpha: bool, fades: bool, most: int = 
             ]
             splits += [] if fades else [_subtracted_and_added]  # MUGEN cannot fade `sub`.
             with_alpha, (split, loss) = loss, _closest(sample, splits, most)
-            art = replace(art, needs_alpha=loss > max(VISIBLE_LOSS, with_alpha + _WORTH_A_LAYER))
+            art = replace(art, needs_alpha=loss - with_alpha > _WORTH_CONVERTING)
     parts = [split(cel.pixels.astype(np.float32)) for cel in art.cels]
     layers = []
     for place, (its_blend, _) in enumerate(parts[0]):
@@ -108,7 +110,10 @@ def _one_ordinary(values: Floats) -> list[tuple[Blend, Floats]]:
 
 
 def _one_added(values: Floats) -> list[tuple[Blend, Floats]]:
-    return [(Blend.ADD, _as_light(_with_alpha(values, 0 * values[..., 3:])[..., :3]))]
+    """It is dimmer by what it should hide of the stage, unless the sum would stop at 255 anyway."""
+    colour = values[..., :3]
+    hidden = values[..., 3:] * np.minimum(_USUAL_STAGE, (1 - colour / 255) / 2)
+    return [(Blend.ADD, _as_light(colour - hidden))]
 
 
 def _ordinary_and_added(values: Floats) -> list[tuple[Blend, Floats]]:
