@@ -12,6 +12,7 @@ from xyangle_addon.export.options import Options
 from xyangle_addon.install.installer import install, remove
 from xyangle_addon.install.placing import memory
 from xyangle_addon.install.placing.depth import sprite_format_of
+from xyangle_addon.install.trial.copy import make_trial_copy
 from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.preview.assets import gather_assets
@@ -144,3 +145,12 @@ def test_memory_of_an_sff1(tmp_path):
     sprites = [((n, 0), (0, 0), pcx(indices()), False) for n in range(3)]
     (tmp_path / "old.sff").write_bytes(sff1(sprites))
     assert memory.unpacked_size(tmp_path / "old.sff") == 3 * indices().size
+
+
+def test_try_it_gets_the_sprites_that_an_install_does(veteran, tmp_path):  # noqa: F811
+    plain = flat(balls(INSIDE, Blend.ADD), SpriteFormat.EIGHT_BIT)
+    (tmp_path / "trial").mkdir()
+    make_trial_copy(plain, SPARK, veteran, tmp_path / "trial")
+    install(plain, SPARK, veteran)
+    (tried,) = (tmp_path / "trial").glob("*.sff")
+    assert tried.read_bytes() == veteran.with_suffix(".sff").read_bytes()
