@@ -7,10 +7,10 @@ from itertools import groupby
 import numpy as np
 
 from ..effect.encoding.blending import to_bytes
-from ..effect.encoding.encoder import MEGABYTE, Encoder
+from ..effect.encoding.encoder import Encoder
 from ..effect.encoding.flipbook import NOTHING, Flipbook
 from ..effect.encoding.layers import VISIBLE_LOSS
-from ..effect.encoding.storage import SpriteFormat, within_budget
+from ..effect.encoding.storage import SpriteFormat
 from ..effect.holding import cel_of_each_tick
 from ..effect.imaging.masks import trimmed
 from ..effect.imaging.resizing import shrunk
@@ -22,12 +22,8 @@ from ..messages import Message, UserError, listed
 from ..mugen.engine import Engine
 from ..progress import Steps
 from .clip import Clip
-from .playback import play_effect
+from .playback import play_sprites
 from .raster import Rasteriser
-
-_HELD_TICK = 3.0
-"""Of 255: the error that counts as much as each tick for which a picture is held."""
-_STEPS = (1, 2, 3, 4, 6, 8, 12)
 
 
 def flattened(
@@ -44,7 +40,8 @@ def flattened(
             names=listed(list(dict.fromkeys(names))),
         )
     axis, ticks = np.round(origin).astype(int), np.arange(len(effect.frames))
-    clip = _played(effect, options)
+    # Ikemen's blend leaves no dark line round a soft edge.
+    clip = replace(play_sprites(effect.sprites, options), engine=Engine.IKEMEN)
     # MUGEN 1.0 ignores a frame's scale, so 8-bit sprites have the character's own pixels.
     is_unscaled = encoder.sprite_format is SpriteFormat.EIGHT_BIT and not options.sharpness
     shrinking = math.ceil(density) if is_unscaled else 1
@@ -79,17 +76,8 @@ def flattened(
         return Flipbook(sprite, np.array([pages[cel] for cel in shown]), ones, coarseness)
 
     encoder, chosen = replace(encoder, most_layers=1), book(1)
-    if (step := _step(encoder, chosen, len(ticks) / len(firsts))) > 1:
-        chosen = book(step)
-        encoder.notes.append(
-            Message(
-                "To fit the Sprite Budget of {budget:g} MB, {names} got a picture only every "
-                "{step} frames.",
-                budget=round(encoder.budget / MEGABYTE, 1),
-                names=options.name,
-                step=step,
-            )
-        )
+    step, _ = encoder.thin_out(encoder.ways(chosen), [], len(ticks) / len(firsts), [options.name])
+    chosen = book(step) if step > 1 else chosen
     (sprite,) = encoder.encode([chosen])[chosen]
     if encoder.layers(chosen)[0].loss > VISIBLE_LOSS:
         encoder.notes.append(
@@ -97,22 +85,10 @@ def flattened(
         )
     scale = round(float(sprite.scale[0, 0]) * shrinking / density, 4)
     art = replace(sprite.art, cels=_timed(sprite, effect.boxes, axis), scale=scale)
-    pictures = {id(cel.pixels): cel.pixels.size for cel in art.cels if cel.pixels.size}
-    cost = Message(
-        "Sprites: {count}, {size:.2f} MB unpacked.",
-        count=len(pictures),
-        size=sum(pictures.values()) / (4 if art.paletted else 1) / MEGABYTE,
-    )
     sprite = replace(sprite, art=art, scale=np.ones_like(sprite.scale))
-    return replace(effect, sprites=[sprite], notes=[*effect.notes, *encoder.notes], forms=[cost])
-
-
-def _played(effect: Effect, options: Options) -> Clip:
-    """Plays only what the scene shows. Ikemen's blend leaves no dark line round a soft edge."""
-    sprites = [replace(sprite, twist="") for sprite in effect.sprites]
-    lens = ("engine", "format", "screen", "ikemen_orthographic", "ikemen_focal_length", "loop")
-    plain = Options(state=7000, **{name: getattr(options, name) for name in lens})
-    return replace(play_effect(Effect(sprites, effect.frames), plain), engine=Engine.IKEMEN)
+    return replace(
+        effect, sprites=[sprite], notes=[*effect.notes, *encoder.notes], forms=[encoder.cost([art])]
+    )
 
 
 def _picture(
@@ -137,18 +113,6 @@ def _picture(
     values, offset = shrunk(values, tuple(low.tolist()), shrinking)
     pixels, (left, top) = trimmed(to_bytes(values), glows=True)
     return Cel(pixels, offset=(offset[0] + left, offset[1] + top)) if pixels.size else NOTHING
-
-
-def _step(encoder: Encoder, book: Flipbook, ticks: float) -> int:
-    """Returns every how many pictures one is kept, if each lasts so many ticks."""
-    (ways,) = encoder.ways(book)
-
-    def outcome(step: int) -> tuple[float, float]:
-        (way,) = within_budget([ways], encoder.budget * step)
-        jerk = _HELD_TICK * ticks * step * (step > 1)
-        return max(way.size / step, encoder.budget), way.error**2 + jerk**2
-
-    return min(_STEPS, key=outcome)
 
 
 def _timed(sprite: Sprite, boxes: Art | None, origin: Integers) -> list[Cel]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..effect.model import Effect
+from ..effect.model import Effect, Sprite
 from ..export.anchors import opponent_distance
 from ..export.build import build
 from ..export.options import AXIS_ON_SCREEN, Anchor, Contact, Format, Options
@@ -185,6 +185,15 @@ def play_effect(effect: Effect, options: Options, playback: PlaybackSetup | None
 def _in_state(speed: float | str, state: int) -> float | str:
     own = r"(?i)\b(?:(?:root|parent)\s*,\s*)?stateno\b"
     return re.sub(own, str(state), speed) if isinstance(speed, str) else speed
+
+
+def play_sprites(sprites: Sequence[Sprite], options: Options) -> Clip:
+    """Plays only what the scene shows, with no steering, move or anchor."""
+    lens = ("engine", "format", "screen", "ikemen_orthographic", "ikemen_focal_length")
+    same = {name: getattr(options, name) for name in lens}
+    plain = Options(state=_ANY_STATE, keyframes=True, explod_budget=len(sprites), **same)
+    still = [replace(sprite, twist="") for sprite in sprites]
+    return play_effect(Effect(still, np.zeros(len(sprites[0].visible))), plain)
 
 
 def _with_sliders(effect: Effect, options: Options) -> tuple[Effect, Options]:

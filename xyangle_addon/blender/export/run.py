@@ -4,10 +4,12 @@ Each function is a generator that yields how much is done, from 0 to 1, and retu
 Closing it cancels the work and puts the scene back. Files are written last, in one step.
 """
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -19,6 +21,7 @@ from ...effect.model import Effect
 from ...export.anchors import anchor_path, measured_from
 from ...export.build import Export, build
 from ...export.options import Format, Options
+from ...geometry.frames import points_to_screen
 from ...install.exported_files import write_export
 from ...install.installer import install, installed_anims
 from ...install.placing.depth import sprite_format_of
@@ -36,40 +39,27 @@ from .job import ExportJob
 from .live.making import LiveObjects
 from .mode import Mode
 from .read.boxes import is_box, is_drawn
-from .read.reading import read_scene
+from .read.reading import Reading, read_scene
 from .render.studio import Studio
 
 _SAMPLING_SHARE = 0.8
 _OTHER_FILES = {".act", ".air", ".blend", ".cmd", ".def", ".png", ".sff", ".snd"}
 
 
-def sample_steps(
-    context: bpy.types.Context, job: ExportJob, with_pictures: bool = True
-) -> Steps[Effect]:
-    """Returns the scene as an Effect. These are the stages, and nothing goes back up."""
-    source, options, scene = job.source, job.options, context.scene
-    assert scene is not None
-    mode = Mode.of(options, with_pictures)
-    paints = with_pictures and mode is not Mode.ANGLES
-    is_angles_only = mode is Mode.ANGLES or options.for_own_explod
-    boxes = [] if is_angles_only else list(filter(is_box, source.things))
-    if not is_angles_only:
-        performer.before_export(scene)
-        source = replace(source, things=tuple(filter(is_drawn, source.things)))
-    if not source.things:
-        raise UserError("The effect has only boxes. Add a sprite, or turn on Drawn for a box.")
-    sprite_format = SpriteFormat.EIGHT_BIT if options.eight_bit else source.sprite_format
-    budget, read = options.sprite_budget * MEGABYTE, 0.15 if paints else 0.9
-    encoder, rendered = Encoder(sprite_format, options.loop, budget, bool(options.sharpness)), {}
-    last_encoder, is_plain = encoder, options.plain_action and not is_angles_only
-    if is_plain:
-        _refuse_unfit_for_plain_action(options, with_pictures)
-        encoder = Encoder(SpriteFormat.ANY, options.loop, budget, bool(options.sharpness))
-
+def _stages(
+    context: bpy.types.Context,
+    job: ExportJob,
+    boxes: Sequence[Any],
+    pictures: bool,
+    encoder: Encoder,
+) -> Steps[tuple[Effect, Reading]]:
+    """Reads the scene, decides each object's form, makes the pictures and encodes them."""
+    mode, rendered = Mode.of(job.options, pictures), {}
+    paints = pictures and mode is not Mode.ANGLES
+    read = 0.15 if paints else 0.9
     with ExitStack() as afterwards:
-        reading = yield from part(
-            read_scene(context, source, options, mode, boxes, afterwards), 0, read
-        )
+        steps = read_scene(context, job.source, job.options, mode, boxes, afterwards)
+        reading = yield from part(steps, 0, read)
         forms, live = decide(reading, LiveTrial()), LiveObjects(reading)
         forms = decide(reading, (yield from part(live.place(forms.live), read, read + 0.05)), forms)
         if paints:
@@ -79,21 +69,44 @@ def sample_steps(
             groups, books = groups_of(reading, list(forms.frames)), live.flipbooks(forms.live)
             rendered = yield from part(render_frames(studio, groups, encoder, books), painted, 0.95)
 
-    encode = encoder.in_full_colour if is_plain else encoder.encode
+    # A plain action is encoded once it has been drawn into one sprite.
+    encode = encoder.in_full_colour if job.options.plain_action else encoder.encode
     encoded = encode([*live.flipbooks(forms.live), *chain(*rendered.values())])
     sprites = live.finished(forms.live, encoded)
     for group, its in rendered.items():
         shared = [sprite for book in its for sprite in encoded[book]]
         sprites |= dict.fromkeys(group.objects, shared)
-    effect = described(reading, forms, sprites, live.trial, live.notes(forms.live), encoder)
-    if is_angles_only:
-        return effect
+    return described(reading, forms, sprites, live.trial, live.notes(forms.live), encoder), reading
+
+
+def sample_steps(
+    context: bpy.types.Context, job: ExportJob, with_pictures: bool = True
+) -> Steps[Effect]:
+    """Returns the scene as an Effect, with its boxes, and measured from its anchor."""
+    source, options, scene = job.source, job.options, context.scene
+    assert scene is not None
+    sprite_format = SpriteFormat.EIGHT_BIT if options.eight_bit else source.sprite_format
+    budget = options.sprite_budget * MEGABYTE
+    encoder = Encoder(sprite_format, options.loop, budget, bool(options.sharpness))
+    if options.format is Format.CSV or options.for_own_explod:
+        return (yield from _stages(context, job, (), with_pictures, encoder))[0]
+    performer.before_export(scene)
+    boxes, drawn = list(filter(is_box, source.things)), tuple(filter(is_drawn, source.things))
+    if not drawn:
+        raise UserError("The effect has only boxes. Add a sprite, or turn on Drawn for a box.")
+    first = encoder
+    if options.plain_action:
+        _refuse_unfit_for_plain_action(options, with_pictures)
+        first = Encoder(SpriteFormat.ANY, options.loop, budget, bool(options.sharpness))
+    job = job.with_source(things=drawn)
+    effect, reading = yield from _stages(context, job, boxes, with_pictures, first)
     path = anchor_path(options, performer.travel(scene, effect.frames))
     effect = measured_from(replace(effect, boxes=reading.boxes.action(effect.sprites, path)), path)
-    if is_plain:
-        places = [reading.recording.extents[obj].matrix[0, 3] for obj in sprites if sprites[obj]]
-        origin, density = reading.view.project(np.mean(places, axis=0)), reading.view.density()
-        steps = flattened(effect, options, origin - path[0], density, last_encoder)
+    if options.plain_action:
+        places = [reading.recording.transforms.matrix(obj)[3, :, 0] for obj in reading.roles.drawn]
+        middle = points_to_screen(np.mean(places, axis=0)) * source.pixels_per_unit
+        origin = reading.view.project(middle) - path[0]
+        steps = flattened(effect, options, origin, reading.view.density(), encoder)
         effect = yield from part(steps, 0.95, 1)
     effect = performer.with_own_pauses(scene, effect, source.character, options)
     effect = with_actions_cut(effect, at) if (at := options.loop_ticks(effect.frames)) else effect

@@ -1,7 +1,7 @@
 """The one encoder, which every generated picture goes through on its way to a sprite."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -21,7 +21,14 @@ from .storage import (
     within_budget,
 )
 
+Ways = Sequence[Sequence[Storage]]
+"""For each of some layers, the ways to store it."""
+
 MEGABYTE = 2**20
+_STEPS = (1, 2, 3, 4, 6, 8, 12)
+_HELD_TICK = 3.0
+"""Of 255: the error that counts as much as each tick for which a picture is held."""
+_PLANNED_SHARE = 0.95
 
 
 @dataclass
@@ -66,6 +73,48 @@ class Encoder:
         if chosen > min((lightest_unseen(its).factor for its in ways), default=1):
             self.notes.append(coarser_note([trial.sprite.art.name], self.budget))
         return chosen
+
+    def thin_out(
+        self, ways: Ways, others: Ways, ticks: float, names: Sequence[str], may_skip: bool = True
+    ) -> tuple[int, list[Storage]]:
+        """Returns every how many pictures one is kept to meet the budget, and each layer's storage.
+
+        The pictures of `ways` last so many `ticks` each. The `others` only share the budget.
+        """
+        budget, outcomes = self.budget * _PLANNED_SHARE, []
+        for step in _STEPS if may_skip else _STEPS[:1]:
+            fewer = [[way._replace(size=way.size / step) for way in its] for its in ways]
+            chosen = within_budget([*fewer, *others], budget)
+            size, jerk = sum(way.size for way in chosen), _HELD_TICK * ticks * step * (step > 1)
+            pairs = list(zip(ways, chosen, strict=False))
+            loss = sum(its[0].size * (way.error**2 + jerk**2) for its, way in pairs)
+            outcomes.append((max(size, budget), loss, step, chosen))
+            if size <= budget and all(lightest_unseen(its).error == w.error for its, w in pairs):
+                break
+        *_, step, chosen = min(outcomes, key=lambda outcome: outcome[:3])
+        if step > 1:
+            self.notes.append(
+                Message(
+                    "To fit the Sprite Budget of {budget:g} MB, {names} got a picture only every "
+                    "{step} frames.",
+                    budget=round(self.budget / MEGABYTE, 1),
+                    names=listed(names),
+                    step=step,
+                )
+            )
+        return step, chosen
+
+    def cost(self, arts: Iterable[Art]) -> Message:
+        """Says how many new sprites these have, and what they take in the game."""
+        is_eight_bit = self.sprite_format is SpriteFormat.EIGHT_BIT
+        sizes = {
+            id(cel.pixels): cel.pixels.size // (4 if art.paletted or is_eight_bit else 1)
+            for art in arts
+            for cel in art.cels
+            if cel.pixels.size and art.anim is None
+        }
+        size = sum(sizes.values()) / MEGABYTE
+        return Message("Sprites: {count}, {size:.2f} MB unpacked.", count=len(sizes), size=size)
 
     def in_full_colour(self, books: Sequence[Flipbook]) -> dict[Flipbook, list[Sprite]]:
         """Returns the sprites of each flipbook, with all their pixels."""

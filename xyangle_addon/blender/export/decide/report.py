@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ....effect.encoding.encoder import MEGABYTE, Encoder
-from ....effect.encoding.storage import SpriteFormat
+from ....effect.encoding.encoder import Encoder
 from ....effect.model import Effect, Sprite, frame_range
 from ....geometry.arrays import Floats
 from ....messages import Message, UserError, listed
@@ -44,8 +43,7 @@ def described(
     notes = [*_form_notes(reading, forms), *notes, *_shear_notes(shear, frames), *encoder.notes]
     lines = []
     if reading.recording.mode is Mode.PICTURES:
-        is_eight_bit = encoder.sprite_format is SpriteFormat.EIGHT_BIT
-        lines = _form_lines(forms, by_object, trial.reduced, is_eight_bit)
+        lines = _form_lines(forms, by_object, trial.reduced, encoder)
     return Effect(sprites, frames, list({str(note): note for note in notes}.values()), lines)
 
 
@@ -53,7 +51,7 @@ def _form_lines(
     forms: Forms,
     sprites: Mapping[ObjectOrBone, Sequence[Sprite]],
     reduced: Sequence[str],
-    is_eight_bit: bool,
+    encoder: Encoder,
 ) -> list[Message]:
     """Objects that are rendered together have the same list of sprites."""
     alike: dict[object, list[ObjectOrBone]] = defaultdict(list)
@@ -61,15 +59,7 @@ def _form_lines(
         alike[id(its) if obj in forms.frames else None].append(obj)
     lines = []
     for group, objects in alike.items():
-        arts = {sprite.art for obj in objects for sprite in sprites[obj] if sprite.art.anim is None}
-        sizes = {
-            id(cel.pixels): cel.pixels.size // (4 if art.paletted or is_eight_bit else 1)
-            for art in arts
-            for cel in art.cels
-            if cel.pixels.size
-        }
-        size = sum(sizes.values()) / MEGABYTE
-        cost = Message("Sprites: {count}, {size:.2f} MB unpacked.", count=len(sizes), size=size)
+        cost = encoder.cost({sprite.art for obj in objects for sprite in sprites[obj]})
         if group is None:
             names = listed([obj.name for obj in objects])
             lines.append(Message("{names}: Live. {cost}", names=names, cost=cost))

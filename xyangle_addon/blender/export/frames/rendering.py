@@ -14,10 +14,10 @@ from ....effect.encoding.storage import (
     SpriteFormat,
     Storage,
     lightest_unseen,
-    within_budget,
 )
 from ....effect.imaging.resizing import enlarged
-from ....messages import Message, listed
+from ....messages import Message
+from ....mugen.engine import TICKS_PER_SECOND
 from ....progress import Steps, announce, part
 from ..decide.groups import Group
 from ..render.studio import Studio
@@ -26,16 +26,12 @@ from .pictures import Due, GroupPictures, Quality
 
 _MOST_TRIALS = 3
 _PICTURES_PER_TRIAL = 16
-_STEPS = (1, 2, 3, 4, 6, 8, 12)
-_HELD_TICK = 3.0
-"""Of 255: the error that counts as much as each tick for which a picture is held."""
 _NOISE = 2.0
 """Two renders differ by their noise too, so they may be this much further apart."""
 _HIDDEN_BY_DETAIL = 0.25
 """The share of the contrast between neighbouring pixels up to which an error goes unseen."""
 _MANY_PIXELS = 600_000
 """With fewer in all, the time that the fewest samples save is not worth their rougher edges."""
-_PLANNED_SHARE = 0.95
 
 
 @dataclass(eq=False)
@@ -121,27 +117,18 @@ def _meet_budget(
 ) -> tuple[int, float]:
     """Chooses each layer's storage. Returns every how many frames a picture is rendered, and the
     bytes that all sprites are then expected to take."""
-    reading, budget = studio.reading, encoder.budget * _PLANNED_SHARE
-    options, rate = reading.view.options, reading.source.frames_per_second
+    step_in_ticks, rate = (
+        studio.reading.view.options.frame_step,
+        studio.reading.source.frames_per_second,
+    )
     ways = [its for plan in plans for its in plan.ways]
     others = [
         its for book in {b.sprite.art: b for b in live}.values() for its in encoder.ways(book)
     ]
-    unseen = list(map(lightest_unseen, ways))
-    outcomes = []
-    for step in _STEPS:
-        fewer = [[way._replace(size=way.size / step) for way in its] for its in ways]
-        chosen = within_budget([*fewer, *others], budget)
-        size = sum(way.size for way in chosen)
-        jerk = _HELD_TICK * step * (options.frame_step or max(60 / rate, 1)) * (step > 1)
-        loss = sum(
-            its[0].size * (way.error**2 + jerk**2) for its, way in zip(ways, chosen, strict=False)
-        )
-        outcomes.append((max(size, budget), loss, step, size, chosen))
-        is_unseen = all(a.error == b.error for a, b in zip(unseen, chosen, strict=False))
-        if options.frame_step or (is_unseen and size <= budget):
-            break
-    *_, step, size, chosen = min(outcomes, key=lambda outcome: outcome[:3])
+    names = [obj.name for plan in plans for obj in plan.pictures.group.objects]
+    ticks = max(TICKS_PER_SECOND / rate, 1)
+    step, chosen = encoder.thin_out(ways, others, ticks, names, may_skip=not step_in_ticks)
+    size = sum(way.size for way in chosen)
     coarser = []
     for plan in plans:
         plan.chosen, chosen = chosen[: len(plan.ways)], chosen[len(plan.ways) :]
@@ -150,16 +137,6 @@ def _meet_budget(
             coarser += [obj.name for obj in plan.pictures.group.objects]
     if coarser:
         encoder.notes.append(coarser_note(coarser, encoder.budget))
-    if step > 1:
-        encoder.notes.append(
-            Message(
-                "To fit the Sprite Budget of {budget:g} MB, {names} got a picture only every "
-                "{step} frames.",
-                budget=round(encoder.budget / MEGABYTE, 1),
-                names=listed([obj.name for plan in plans for obj in plan.pictures.group.objects]),
-                step=step,
-            )
-        )
     return step, size
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,10 @@ from ....effect.cutting import cut_where_crossing, in_space
 from ....effect.encoding.blending import FAINT, STAGE_GREYS, largest, on_stages
 from ....effect.encoding.encoder import Encoder
 from ....effect.encoding.flipbook import Flipbook
-from ....effect.model import Effect, Sprite
-from ....export.options import Options
+from ....effect.model import Sprite
 from ....geometry.arrays import Floats, Integers
 from ....preview.clip import Clip
-from ....preview.playback import play_effect
+from ....preview.playback import play_sprites
 from ....preview.raster import Rasteriser
 from ....progress import Steps, part
 from ..game_view import GameView
@@ -86,7 +86,8 @@ def _compare(
     sprites = {obj: _as_rendered(its, ticks) for obj, its in painted.items()}
     if not any(sprites.values()):
         return found
-    clip = _played([sprite for its in sprites.values() for sprite in its], view, len(ticks))
+    whole = [sprite for its in sprites.values() for sprite in its]
+    clip = play_sprites([*chain(*cut_where_crossing(whole, [False] * len(whole)))], view.options)
     across = min(_PIXELS * len(sprites) ** 0.5, _MOST_PIXELS)
     for row, tick in enumerate(ticks.tolist()):
         shown = {obj: [s for s in its if s.visible[row]] for obj, its in sprites.items()}
@@ -134,21 +135,6 @@ def _as_rendered(painted: Sequence[Sprite | Flipbook], ticks: Integers) -> list[
     sprites = [each.on_ticks(ticks) for each in painted if isinstance(each, Sprite)]
     sprites += [sprite for its in Encoder().in_full_colour(books).values() for sprite in its]
     return [sprite for sprite in sprites if sprite.visible.any()]
-
-
-def _played(sprites: Sequence[Sprite], view: GameView, ticks: int) -> Clip:
-    pieces = cut_where_crossing(sprites, [False] * len(sprites))
-    own = view.options
-    options = Options(
-        engine=own.target,
-        screen=own.screen,
-        ikemen_orthographic=own.ikemen_orthographic,
-        ikemen_focal_length=own.ikemen_focal_length,
-        state=Options.first_id,
-        keyframes=True,
-        explod_budget=len(sprites) * 64,
-    )
-    return play_effect(Effect([piece for its in pieces for piece in its], np.zeros(ticks)), options)
 
 
 def _box(sprites: Sequence[Sprite], row: int, view: GameView) -> Floats:
