@@ -95,6 +95,7 @@ def truths(frame, samples, part):
         render.border_max_x = max(right, columns.max(initial=0) * 10 + 30) / width
         render.border_max_y = 1 - min(top, rows.min(initial=height) * 10 - 20) / height
         render.border_min_y = 1 - max(bottom, rows.max(initial=0) * 10 + 30) / height
+        render.use_border = render.border_min_x < render.border_max_x
     linear, render.use_border = linear_render(frame, samples)[::-1], False
     is_shown = linear.any(axis=2)
     shown = np.append(linear[is_shown], np.zeros((-is_shown.sum() % 512 + 512, 4)), axis=0)

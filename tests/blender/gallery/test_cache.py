@@ -170,6 +170,7 @@ LEFT_ALONE += (
     "threads",
     "debug_",
 )
+LEFT_ALONE += ("loop_start",)  # It would leave the mesh broken.
 
 
 def change_something(chance):
