@@ -102,7 +102,8 @@ def test_every_saved_setting_is_documented_by_its_name(scene, card):
 
 
 def test_every_unsaved_setting_is_documented_by_its_label():
-    page = (ROOT / "docs/preview.md").read_text(encoding="utf-8")
+    pages = (ROOT / "docs/preview.md", ROOT / "docs/angles.md")
+    page = "".join(each.read_text(encoding="utf-8") for each in pages)
     labels = {prop.name for group in unsaved_groups() for prop in own_properties(group)}
     assert {label for label in labels if label not in page} == set()
 

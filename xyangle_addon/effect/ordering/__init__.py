@@ -1,4 +1,4 @@
-"""Which sprite is drawn over which. docs/ordering.md explains it."""
+"""Which sprite is drawn over which. docs/architecture.md explains it."""
 
 from .order import crossings
 
