@@ -96,7 +96,7 @@ def test_one_choice_sets_the_helper_and_its_state(scene):
 
 
 def test_every_saved_setting_is_documented_by_its_name(scene, card):
-    documented = re.findall(r"`(\w+)`", (ROOT / "docs/settings.md").read_text(encoding="utf-8"))
+    documented = re.findall(r"`(\w+)`", (ROOT / "docs/sidebar.md").read_text(encoding="utf-8"))
     names = {p.identifier for group in saved_groups(scene, card) for p in own_properties(group)}
     assert names - set(documented) == set()
 
