@@ -59,6 +59,12 @@ def _set_follow(settings: "EffectSettings", follows: bool) -> None:
         settings.anchor = "PLAYER" if follows else "STAGE"
 
 
+def hold_with_player(settings: "EffectSettings", _context: object = None) -> None:
+    """An effect on his move would run ahead of his hands, but a plain action cannot hold still."""
+    if settings.move != NO_MOVE and settings.anchor == "PLAYER":
+        settings.freeze_in_hit_pause = not settings.plain_action
+
+
 def _get_speed(settings: "EffectSettings") -> float:
     with suppress(ValueError):
         return float(settings.speed_forward)
@@ -245,6 +251,7 @@ class EffectSettings(MoveSettings):
         description="Draw the whole effect into one action that needs no code, for projanim, "
         "sparkno or an Explod of your own",
         default=_DEFAULT.plain_action,
+        update=hold_with_player,
         options=NOT_KEYED,
     )
 
