@@ -198,15 +198,40 @@ def test_for_mugen_each_hitdef_is_renewed_after_a_touch_and_withdrawn_after_a_co
     own = hitdef.format(1) + "persistent = 0\n" + hitdef.format(2)
     made = ball(clsn=Clsn((BOX,)))
     export = build(made, with_code(FIREBALL, own))
-    assert len(controllers(export, "ReversalDef")) == 1 and not check_text(export.text)
+    assert controllers(export, "ReversalDef") and not check_text(export.text)
     for number, renewal in enumerate(controllers(export, "HitDef")[:2], 1):
-        assert f"trigger1 = var(15) = {number}\r\ntrigger1 = HitDefAttr = SCA" in export.text
-        assert f"guard.dist = (var(15):={number})*0+122" in export.text
+        assert f"trigger1 = var(14) = {number}\r\ntrigger1 = HitDefAttr = SCA" in export.text
+        assert f"getpower = (var(14):={number})*0, 0" in export.text
         assert renewal.parameters["damage"][0].value == number
         assert "persistent" not in renewal.parameters
     assert (
-        "var(15)" not in build(made, with_code(replace(FIREBALL, engine=Engine.IKEMEN), own)).text
+        "HitDefAttr"
+        not in build(made, with_code(replace(FIREBALL, engine=Engine.IKEMEN), own)).text
     )
+
+
+@pytest.mark.parametrize(
+    ("lines", "engine", "powers"),
+    [
+        ("attr = S, SP\ndamage = 60, 6", Engine.MUGEN, (42, 21)),
+        ("attr = S, HP\ndamage = 60", Engine.MUGEN, (42, 21)),
+        ("attr = S, HP\ndamage = 60", Engine.IKEMEN, (0, 0)),
+        ("attr = S, SP\ndamage = 60\ngetpower = ifelse(1, 31, 2)", Engine.MUGEN, (31, 15)),
+        ("attr = S, SP\ngetpower = 30, 4", Engine.IKEMEN, (30, 4)),
+    ],
+)
+def test_the_helper_awards_the_power_that_the_engine_would(lines, engine, powers):
+    options = with_code(
+        replace(HELPER, engine=engine), f"[State]\ntype=HitDef\ntrigger1=1\n{lines}"
+    )
+    export = build(ball(clsn=Clsn((BOX,))), options)
+    text = export.text.replace("type = PowerAdd", "type = ParentVarSet\r\nv = 1")
+    for guarded, power in enumerate(powers):
+        played = replace(export, text=text.replace("MoveGuarded", str(guarded)))
+        game = player(played, options, hits=True)
+        game.root.vars[1] = -1
+        list(game.play(2))
+        assert game.root.vars[1] == power
 
 
 @pytest.mark.parametrize("contact", [Contact.GO_ON, Contact.END])

@@ -31,10 +31,10 @@ from .helper_parts import (
     STEPPED,
     controller,
 )
+from .hitdefs import as_projectile
 from .hits import Hits, helper_size, hitdef_preset, unseen, untouchable
 from .options import Anchor, Options, OwnCode
 from .own_code import own_controllers
-from .reversals import past_reversals
 from .variables import Shared
 from .window import gauge_exit
 
@@ -90,7 +90,9 @@ class Helper:
             replace(each, trigger_all=[STEPPED.node] * self._holds + each.trigger_all)
             for each in (map(hits.completed, own) if hits else own)
         ]
-        self._own = past_reversals(self._own, options) if hits else self._own
+        self._on_contact: list[Controller] = []
+        if hits and hits.attacks:
+            self._own, self._on_contact = as_projectile(self._own, options)
 
     def clock(self, controllers: int) -> Formula:
         """`Time` where that will do. It cannot pause or loop, and ChangeState resets it."""
@@ -126,7 +128,9 @@ class Helper:
         if len(states) > 1:
             again = controller("ChangeState", binary(">", TIME, 0), "Next tick", value=first)
             states[-1].controllers.insert(0, again)
-        return states + ([hits.last_state(last)] if hits and (ends or hits.attacks) else [])
+        if hits and (ends or hits.attacks):
+            states.append(hits.last_state(last, self._on_contact))
+        return states
 
     def _housekeeping(self, shared: Shared, last_state: int) -> list[Controller]:
         options, clock, window = self._options, shared.clock, shared.window
@@ -151,7 +155,7 @@ class Helper:
             *end_when(options),
             *(window.controllers() if window else []),
             tick,
-            *(self._hits.scoring() if self._hits else []),
+            *self._on_contact,
             controller("RemoveExplod", OVER, "Leave nothing behind"),
             *unseen(),
             *([] if self._hits and self._hits.can_be_hit else [untouchable()]),

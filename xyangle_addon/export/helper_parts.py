@@ -6,7 +6,7 @@ from ..mugen.expression.build import Value, call, negation, nodes, parent
 CLOCK, STARTER, STARTER_STATE, STARTED_IN_ROUND, OVER = (call("var", i) for i in range(5))
 """var(5) to var(7) are the window's."""
 STEPPED, OPPONENT, LAPS = (call("var", i) for i in range(8, 11))
-RESULT, RESULT_TIME, POWER, DEPTH, LIVE_HITDEF = (call("var", i) for i in range(11, 16))
+RESULT, RESULT_TIME, DEPTH, LIVE_HITDEF = (call("var", i) for i in range(11, 15))
 """RESULT is 1 once the effect has hit a player, and 2 once one has guarded it."""
 ENDING, STARTER_TIME, *SPEEDS = (call("var", i) for i in range(16, 20))
 FIRST_FREE_VAR = 20

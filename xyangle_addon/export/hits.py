@@ -9,23 +9,19 @@ from ..mugen.controllers import Controller, Parameters, State
 from ..mugen.expression.build import (
     TIME,
     Formula,
-    assign,
     between,
     binary,
     call,
     formula,
-    negation,
     nodes,
     parent,
 )
-from ..mugen.expression.tree import Call, Piecewise, Redirect, Word
+from ..mugen.expression.tree import Piecewise, Word
 from .explods import FOR_EVER, P1, pause_parameters
 from .helper_parts import (
     CLOCK,
     OVER,
-    POWER,
     RESULT,
-    RESULT_TIME,
     STARTER_LIVES,
     STARTER_STATE,
     controller,
@@ -112,29 +108,6 @@ class Hits:
         asked = Message("Still there"), Message("It hit"), Message("It was guarded")
         return dict(zip(asked, (there, f"{result} = 1", f"{result} = 2"), strict=True))
 
-    def scoring(self) -> list[Controller]:
-        """Returns the controllers that note a contact with a player, and give nothing for another.
-
-        The engines award power for hitting a helper too, but none when two projectiles clash.
-        """
-        helper = Redirect(Call("target"), Call("IsHelper"))
-        on_player = call("cond", call("NumTarget"), negation(helper), 0)
-        just_hit = between(call("MoveHit"), 1, 2)
-        refund = controller("PowerAdd", just_hit, "A clash", value=POWER - call("Power"))
-        refund.triggers[0] += nodes(negation(on_player), binary(">", call("Power"), POWER))
-        # Like MoveContact, the result is forgotten when the starter changes state.
-        time = call("cond", STARTER_LIVES, parent("Time"), 0)
-        kept = RESULT * binary(">=", time, RESULT_TIME)
-        result = call("cond", binary("&&", just_hit, on_player), 1, kept)
-        note = controller("Null", 1, "For the move to ask", ignorehitpause=1)
-        note.assignments = [
-            assign(RESULT, call("cond", between(call("MoveGuarded"), 1, 2), 2, result)),
-            assign(RESULT_TIME, time),
-            assign(POWER, call("Power")),
-        ]
-        refund.parameters |= note.parameters
-        return [refund, note] * self.attacks
-
     def controllers(self, after_contact: int) -> list[Controller]:
         """For every tick. A hit on the effect sends it to the state `after_contact`."""
         frames = len(self.art.cels)
@@ -184,7 +157,7 @@ class Hits:
     def staying(self, last_state: int) -> Controller:
         return controller("ChangeState", binary("&&", OVER, RESULT), "Stay", value=last_state)
 
-    def last_state(self, number: int) -> State:
+    def last_state(self, number: int, on_contact: list[Controller]) -> State:
         """Returns the state of a spent helper.
 
         It stays for a tick, as the next effect asks who started it. After a contact with
@@ -193,7 +166,7 @@ class Hits:
         at_once, options = binary("=", TIME, 0), self.options
         controllers = [controller("RemoveExplod", 1, "Leave nothing behind")]
         empty = controller("ChangeAnim", 1, "No boxes", value=self.anim, elem=len(self.art.cels))
-        controllers += [empty, *unseen(), untouchable(), *self.scoring()]
+        controllers += [empty, *unseen(), untouchable(), *on_contact]
         if options.on_contact is Contact.NEXT:
             if options.next_state is None:
                 raise UserError("On Contact starts another effect, but none is chosen. Choose one.")

@@ -10,6 +10,9 @@ _NO_STATE = -1
 
 def start_attack(actor: Actor, arguments: Arguments) -> None:
     actor.attacking = True
+    arguments.integer(
+        actor, "getpower"
+    )  # Its value is of no use here, but it may assign a variable.
     state = arguments.integer(actor, "p1stateno", _NO_STATE)
     actor.state_after_hit = None if state == _NO_STATE else state
 
