@@ -9,7 +9,16 @@ import pytest
 from xyangle_addon.blender.settings.effect_list import add_effect
 from xyangle_addon.blender.settings.options import read_options
 from xyangle_addon.cli import main
-from xyangle_addon.export.options import Anchor, Contact, Ending, Format, Options, OwnCode, Steering
+from xyangle_addon.export.options import (
+    Anchor,
+    Contact,
+    Ending,
+    Format,
+    HitBy,
+    Options,
+    OwnCode,
+    Steering,
+)
 from xyangle_addon.mugen.character import Character
 from xyangle_addon.mugen.engine import Engine, Screen
 
@@ -45,6 +54,8 @@ CHANGED = Options(
     speed=2.5,
     speed_up="var(1)",
     on_contact=Contact.NEXT,
+    hit_by=HitBy.ATTACKS,
+    play_own_pauses=True,
     next_effect="Burst",
     next_state=7000,
     own_code=OwnCode("; Mine", "Code", (("Boom", 3),)),
@@ -86,7 +97,7 @@ def second_effect(scene):
 
 def test_every_option_has_a_setting(scene, second_effect):
     same = [f.name for f in fields(Options) if getattr(CHANGED, f.name) == f.default]
-    assert same == ["ikemen_orthographic", "for_own_explod", "loop_frames"]
+    assert same == ["has_ikemenversion", "ikemen_orthographic", "for_own_explod", "loop_frames"]
     settings = scene.xyangle
     for field in fields(Options):
         value = getattr(CHANGED, field.name)
@@ -120,7 +131,8 @@ def test_every_option_has_a_flag(card, second_effect, monkeypatch, tmp_path):
         --freeze-in-hit-pause --no-freeze-in-pause --no-freeze-in-super-pause --yaw Time --pitch 1
         --roll 2 --scale 3 --pivot 4 -5 --explod-budget 99 --sharpness 50 --frame-step 2
         --eight-bit --move 200 --move 210:4 --move 220 --when MoveHit --end-when Ctrl
-        --speed-up var(1) --speed 2.5 --on-contact next --next-effect Burst"""
+        --speed-up var(1) --speed 2.5 --on-contact next --next-effect Burst
+        --hit-by attacks --play-own-pauses"""
     assert export("--out", tmp_path / "a.ZSS", *flags.split()) == 7
     assert asked == [CHANGED]
 
