@@ -20,7 +20,7 @@ from xyangle_addon.preview.playback import play_effect
 from xyangle_addon.preview.raster import Rasteriser
 
 from ...small_character import write_character
-from .building import add, emitter, key, linked, start, sun, tumble
+from .building import add, compositor, emitter, key, linked, start, sun, tumble
 from .comparing import export
 
 ops = bpy.ops.xyangle
@@ -87,6 +87,14 @@ def frames():
     key(add("uv_sphere", glow(), smooth=True, radius=0.5), "scale", {1: [0.5] * 3, 4: [1, 1, 2]})
 
 
+def sparks():
+    card = add("plane", glow(), size=0.3, rotation=(1.5, 0.2, 0))
+    cloud = card.parent = add("circle", vertices=5)
+    cloud.instance_type = "VERTS"
+    card.location = (0, 0, 0)
+    tumble(cloud)
+
+
 def lit():
     sun()
     tumble(add("cube", size=0.9), (0.4, 0.2, 0.3))
@@ -113,13 +121,18 @@ def table(scene):
 
 
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("build", [live, frames, lit, boxes])
+@pytest.mark.parametrize("build", [live, sparks, frames, lit, boxes])
 def test_moving_the_scene_with_the_game_changes_no_export(build, seed):
+    """With the second seed they go on moving, as with an animated camera."""
     scene = start()
     build()
     scene.frame_end = 4
     (before, options), rows = export(), table(scene)
     move_everything(scene, similarity(seed + len(build.__name__) * 10))
+    if seed and build is not lit:  # The shades of Live faces are for lamps that stand still.
+        tumble(key(carrier := scene.objects["Carrier"], "location", {1: FAR / 9, 4: FAR / 7}))
+        scene.frame_set(3)
+        assert guides.travelling_game(scene).parent == carrier
     after, _ = export()
     assert table(scene) == pytest.approx(rows, abs=0.02)
     assert len(after.sprites) == len(before.sprites)
@@ -220,8 +233,8 @@ def test_a_guide_that_the_game_cannot_follow_is_refused_until_fit(spoil):
     ball, game = add("ico_sphere", glow()), guides.find(scene, guides.GAME)
     game.scale.x = {"stretch": 2, "mirror": -1, "flatten": 0}.get(spoil, 1)
     if spoil == "key":
-        key(game, "location", {1: (0, 0, 0), 2: (1, 0, 0)})
-    with pytest.raises(RuntimeError, match='"Game" must stand still'):
+        key(game, "scale", {1: (1, 1, 1), 2: (2, 2, 2)})
+    with pytest.raises(RuntimeError, match='"Game" must have one'):
         ops.export_text()
     ops.fit()
     assert_fits(scene, ball)
@@ -243,3 +256,81 @@ def test_angles_sprites_and_the_character_follow_the_game(tmp_path):
     assert np.array(card.matrix_world) == pytest.approx(np.array(turned), abs=1e-4)
     game.matrix_basis = turned
     assert fields.angle == pytest.approx(0, abs=0.01)
+
+
+def covered(effect, options, tick=0):
+    """The box of the pixels that the game draws, in local pixels, and how many those are."""
+    picture = Rasteriser(play_effect(effect, options), (0, 0, *options.screen.size)).render(tick)
+    rows, columns = np.nonzero((picture != picture[-1, 0]).any(axis=2))
+    return np.array([columns.min(), rows.min(), columns.max(), rows.max()]) / 4, len(rows) / 16
+
+
+def test_the_game_travels_with_an_animated_camera(scene):
+    scene.frame_end = 3
+    way = {1: FAR, 3: FAR * 2}
+    key(add("uv_sphere", glow(), smooth=True), "location", way)
+    camera = film(scene, FAR + Vector((0, -9, 0)), FAR)
+    key(camera, "location", {frame: at + Vector((0, -9, 0)) for frame, at in way.items()})
+    scene.frame_set(2)
+    ops.set_up_scene()
+    effect, options = export()
+    for tick in (0, 3, 5):
+        box, _ = covered(effect, options, tick)
+        assert box[2:] - box[:2] == pytest.approx((110, 110), abs=3)
+        assert box == pytest.approx(covered(effect, options)[0], abs=1)
+
+
+def test_scenery_only_lights_the_effect_unless_it_is_asked_for(scene):
+    scene.frame_end = 1
+    add("uv_sphere", glow(), smooth=True, at=FAR)
+    floor = add("plane", at=FAR - Vector((0, 0, 1.1)), size=5)
+    add("plane", glow(), at=FAR + Vector((0, 0, 9)), size=6).name = "Panel"
+    film(scene, FAR + Vector((0, -12, 2)), FAR)
+    ops.set_up_scene()
+    effect, options = export()
+    assert covered(effect, options)[1] == pytest.approx(np.pi * 55**2, rel=0.05)
+    assert any("scenery" in str(note) and "Panel" in str(note) for note in effect.notes)
+    floor.xyangle.form = "FRAMES"
+    assert covered(*export())[1] > 1.2 * np.pi * 55**2
+
+
+@pytest.mark.parametrize("kind", ["over", "add"])
+def test_the_stage_replaces_the_compositors_background(kind):
+    scene = start(1)
+    scene.render.resolution_percentage = 25
+    add("uv_sphere", glow(), smooth=True, radius=0.5)
+    mix = "ShaderNodeMixRGB" if bpy.app.version >= (5, 0) else "CompositorNodeMixRGB"
+    name = "CompositorNodeAlphaOver" if kind == "over" else mix
+    node = compositor(scene, lambda tree: tree.nodes.new(name))
+    links, (link,) = node.id_data.links, node.inputs[0].links
+    behind, in_front = (each for each in node.inputs if each.type == "RGBA")
+    links.new(link.from_socket, in_front)
+    links.remove(link)
+    behind.default_value = (0, 0.5, 0, 1)
+    if kind == "add":
+        node.blend_type = "ADD"
+    assert covered(*export())[1] == pytest.approx(np.pi * 25**2, rel=0.15)
+
+
+def test_motion_blur_costs_nothing_where_nothing_moves(renders):
+    start(30).render.use_motion_blur = True
+    add("uv_sphere", glow(), smooth=True, radius=0.3)
+    export()
+    assert len(renders) == 1
+
+
+def test_what_lies_flat_is_seen_from_above(scene):
+    scene.frame_end = 1
+    ring = add("torus", glow(), at=(0, 0, 0), minor_radius=0.02)
+    ops.set_up_scene()
+    low, high = box_on_screen(scene, [ring])
+    assert high - low == pytest.approx((130, 65), abs=8)
+
+
+def test_an_explosion_that_leaves_the_frame_is_as_large_as_the_player(scene):
+    scene.frame_end = 9
+    ball = key(add("uv_sphere", glow(), at=FAR), "scale", {1: [0.1] * 3, 9: [5, 0.1, 5]})
+    film(scene, FAR + Vector((0, -6, 0)), FAR)
+    ops.set_up_scene()
+    frame = seen(scene, [ball.location + Vector((x, 0, 0)) for x in (-2.16, 2.16)])
+    assert frame[:, 0] == pytest.approx((25, 155), abs=5)

@@ -14,7 +14,7 @@ from ..common.temporary import is_sampling
 from ..export.read.conditions import film_exposure, view_tones
 from ..export.read.dependencies import Dependencies
 from ..export.read.source import ObjectOrBone, object_of
-from ..scene.guides import game_matrix
+from ..scene.guides import GAME, find_all
 from ..settings import scene_settings
 from ..settings.options import read_options
 
@@ -35,7 +35,9 @@ class Watcher:
             (object_of(thing).session_uid, thing.name if thing != object_of(thing) else "")
             for thing in things
         ]
-        watched = Dependencies(scene, list(map(object_of, things))).that_may_show()
+        watched = Dependencies(
+            scene, [*map(object_of, things), *find_all(scene, GAME)]
+        ).that_may_show()
         self._watched = {block.session_uid for block in watched}
         # A keyed flag changes as the timeline plays, which is no edit.
         self._unkeyed_flags = {
@@ -109,7 +111,7 @@ class Watcher:
         layer = scene.view_layers.get(self._layer_name)
         return (
             replace(read_options(scene), name=""),
-            game_matrix(scene).freeze(),
+            tuple(guide.session_uid for guide in find_all(scene, GAME)),
             (ranged.frame_start, ranged.frame_end, scene.render.fps, scene.render.fps_base),
             (settings.frame_is_tick, settings.pixels_per_unit, settings.character, settings.source),
             (scene.render.engine, film_exposure(scene), *view_tones(scene).values()),

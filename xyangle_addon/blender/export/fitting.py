@@ -3,11 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...geometry.arrays import Floats
 from ...messages import UserError
@@ -27,6 +27,7 @@ from .read.visibility import Visibility
 _SIZE, _LEFT, _MIDDLE = np.array([130, 110]), 25, -60
 """The room for the effect, at a localcoord of 320. It starts where the player's body ends."""
 _BACKDROP_DEPTH = 30
+_STRAIGHT, _FROM_ABOVE = math.cos(math.radians(10)), math.radians(30)
 _MOST_FRAMES, _MOST_POINTS = 60, 2000
 _CARD = np.array([(x, y, 0) for x in (-0.5, 0.5) for y in (-0.5, 0.5)])
 
@@ -34,7 +35,9 @@ _CARD = np.array([(x, y, 0) for x in (-0.5, 0.5) for y in (-0.5, 0.5)])
 def fit_steps(context: Any, job: ExportJob, if_off_screen: bool = False) -> Steps[ExportJob]:
     """Places the guides round the job's objects, and returns the job as it is from there."""
     scene, source = context.scene, job.source
-    clouds = yield from _measure(context, job)
+    theirs = content.artists_camera(scene)
+    leader = theirs if content.may_travel(theirs) else None
+    clouds = yield from _measure(context, job, leader)
     if not clouds:
         raise UserError(
             "There is nothing to fit. Select objects that show in a render, and that are not "
@@ -42,19 +45,27 @@ def fit_steps(context: Any, job: ExportJob, if_off_screen: bool = False) -> Step
         )
     camera, view = ArtistsCamera.of(scene), GameView(job.options, source.pixels_per_unit, np.eye(4))
     subject = subject_of(clouds, camera)
+    axes = camera.axes if camera else _from_the_front(subject)
     if if_off_screen and len(subject):
         seen = view.project(transformed(subject, view.from_scene))
-        if (seen == seen.clip(*view.screen_box)).all():
+        is_turned = axes[1, 2] < _STRAIGHT and not (theirs and content.is_start_up_camera(theirs))
+        if (seen == seen.clip(*view.screen_box)).all() and not (is_turned or leader):
             return job
-    axes = camera.axes if camera else view.to_scene * (*[view.pixels_per_unit] * 3, 1)
     if camera and not len(subject):
         scale, shift = _as_framed(camera, clouds, view)
     else:
         scale, shift = _before_player(transformed(subject, np.linalg.inv(axes)), view)
     to_game = np.diag([scale, scale, scale, 1])
     to_game[:3, 3] = shift
-    guides.move_game(scene, axes @ np.linalg.inv(to_game) @ view.from_scene)
-    return replace(job, source=replace(source, placement=guides.placement(scene)))
+    guides.move_game(scene, axes @ np.linalg.inv(to_game) @ view.from_scene, leader)
+    return job.with_source(placement=guides.placement(scene))
+
+
+def _from_the_front(points: Floats) -> Floats:
+    """Returns axes as a camera has them. What lies flat would be a line, and is seen from above."""
+    width, depth, height = np.ptp(points, axis=0)
+    tilt = _FROM_ABOVE * (height < 0.15 * min(width, depth))
+    return np.array(Matrix.Rotation(-math.pi / 2 - tilt, 4, "X"), np.float64).round(6)
 
 
 def _before_player(points: Floats, view: GameView) -> tuple[float, Floats]:
@@ -84,21 +95,32 @@ def _as_framed(
     frame, behind = camera.frame_at(depth), np.array([0, 0, _BACKDROP_DEPTH])
     screen = view.box_at(behind, view.screen_box)
     scale = float((np.ptp(screen, axis=0) / np.ptp(frame, axis=0)).max())
-    return scale, np.append(screen.mean(0) - frame.mean(0) * scale, behind[2] - depth * scale)
+    shift = np.append(screen.mean(0) - frame.mean(0) * scale, behind[2] - depth * scale)
+    if not camera.is_orthographic and (seen[:, 2] < 0).any() and shift[2] > view.eye[2]:
+        # The game's lens is longer, but a step back could take its eye through a wall.
+        return float(behind[2] - view.eye[2]) / depth, view.eye
+    return scale, shift
 
 
-def _measure(context: Any, job: ExportJob) -> Steps[list[Cloud]]:
-    """Returns where each object, and apart from that its instances, is at some time."""
+def _measure(context: Any, job: ExportJob, leader: Any) -> Steps[list[Cloud]]:
+    """Returns where each object, and apart from that its instances, is at some time.
+
+    What the `leader` sees on other frames is moved to where it would be seen on this one.
+    """
     first, last = map(int, job.source.tick_frames(False)[[0, -1]])
     frames = set(np.linspace(first, last, _MOST_FRAMES).round().astype(int).tolist())
     chosen = dict.fromkeys(map(object_of, job.source.things))
     visibility = Visibility(context.view_layer, chosen)
     objects = [o for o in chosen if not (visibility.is_disabled(o) or content.rides_on_guide(o))]
-    found: dict[tuple[Any, bool], list[Floats]] = defaultdict(list)
+    found: dict[tuple[Any, bool], dict[int, Floats]] = defaultdict(dict)
     wanted, copied = set(objects), set()
-    with stepping(context, objects) as stepper:
+    here, moves = leader and leader.matrix_world.copy(), {}
+    with stepping(context, [*objects, *filter(None, [leader])]) as stepper:
         for frame in sorted({*stepper.warm_up_frames(last), *frames}):
             stepper.go_to(frame)
+            moves[frame] = np.array(
+                here @ leader.matrix_world.inverted_safe() if leader else Matrix()
+            )
             copies: dict[Any, list[Any]] = defaultdict(list)
             each: Any
             for each in stepper.depsgraph.object_instances if frame in frames else ():
@@ -113,13 +135,20 @@ def _measure(context: Any, job: ExportJob) -> Steps[list[Cloud]]:
                     copies[key].append(each.matrix_world.copy())
                 elif shown.type not in MESH_LIKE - {"MESH"} and not _is_hidden_emitter(shown):
                     points = _points(shown, _MOST_POINTS)
-                    found[owner, False].append(transformed(points, np.array(each.matrix_world)))
+                    found[owner, False][frame] = transformed(points, np.array(each.matrix_world))
             for (owner, _), (points, *matrices) in copies.items():
                 some = np.array(matrices[:: math.ceil(len(matrices) / _MOST_POINTS)])
-                found[owner, len(matrices) > 1].append(transformed(points, some).reshape(-1, 3))
+                earlier = found[owner, True].get(frame, points[:0])
+                found[owner, True][frame] = np.vstack([earlier, *transformed(points, some)])
             yield max(frame - first, 0) / (last - first + 1)
-    clouds = [Cloud.of(*key, parts) for key, parts in found.items() if key[0] not in copied]
-    return [cloud for cloud in clouds if len(cloud.points) and np.ptp(cloud.points, axis=0).any()]
+    clouds = []
+    for (owner, _), shapes in found.items():
+        shapes = {frame: p for frame, p in shapes.items() if len(p) and np.isfinite(p).all()}
+        moved = [transformed(points, moves[frame]) for frame, points in shapes.items()]
+        if owner not in copied and any(np.ptp(points, axis=0).any() for points in moved):
+            is_still = all(np.array_equal(each, shapes[min(shapes)]) for each in shapes.values())
+            clouds.append(Cloud(owner, moved[: 1 if is_still and not leader else None], is_still))
+    return clouds
 
 
 def _has_looks(shown: Any) -> bool:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,9 @@ class GameView:
     options: Options
     pixels_per_unit: float
     placement: Floats
-    """(4, 4): where the game lies in the scene."""
+    """(4, 4): where the game lies in the scene, on the author's frame."""
+    guide: Any = None
+    """What carries the game elsewhere on other frames, if anything does."""
 
     @cached_property
     def to_scene(self) -> Floats:
@@ -50,9 +53,11 @@ class GameView:
         to_blender[:3, :3] = BLENDER_TO_SCREEN.T / self.pixels_per_unit
         return np.asarray(self.placement @ to_blender)
 
-    @cached_property
+    @property
     def from_scene(self) -> Floats:
-        return np.asarray(np.linalg.inv(self.to_scene))
+        """On the frame that the scene is on."""
+        now = np.array(self.guide.matrix_world) if self.guide else self.placement
+        return np.asarray(np.linalg.solve(self.to_scene, self.placement) @ np.linalg.inv(now))
 
     @cached_property
     def screen_box(self) -> Floats:

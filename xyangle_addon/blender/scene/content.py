@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from bpy.types import Object, Scene
 
+from ..common.animation import animated_paths
 from ..settings import GUIDE
 
 _START_UP_CAMERA = (7.36, -6.93, 4.96)
@@ -34,10 +35,23 @@ def hide_start_up_cube(context: Any) -> None:
 
 def artists_camera(scene: Scene) -> Object | None:
     camera = scene.camera
-    if camera is None or camera.type != "CAMERA" or camera.get(GUIDE):
+    if camera is None or camera.type != "CAMERA" or rides_on_guide(camera):
         return None
-    is_untouched = camera.location.to_tuple(2) == _START_UP_CAMERA and not bpy.data.filepath
-    return None if is_untouched else camera
+    return None if is_start_up_camera(camera) and not bpy.data.filepath else camera
+
+
+def is_start_up_camera(camera: Any) -> bool:
+    return bool(camera.location.to_tuple(2) == _START_UP_CAMERA and not may_travel(camera))
+
+
+def may_travel(thing: Any) -> bool:
+    """Says whether its matrix may change on the timeline."""
+    if thing is None:
+        return False
+    falls = thing.rigid_body and thing.rigid_body.type == "ACTIVE"
+    on_path = thing.parent and thing.parent.type == "CURVE"
+    is_led = on_path or thing.constraints or thing.parent_type != "OBJECT"
+    return bool(falls or is_led or animated_paths(thing) or may_travel(thing.parent))
 
 
 def rides_on_guide(thing: Object | None) -> bool:

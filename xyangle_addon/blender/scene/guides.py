@@ -20,6 +20,7 @@ from ..common.animation import animated_paths
 from ..settings import GUIDE, scene_settings
 from ..settings.options import read_options
 from .action_planes import action_plane
+from .content import may_travel
 
 COLLECTION = "XYangle Guides"
 CAMERA, SCREEN, GROUND, AXIS, STANDING = "camera", "screen", "ground", "axis", "standing"
@@ -38,6 +39,11 @@ def find(scene: Scene, role: str) -> Object | None:
 def find_all(scene: Scene, role: str) -> list[Object]:
     guides = _collection(scene)
     return [item for item in guides.objects if item.get(GUIDE) == role] if guides else []
+
+
+def is_guest(scene: Scene) -> bool:
+    """Says whether the game was placed in a scene that was made for another camera."""
+    return bool(find(scene, GAME)) and not (scene.camera and scene.camera.get(GUIDE))
 
 
 def has_animation(scene: Scene) -> bool:
@@ -60,28 +66,33 @@ def game_matrix(scene: Scene) -> Matrix:
     if game is None:
         return Matrix()
     # A world matrix is out of date while the guides are disabled.
-    return (game.matrix_world if game.parent else game.matrix_basis).copy()
+    return (game.matrix_world if game.parent or game.constraints else game.matrix_basis).copy()
 
 
 def placement(scene: Scene) -> Floats:
     """Returns where the game lies in the scene (4, 4), if the game can lie like that."""
-    matrix, link = np.array(game_matrix(scene)), find(scene, GAME)
-    while link and not (link.constraints or animated_paths(link)):
-        link = link.parent
+    matrix = np.array(game_matrix(scene))
     axes, volume = matrix[:3, :3], np.linalg.det(matrix)
-    if link or not volume > 0 or abs(axes.T @ axes / volume ** (2 / 3) - np.eye(3)).max() > 1e-3:
+    is_even = volume > 0 and abs(axes.T @ axes / volume ** (2 / 3) - np.eye(3)).max() < 1e-3
+    if not is_even or "scale" in animated_paths(find(scene, GAME)):
         raise UserError(
-            'The guide "Game" must stand still, and have one positive scale on all three axes. '
-            "Clear its keys, constraints and scale, or press Fit."
+            'The guide "Game" must have one positive scale on all three axes, with no keys. '
+            "Clear its scale, or press Fit."
         )
     return matrix
 
 
-def move_game(scene: Scene, matrix: Floats) -> None:
+def travelling_game(scene: Scene) -> Object | None:
+    """Returns the guide if it may move on the timeline, as it does with an animated camera."""
+    return game if may_travel(game := find(scene, GAME)) else None
+
+
+def move_game(scene: Scene, matrix: Floats, leader: Object | None = None) -> None:
     game = _game(scene)
     game.animation_data_clear()
     game.constraints.clear()
-    game.parent, game.matrix_basis = None, Matrix(matrix.tolist())
+    game.parent, game.matrix_basis = leader, Matrix(matrix.tolist())
+    game.matrix_parent_inverse = leader.matrix_world.inverted_safe() if leader else Matrix()
     for layer in scene.view_layers:
         layer.update()
 

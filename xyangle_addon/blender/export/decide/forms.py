@@ -168,7 +168,7 @@ def _material_requirements(reading: Reading, info: MaterialInfo, is_flat: bool) 
     yield is_flat or info.is_even or not changes, _CHANGING_SOLID
     if info.lit and reading.has_light:
         conditions, transforms = reading.conditions, reading.recording.transforms
-        yield conditions.has_cycles, _LIGHTING  # It measures the shades.
+        yield conditions.has_cycles and not reading.view.guide, _LIGHTING  # To measure the shades.
         yield (
             info.opaque and not changes and (info.is_plain or not info.reads_object_colour),
             _LIGHTING,

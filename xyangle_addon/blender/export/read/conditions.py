@@ -7,8 +7,10 @@ import numpy as np
 
 from ...common.animation import Watches, animated_paths
 from ...common.compat import HAS_WHITE_BALANCE, compositor, nodes_in_use
+from ...scene.content import may_travel
 from .materials.nodes import all_nodes, follow, upstream
 from .materials.reader import plays_images
+from .source import can_deform, makes_instances
 from .transforms import PLACING_PATHS
 
 TRUE_COLOURS = {
@@ -54,7 +56,10 @@ class RenderConditions:
         ):
             self.compositor = None
         self.tones_change = any(path.startswith(_TONES) for path in animated_paths(scene))
-        self.changes_neighbours = bool(render.use_motion_blur or render.use_freestyle)
+        moving = (o for o in objects if may_travel(o) or can_deform(o) or makes_instances(o))
+        self.changes_neighbours = (
+            bool(render.use_motion_blur and any(moving)) or render.use_freestyle
+        )
         """A frame then shows more than the objects as they are on it."""
         self.is_ordinary = is_known_engine and not (
             self.compositor

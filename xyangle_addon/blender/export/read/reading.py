@@ -14,6 +14,7 @@ from ....geometry.arrays import Floats, Integers
 from ....geometry.tracks import renewals
 from ....progress import Steps
 from ...common.animation import Watches
+from ...scene import guides
 from ...settings import GUIDE
 from ..game_view import GameView
 from ..mode import Mode
@@ -84,10 +85,10 @@ def read_scene(
 ) -> Steps[Reading]:
     """The scene stays borrowed until `afterwards` closes."""
     scene, layer, frames = context.scene, context.view_layer, source.tick_frames(options.loop)
-    view, watches = (
-        GameView(options, source.pixels_per_unit, source.placement),
-        Watches(len(frames)),
+    view = GameView(
+        options, source.pixels_per_unit, source.placement, guides.travelling_game(scene)
     )
+    watches = Watches(len(frames))
     visibility = Visibility(layer, map(object_of, source.things))
     roles = Roles(source, mode, visibility, view)
     renders = mode is Mode.PICTURES
@@ -96,7 +97,7 @@ def read_scene(
     chosen = list(dict.fromkeys(map(object_of, roles.recorded)))
     if renders and any(_needs_light(info) for each in chosen for info in materials.of_slots(each)):
         roles.lighting += _other_emitters(source, visibility, materials, conditions)
-    others = [*roles.lighting, *conditions.lamps, *boxes]
+    others = [*roles.lighting, *conditions.lamps, *boxes, *filter(None, [view.guide])]
     stepper = afterwards.enter_context(
         stepping(context, list(dict.fromkeys([*chosen, *others])), as_rendered=renders)
     )
@@ -117,6 +118,8 @@ def read_scene(
             poses[frame] = {body: body.matrix_world.copy() for body in bodies}
         yield done / (len(warm_up) + len(times))
     roles.settle(recording)
+    if renders and guides.is_guest(scene):
+        roles.leave_scenery_out(recording)
     return Reading(
         source, view, stepper, visibility, conditions, roles, recording, box_recording, poses
     )

@@ -71,7 +71,7 @@ class Recording:
         self._instancers = set() if whole else set(filter(makes_instances, things))
         # It adds objects, and the transforms are read from the list of all objects by place.
         self._inputs = InstanceInputs(stepper, self._instancers if renders else ())
-        self.transforms = Transforms([*things, *others], view.placement)
+        self.transforms = Transforms([*things, *others], view.placement, view.guide)
         self.transforms.watch(len(frames))
         self.shapes = Shapes(reader, view.pixels_per_unit)
         self.extents = Extents(stepper.depsgraph, self.transforms, view, len(frames))
@@ -302,7 +302,7 @@ def motion_of(thing: ObjectOrBone, transforms: Transforms, frames: Floats) -> Mo
 def motion_of_instance(track: Track, transforms: Transforms, frames: Floats) -> Motion:
     """Returns its motion on the ticks where it exists. An instance has a matrix and no channels."""
     matrix = transforms.in_game(
-        columns(np.frombuffer(track.matrices, np.float32).reshape(-1, 16).T)
+        columns(np.frombuffer(track.matrices, np.float32).reshape(-1, 16).T), track.ticks
     )
     require_finite(track.thing.name, matrix, frames[track.ticks])
     signs = mirror_signs(matrix[:3], np.ones((3, 1), np.float32))

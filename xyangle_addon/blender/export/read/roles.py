@@ -11,9 +11,10 @@ from ...common.animation import animated_paths
 from ..game_view import GameView, transformed
 from ..mode import Mode
 from .dependencies import repeats_children
-from .extents import is_only_mesh
+from .extents import Extent, is_only_mesh
 from .materials.reader import MaterialInfo
 from .recording import Recording, Track
+from .scenery import is_flat, is_scenery
 from .shapes import is_image_empty
 from .source import ObjectOrBone, Source, has_anim, makes_instances, object_of, shows_own_sprite
 from .surfaces import FACELESS, MESH_LIKE
@@ -24,6 +25,9 @@ _NEVER_DRAWN = {"ARMATURE", "CAMERA", "LATTICE", "LIGHT", "LIGHT_PROBE", "SPEAKE
 _DISABLED = Message("they are disabled in renders")
 _BLANK_EMITTER = Message("they emit others, and have no material of their own")
 _NEEDS_PICTURES = Message("they need pictures, which Export to Character and Export to Folder make")
+_SCENERY = Message(
+    "they are scenery, which the stage replaces. To draw one, set its Form to Frames"
+)
 
 Reasons = dict[ObjectOrBone, Message | None]
 
@@ -111,6 +115,23 @@ class Roles:
                 self.drawn[thing][0].shapes = [recording.shapes.marker(thing)]
         for thing in others - self.markers.keys():
             self.drawn.pop(thing, None)
+
+    def leave_scenery_out(self, recording: Recording) -> None:
+        """Lets floors, walls and panels of light only light the effect, as they hide the fight."""
+        width, things = (
+            self._view.options.screen.local_width,
+            filter(self.may_be_rendered, self.drawn),
+        )
+        extents: dict[Any, Extent] = {thing: recording.extents[thing] for thing in things}
+        found = [t for t, its in extents.items() if is_scenery(t, its, recording.materials[t])]
+        rest = [its for thing, its in extents.items() if thing not in found and its.present.any()]
+        # The walls of a tunnel belong to an effect that is always as wide as the screen.
+        is_small = any(np.ptp(extent.on_screen[..., 0], axis=1).min() < width for extent in rest)
+        for thing in found if rest else ():
+            if is_small or is_flat(extents[thing].tips[0]):
+                self.left_out[thing] = _SCENERY
+                self.lighting.append(thing)
+                del self.drawn[thing]
 
     def _judge_sprites(self, thing: Any, tracks: list[Track], _recording: Recording) -> None:
         own, *copies = tracks

@@ -1,21 +1,28 @@
 """The artist's own view of the scene, and which objects are only the setting of the effect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ....geometry.arrays import Flags, Floats
 from ...common.animation import Watches
-from ...scene.content import artists_camera
+from ...scene.content import artists_camera, may_travel
+from ...settings import sprite_settings
 from ..game_view import transformed
 from ..mode import Mode
-from .materials.reader import MaterialReader
+from .extents import Extent, is_only_mesh
+from .materials.reader import MaterialInfo, MaterialReader
+from .source import makes_instances
 
 _FILLS = 0.95
 """Of the frame's width or height."""
 _FLAT = 0.1
+_FEW_POINTS = 100
+_WIDE = 0.6
+"""Of the screen's width. That is half as much again as Fit gives an effect."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +62,18 @@ class ArtistsCamera:
         flat *= 1 if self.is_orthographic else seen[:, 2:]
         return transformed(np.column_stack([flat, seen[:, 2]]), self.axes)
 
+    def spans(self, points: Floats) -> Floats:
+        """Returns the shares of the frame's width and height that their bounds take."""
+        seen = self.project(points)
+        return np.asarray(np.ptp(seen[:, :2].clip(0, 1), axis=0) * (seen[:, 2] > 0).any())
+
+    def misses(self, points: Floats) -> bool:
+        """Says whether they all lie beyond one side of what it sees."""
+        seen = transformed(points, np.linalg.inv(self.axes))
+        low, high = self.frame[:, None] * (1 if self.is_orthographic else seen[:, 2:])
+        beyond = np.hstack([seen[:, :2] < low, seen[:, :2] > high, seen[:, 2:] < 0])
+        return bool(beyond.all(axis=0).any())
+
     @staticmethod
     def shows(seen: Floats) -> Flags:
         return np.asarray((seen > 0).all(axis=1) & (seen[:, :2] < 1).all(axis=1))
@@ -62,57 +81,62 @@ class ArtistsCamera:
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """Points of an object, or of its instances, from all frames and in the world."""
+    """Points of an object, or of its instances, in the world."""
 
     thing: Any
-    is_scattered: bool
-    points: Floats
+    frames: list[Floats]
     is_still: bool
 
-    @classmethod
-    def of(cls, thing: Any, is_scattered: bool, frames: Sequence[Floats]) -> "Cloud":
-        is_still = all(np.array_equal(each, frames[0]) for each in frames)
-        points = np.concatenate(frames[:1] if is_still else frames).astype(np.float64)
-        return cls(thing, is_scattered, points[np.isfinite(points).all(axis=1)], is_still)
+    @cached_property
+    def points(self) -> Floats:
+        return np.concatenate(self.frames)
 
 
 def subject_of(clouds: Sequence[Cloud], camera: ArtistsCamera | None) -> Floats:
     """Returns the points that decide the effect's size: none, if it is the whole frame."""
-    clouds = [cloud for cloud in clouds if not _is_floor(cloud, clouds)]
-    everything = np.concatenate([cloud.points for cloud in clouds])
-    if camera is None:
-        return everything
-    parts, is_covered = [np.zeros((0, 3))], False
-    for cloud in clouds:
-        seen = camera.project(cloud.points)
-        framed = seen.clip((0, 0, 0), (1, 1, np.inf))
-        spans = np.ptp(framed[:, :2], axis=0) * (seen[:, 2] > 0).any()
-        if spans.min() > _FILLS or (cloud.is_still and spans.max() > _FILLS and spans.min()):
-            is_covered = True
-        elif spans.min() or camera.shows(seen).any():
+    slabs = list(filter(_is_slab, clouds))
+    widths = {cloud: np.ptp(cloud.points, axis=0).max() for cloud in clouds}
+    narrowest = min((widths[cloud] for cloud in clouds if cloud not in slabs), default=np.inf)
+    clouds = [cloud for cloud in clouds if cloud not in slabs or widths[cloud] <= narrowest]
+    framed = [cloud for cloud in clouds if camera and not camera.misses(cloud.points)]
+    if not (camera and framed):
+        return np.concatenate([cloud.points for cloud in clouds])
+    parts: list[Floats] = [np.zeros((0, 3))]
+    for cloud in framed:
+        spans = np.min([camera.spans(points) for points in cloud.frames], axis=0)
+        if (spans.max() if cloud.is_still else spans.min()) < _FILLS:
+            seen = camera.project(cloud.points)
             # A large face may show where none of its corners does.
-            parts.append(framed[camera.shows(seen) if cloud.is_scattered else seen[:, 2] > 0])
-    seen = np.concatenate(parts)
-    if not (len(seen) or is_covered):
-        return everything
-    fills = len(seen) and np.ptp(seen[:, :2], axis=0).min() > _FILLS
-    return seen[:0] if fills else camera.unproject(seen)
+            is_coarse = not makes_instances(cloud.thing) and len(cloud.frames[0]) < _FEW_POINTS
+            seen = seen[seen[:, 2] > 0] if is_coarse else seen[camera.shows(seen)]
+            parts.append(camera.unproject(seen.clip(0, (1, 1, np.inf))))
+    return np.concatenate(parts)
 
 
-def _is_floor(cloud: Cloud, clouds: Sequence[Cloud]) -> bool:
-    """Says whether it is a floor or a wall: still, flat, unlit by itself, and the widest."""
-    others = [each for each in clouds if not _is_slab(each)]
-    width = np.ptp(cloud.points, axis=0).max()
-    return (
-        bool(others)
-        and cloud not in others
-        and any(width > np.ptp(each.points, axis=0).max() for each in others)
+def is_scenery(thing: Any, extent: Extent, materials: Iterable[MaterialInfo]) -> bool:
+    """Says whether it is still, opaque and far larger than the player, with no glowing pattern."""
+    states: Any = extent.states
+    changes = may_travel(thing) or extent.copied or len({shape for shape, _ in states}) > 1
+    if changes or not is_only_mesh(thing) or sprite_settings(thing).form != "AUTO":
+        return False
+    _, breadth, length = np.sort(np.ptp(extent.tips[0], axis=0))
+    is_wide = length > _WIDE * extent.view.options.screen.local_width and breadth > length / 4
+    is_panel = is_flat(extent.tips[0])
+    return bool(is_wide) and all(
+        info.opaque
+        and not (info.refracts or info.keyed)
+        and (not info.emits or (info.is_even and is_panel))
+        for info in materials
     )
 
 
+def is_flat(points: Floats) -> bool:
+    spread = np.linalg.eigvalsh(np.cov(points.T, bias=True)).clip(0) ** 0.5
+    return bool(spread[0] < _FLAT * spread[1])
+
+
 def _is_slab(cloud: Cloud) -> bool:
-    if cloud.is_scattered or not cloud.is_still or len(cloud.points) < 3:
-        return False
-    spread = np.linalg.eigvalsh(np.cov(cloud.points.T)).clip(0) ** 0.5
-    infos = MaterialReader(Watches(1), Mode.ANGLES, "CYCLES", True).of_slots(cloud.thing)
-    return bool(spread[0] < _FLAT * spread[1]) and not any(info.emits for info in infos)
+    """Says whether it may be a floor or a wall: it is still, flat and gives no light."""
+    reader = MaterialReader(Watches(1), Mode.ANGLES, "CYCLES", True)
+    is_plate = cloud.is_still and cloud.thing.type == "MESH" and is_flat(cloud.frames[0])
+    return is_plate and not any(info.emits for info in reader.of_slots(cloud.thing))

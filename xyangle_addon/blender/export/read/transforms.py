@@ -1,6 +1,7 @@
 """World transforms of objects and bones, with the channels that say what a matrix cannot."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -55,11 +56,11 @@ class Transforms:
     Without `watch` and `record` it describes the present frame.
     """
 
-    def __init__(self, things: Iterable[ObjectOrBone], placement: Floats | None = None) -> None:
-        """With the `placement` (4, 4) of the game in the scene, matrices are from the game."""
-        self._to_game = None
-        if placement is not None and not np.array_equal(placement, np.eye(4)):
-            self._to_game = columns(np.linalg.inv(placement).T.astype(np.float32))
+    def __init__(
+        self, things: Iterable[ObjectOrBone], placement: Floats | None = None, guide: Any = None
+    ) -> None:
+        """Matrices are from the game, if it has a `placement` or a `guide` among the `things`."""
+        self._placement, self._guide = np.eye(4) if placement is None else placement, guide
         self._parents: dict[ObjectOrBone, tuple[ObjectOrBone | None, Any]] = {}
         """Parents come before their children."""
         for thing in things:
@@ -117,8 +118,17 @@ class Transforms:
             return world
         return _product(world, columns(self.channel(thing, "matrix")))
 
-    def in_game(self, matrix: Floats) -> Floats:
-        return matrix if self._to_game is None else _product(self._to_game, matrix)
+    def in_game(self, matrix: Floats, ticks: Any = slice(None)) -> Floats:
+        if self._to_game is None:
+            return matrix
+        return _product(self._to_game[..., ticks] if self._guide else self._to_game, matrix)
+
+    @cached_property
+    def _to_game(self) -> Floats | None:
+        flat = self.channel(self._guide, "matrix_world").T if self._guide else self._placement.T
+        inverses = np.linalg.inv(flat.reshape(-1, 4, 4).astype(np.float64)).astype(np.float32)
+        is_needed = self._guide or (inverses != np.eye(4)).any()
+        return columns(inverses.reshape(-1, 16).T) if is_needed else None
 
     def signs(self, thing: ObjectOrBone) -> Floats:
         """Returns (3, ticks): the sign of each axis's scale in the world."""

@@ -76,6 +76,7 @@ class Shot:
         is_covered = self.is_only_meshes and not (
             (reads_more or "ShaderNodeParticleInfo" in kinds)
             or (conditions.changes_neighbours or recording.lamp_makers or has_frame_handlers())
+            or reading.view.guide
         )
         is_covered &= bool(fingerprint.digest and studio.of_scene.digest)
         self._digest = fingerprint.digest if is_covered else None

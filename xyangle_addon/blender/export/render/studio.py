@@ -19,6 +19,7 @@ from ..game_view import CameraView
 from ..read.conditions import TRUE_COLOURS, film_exposure, view_tones
 from ..read.materials.nodes import all_nodes
 from ..read.reading import Reading
+from .backgrounds import take_backgrounds_out
 from .cache import Arrays, Cache
 from .film import Film, rendering
 from .fingerprint import Fingerprint
@@ -181,6 +182,8 @@ class Studio:
         scene.background_set = None
         lens = self.own(bpy.data.cameras.new("XYangle"))
         scene.camera = self.own(bpy.data.objects.new("XYangle", lens))
+        scene.camera.parent = (view := self.reading.view).guide
+        scene.camera.matrix_parent_inverse = Matrix(np.linalg.inv(view.placement).tolist())
         _set(scene.render, film_transparent=True, filter_size=1, dither_intensity=0)
         _set(scene.render, resolution_percentage=100, pixel_aspect_x=1, pixel_aspect_y=1)
         for name in ("lock_interface", "multiview", "sequencer", "single_layer", "stamp"):
@@ -190,6 +193,7 @@ class Studio:
             _set(scene.cycles, film_transparent_glass=True, film_transparent_roughness=1)
         if self.reading.conditions.compositor:
             self._redirect(own_compositor(scene, self.own), scene)
+            take_backgrounds_out(compositor(scene))
         afterwards.callback(self.show_nothing)
         self._film = Film(scene, afterwards)
         return scene
@@ -230,7 +234,7 @@ def _aim(camera: Any, view: CameraView) -> None:
     scale = float(np.linalg.norm(view.to_scene[:3, 0]))
     matrix = view.to_scene * (1 / scale, -1 / scale, -1 / scale, 1)
     matrix[:, 3] = view.to_scene @ np.append(eye, 1)
-    camera.matrix_world = Matrix(matrix.tolist())
+    camera.matrix_basis = Matrix(matrix.tolist())
     across, down, distance = (view.centre - eye).tolist()
     lens.type, lens.sensor_fit = "ORTHO" if view.eye is None else "PERSP", "HORIZONTAL"
     lens.ortho_scale = width * scale
