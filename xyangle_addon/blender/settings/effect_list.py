@@ -137,7 +137,7 @@ def require_own_collections_and_names(scene: Scene) -> None:
         if effect.source != "COLLECTION":
             raise UserError(
                 'The effect "{name}" exports whatever is selected. Put its objects in a '
-                "collection, and choose that under Export.",
+                "collection, and choose that under 2. Effect.",
                 name=name,
             )
         if name.casefold() in seen:

@@ -146,7 +146,7 @@ def draw_effects(layout: UILayout, context: Context) -> None:
     if effects.stored:
         layout.template_list("XYANGLE_UL_effects", "", effects, "stored", effects, "active", rows=2)
     row = layout.row(align=True)
-    row.prop(settings, "effect_name", text="", placeholder=name_of(settings), translate=False)
+    row.prop(settings, "effect_name", placeholder=name_of(settings))
     row.operator(XYANGLE_OT_add_effect.bl_idname, text="", icon="ADD")
     if effects.stored:
         row.operator(XYANGLE_OT_remove_effect.bl_idname, text="", icon="REMOVE")

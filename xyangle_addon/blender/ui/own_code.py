@@ -72,13 +72,17 @@ def _add_sound(scene: Scene, group: int, number: int) -> Message:
 
 
 def sound_labels(scene: Scene) -> dict[str, str]:
-    """Names each of the character's sounds by the first moves that play it."""
+    """Lists a sound once for each move that plays it, as Blender's search menu is narrow."""
     sounds = sound_numbers(read_definition(character_path(scene)).require("sound"))
     users = defaultdict(list)
     for state, move in sorted(character_moves(scene).items()):
         for sound in move.sounds:
-            users[sound].append(f"{state} {move.name}".strip())
-    return {f"{g},{n}": f"{g}, {n}   {' / '.join(users[g, n][:3])}".strip() for g, n in sounds}
+            users[sound].append(f"{state} {move.name}")
+    return {
+        f"{group},{number}" + f",{row}" * bool(row): f"{group}, {number}   {user}".strip()
+        for group, number in sounds
+        for row, user in enumerate(users[group, number] or [""])
+    }
 
 
 class XYANGLE_OT_add_sound(Operator):
@@ -100,7 +104,7 @@ class XYANGLE_OT_add_sound(Operator):
 
     def run(self, context: Context) -> None:
         is_picked = self.properties.is_property_set("sound")
-        group, number = map(int, self.sound.split(",")) if is_picked else self.value
+        group, number = map(int, self.sound.split(",")[:2]) if is_picked else self.value
         self.tell(_add_sound(context.scene, group, number))
 
 

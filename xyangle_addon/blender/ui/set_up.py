@@ -42,6 +42,7 @@ def _look_through_camera(area: Any, scene: Scene) -> None:
     # At zoom z, Blender's camera frame takes (sqrt(2) + z / 50)**2 / 4 of the view's width.
     view.region_3d.view_camera_zoom = 50 * (2 * share**0.5 - 2**0.5)
     view.region_3d.view_camera_offset = ((right - left) / (4 * share * max(whole.width, 1)), 0)
+    view.shading.color_type = "TEXTURE"  # Or Solid shading would show sprites as grey cards.
     view.shading.type = "MATERIAL"
 
 

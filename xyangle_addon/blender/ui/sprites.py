@@ -21,7 +21,6 @@ from ..scene.content import hide_start_up_cube
 from ..scene.guides import game_matrix, has_animation
 from ..scene.planes import image_size, new_plane
 from ..settings import scene_settings
-from ..settings.effect import name_of
 from ..settings.effect_list import add_effect, export_collection, show_active_effect
 from ..settings.paths import resolve_path
 
@@ -43,7 +42,7 @@ def effect_collection(context: Context) -> Collection:
     """
     scene, settings = context.scene, scene_settings(context.scene)
     if settings.collection is None and not has_animation(scene):
-        export_collection(scene, bpy.data.collections.new(name_of(settings).capitalize()))
+        export_collection(scene, bpy.data.collections.new(settings.effect_name or "Effect"))
         hide_start_up_cube(context)
     is_chosen = settings.source == "COLLECTION" and settings.collection
     collection: Collection = settings.collection if is_chosen else context.collection

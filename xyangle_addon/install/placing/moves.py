@@ -21,7 +21,9 @@ _CNS_HEADING = re.compile(r"[\r\n][ \t]*\[")
 _ZSS_HEADING_END = re.compile(r"\][ \t]*(?![^\r\n])|\{")
 _CONTROLLER = re.compile(r"[\r\n]\[|\b(?=\w+\{)")
 _SOUND = r"([0-9]{1,10}),([0-9]{1,10})(?![^\r\n;}])"
-_DISABLED_CODE = re.compile(r"\[state|[a-z][\w.()]*[ \t]*:?=|.*[{}]|xyangle (begin|end)", re.I)
+_DISABLED_CODE = re.compile(
+    r"\[state[^\]]*(\]\s*(;|$)|$)|[a-z][\w.()]*[ \t]*:?=|.*[{}]|xyangle (begin|end)", re.I
+)
 
 
 @dataclass(frozen=True)
