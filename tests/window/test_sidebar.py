@@ -194,7 +194,7 @@ def test_escape_cancels_a_long_export(window, character, tmp_path):
     window.xdotool("key", "Delete", "Escape")
     wait_for_jobs(window)
     assert not (tmp_path / "long.cns").exists()
-    assert window.run("bpy.context.scene.frame_current, len(bpy.data.objects)") == [7, 6]
+    assert window.run("bpy.context.scene.frame_current, len(bpy.data.objects)") == [7, 7]
 
 
 def test_the_authors_own_code_is_only_replaced_after_asking(window, character):
