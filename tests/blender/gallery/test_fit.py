@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import ExitStack
 
 import bpy
 import numpy as np
@@ -12,8 +13,11 @@ from scipy.spatial.transform import Rotation
 
 from xyangle_addon.blender.examples.nodes import Material
 from xyangle_addon.blender.export.job import read_job
+from xyangle_addon.blender.export.mode import Mode
+from xyangle_addon.blender.export.read.reading import read_scene
 from xyangle_addon.blender.export.run import export_steps, finish
 from xyangle_addon.blender.scene import guides
+from xyangle_addon.blender.scene.content import own_objects
 from xyangle_addon.blender.settings import GUIDE
 from xyangle_addon.cli import main
 from xyangle_addon.preview.playback import play_effect
@@ -334,3 +338,29 @@ def test_an_explosion_that_leaves_the_frame_is_as_large_as_the_player(scene):
     ops.set_up_scene()
     frame = seen(scene, [ball.location + Vector((x, 0, 0)) for x in (-2.16, 2.16)])
     assert frame[:, 0] == pytest.approx((25, 155), abs=5)
+
+
+def test_a_glow_across_the_frame_counts_for_the_size(scene):
+    scene.frame_end = 1
+    add("uv_sphere", at=FAR, radius=0.3)
+    add("cube", glow(), at=FAR).scale = (9, 0.01, 0.1)
+    film(scene, FAR + Vector((0, -6, 0)), FAR)
+    ops.set_up_scene()
+    frame = seen(scene, [FAR + Vector((x, 0, 0)) for x in (-2.16, 2.16)])
+    assert frame[:, 0] == pytest.approx((25, 155), abs=2)
+
+
+def test_the_game_stays_inside_a_tunnel_and_keeps_its_walls(scene):
+    scene.frame_end = 2
+    walls = add("uv_sphere", at=FAR, radius=9)
+    tumble(add("ico_sphere", glow(), at=FAR, radius=8)).modifiers.new("Wires", "WIREFRAME")
+    add("ico_sphere", glow(), at=FAR + Vector((0, 5, 0)), radius=0.1)
+    film(scene, FAR, FAR + Vector((0, 1, 0)), lens=20)
+    ops.set_up_scene()
+    assert guides.find(scene, guides.CAMERA).matrix_world.translation[:] == pytest.approx(
+        FAR[:], abs=1e-3
+    )
+    with ExitStack() as afterwards:
+        job = read_job(bpy.context, things=own_objects(scene))
+        steps = read_scene(bpy.context, job.source, job.options, Mode.PICTURES, [], afterwards)
+        assert walls in finish(steps).roles.drawn

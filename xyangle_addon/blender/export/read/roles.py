@@ -125,8 +125,8 @@ class Roles:
         extents: dict[Any, Extent] = {thing: recording.extents[thing] for thing in things}
         found = [t for t, its in extents.items() if is_scenery(t, its, recording.materials[t])]
         rest = [its for thing, its in extents.items() if thing not in found and its.present.any()]
-        # The walls of a tunnel belong to an effect that is always as wide as the screen.
-        is_small = any(np.ptp(extent.on_screen[..., 0], axis=1).min() < width for extent in rest)
+        # The walls of a tunnel belong to an effect that is always wider than the screen.
+        is_small = all(np.ptp(extent.on_screen[..., 0], axis=1).min() < width for extent in rest)
         for thing in found if rest else ():
             if is_small or is_flat(extents[thing].tips[0]):
                 self.left_out[thing] = _SCENERY

@@ -91,10 +91,16 @@ class Cloud:
     def points(self) -> Floats:
         return np.concatenate(self.frames)
 
+    @cached_property
+    def is_dull(self) -> bool:
+        """Whether it may be a floor or a wall: a still mesh that gives no light."""
+        infos = MaterialReader(Watches(1), Mode.PICTURES, "CYCLES", True).of_slots(self.thing)
+        return self.is_still and self.thing.type == "MESH" and not any(i.emits for i in infos)
+
 
 def subject_of(clouds: Sequence[Cloud], camera: ArtistsCamera | None) -> Floats:
     """Returns the points that decide the effect's size: none, if it is the whole frame."""
-    slabs = list(filter(_is_slab, clouds))
+    slabs = [cloud for cloud in clouds if cloud.is_dull and is_flat(cloud.frames[0])]
     widths = {cloud: np.ptp(cloud.points, axis=0).max() for cloud in clouds}
     narrowest = min((widths[cloud] for cloud in clouds if cloud not in slabs), default=np.inf)
     clouds = [cloud for cloud in clouds if cloud not in slabs or widths[cloud] <= narrowest]
@@ -104,7 +110,9 @@ def subject_of(clouds: Sequence[Cloud], camera: ArtistsCamera | None) -> Floats:
     parts: list[Floats] = [np.zeros((0, 3))]
     for cloud in framed:
         spans = np.min([camera.spans(points) for points in cloud.frames], axis=0)
-        if (spans.max() if cloud.is_still else spans.min()) < _FILLS:
+        if spans.min() > _FILLS and not cloud.is_still:
+            return parts[0]
+        if (spans.max() if cloud.is_dull else spans.min()) < _FILLS:
             seen = camera.project(cloud.points)
             # A large face may show where none of its corners does.
             is_coarse = not makes_instances(cloud.thing) and len(cloud.frames[0]) < _FEW_POINTS
@@ -133,10 +141,3 @@ def is_scenery(thing: Any, extent: Extent, materials: Iterable[MaterialInfo]) ->
 def is_flat(points: Floats) -> bool:
     spread = np.linalg.eigvalsh(np.cov(points.T, bias=True)).clip(0) ** 0.5
     return bool(spread[0] < _FLAT * spread[1])
-
-
-def _is_slab(cloud: Cloud) -> bool:
-    """Says whether it may be a floor or a wall: it is still, flat and gives no light."""
-    reader = MaterialReader(Watches(1), Mode.ANGLES, "CYCLES", True)
-    is_plate = cloud.is_still and cloud.thing.type == "MESH" and is_flat(cloud.frames[0])
-    return is_plate and not any(info.emits for info in reader.of_slots(cloud.thing))
