@@ -173,6 +173,7 @@ def test_floors_walls_and_prototypes_do_not_decide_the_size(scene, has_camera):
     if has_camera:
         film(scene, FAR + Vector((2, -12, 2)), FAR)
         add("cube", glow(), at=FAR + Vector((30, 0, 0)))
+        add("plane", glow(), at=FAR + Vector((-20, 40, 0)), size=20, rotation=(1.57, 0, 0))
         add("uv_sphere", glow(), at=FAR, radius=60)
     ops.set_up_scene()
     assert_fits(scene, sparks)
@@ -364,3 +365,36 @@ def test_the_game_stays_inside_a_tunnel_and_keeps_its_walls(scene):
         job = read_job(bpy.context, things=own_objects(scene))
         steps = read_scene(bpy.context, job.source, job.options, Mode.PICTURES, [], afterwards)
         assert walls in finish(steps).roles.drawn
+
+
+def test_a_tunnel_is_seen_through_the_artists_lens_and_behind_the_player(scene):
+    scene.frame_end, scene.cycles.samples, scene.xyangle.sharpness = 1, 1, 25
+    tube = add("cylinder", glow(), at=FAR, radius=1, depth=8, end_fill_type="NOTHING")
+    film(scene, FAR + Vector((0, 0, 1)), FAR, lens=18)
+    ops.set_up_scene()
+    effect, options = export()
+    picture = Rasteriser(play_effect(effect, options), (0, 0, *options.screen.size)).render(0)
+    # Its far end is 2 wide and 5 away, and this lens sees 10 across at that distance.
+    assert (picture[360, :, 0] < 128).mean() == pytest.approx(0.2, abs=0.01)
+    assert all(sprite.position[0, 2] > 0 for sprite in effect.sprites)
+    tube.scale = [0.1] * 3
+    ops.fit()
+    assert_fits(scene, tube)
+
+
+def test_an_example_keeps_the_range_of_an_effect_timed_by_its_material(scene):
+    material = add("ico_sphere", glow(), at=FAR).active_material
+    key(material.node_tree.nodes["Emission"].inputs["Strength"], "default_value", {1: 6, 200: 0})
+    ops.set_up_scene()
+    ops.add_example(name="cube")
+    assert (scene.render.fps, scene.frame_end) == (24, 250)
+    low, high = box_on_screen(scene, [scene.objects["Die"]])
+    assert (low + high) / 2 == pytest.approx((75, -68), abs=8)
+
+
+def test_a_magic_circle_is_no_floor(scene):
+    scene.frame_end = 1
+    circle = add("circle", glow(), at=FAR, fill_type="NGON")
+    ball = add("ico_sphere", glow(), at=FAR, radius=0.1)
+    ops.set_up_scene()
+    assert_fits(scene, circle, ball)

@@ -51,13 +51,15 @@ def fit_steps(context: Any, job: ExportJob, if_off_screen: bool = False) -> Step
         is_turned = axes[1, 2] < _STRAIGHT and not (theirs and content.is_start_up_camera(theirs))
         if (seen == seen.clip(*view.screen_box)).all() and not (is_turned or leader):
             return job
+    lens = 0.0
     if camera and not len(subject):
-        scale, shift = _as_framed(camera, clouds, view)
+        scale, shift, lens = _as_framed(camera, clouds, view)
     else:
         scale, shift = _before_player(transformed(subject, np.linalg.inv(axes)), view)
     to_game = np.diag([scale, scale, scale, 1])
     to_game[:3, 3] = shift
     guides.move_game(scene, axes @ np.linalg.inv(to_game) @ view.from_scene, leader)
+    guides.set_lens(scene, lens / view.options.screen.local_width)
     return job.with_source(placement=guides.placement(scene))
 
 
@@ -86,20 +88,20 @@ def _before_player(points: Floats, view: GameView) -> tuple[float, Floats]:
 
 def _as_framed(
     camera: ArtistsCamera, clouds: Sequence[Cloud], view: GameView
-) -> tuple[float, Floats]:
-    """Returns the scale and the shift after which the artist's frame covers the game's screen."""
-    points = np.concatenate([cloud.points for cloud in clouds])
-    seen = camera.project(points)
+) -> tuple[float, Floats, float]:
+    """Returns the scale and the shift after which the artist's frame covers the game's screen.
+
+    What has depth looks the same only through their lens, whose focal length is the third value.
+    """
+    seen = camera.project(np.concatenate([cloud.points for cloud in clouds]))
     depths = seen[camera.shows(seen), 2] if camera.shows(seen).any() else abs(seen[:, 2])
-    depth = float(np.median(depths))
-    frame, behind = camera.frame_at(depth), np.array([0, 0, _BACKDROP_DEPTH])
+    depth = float(np.quantile(depths, 0.05))
+    is_deep = not camera.is_orthographic and np.ptp(seen[:, 2]) > 0.1 * depth
+    frame, behind = camera.frame_at(depth), np.array([0, 0, 0 if is_deep else _BACKDROP_DEPTH])
     screen = view.box_at(behind, view.screen_box)
     scale = float((np.ptp(screen, axis=0) / np.ptp(frame, axis=0)).max())
     shift = np.append(screen.mean(0) - frame.mean(0) * scale, behind[2] - depth * scale)
-    if not camera.is_orthographic and (seen[:, 2] < 0).any() and shift[2] > view.eye[2]:
-        # The game's lens is longer, but a step back could take its eye through a wall.
-        return float(behind[2] - view.eye[2]) / depth, view.eye
-    return scale, shift
+    return scale, shift, float(depth * scale * is_deep)
 
 
 def _measure(context: Any, job: ExportJob, leader: Any) -> Steps[list[Cloud]]:

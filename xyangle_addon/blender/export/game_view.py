@@ -46,6 +46,12 @@ class GameView:
     """(4, 4): where the game lies in the scene, on the author's frame."""
     guide: Any = None
     """What carries the game elsewhere on other frames, if anything does."""
+    lens: float = 0
+    """The artist's focal length in screen widths. With it, all is a picture behind the player."""
+
+    @property
+    def focal_length(self) -> float:
+        return self.lens * self.options.screen.local_width or self.options.focal_length
 
     @cached_property
     def to_scene(self) -> Floats:
@@ -67,7 +73,7 @@ class GameView:
 
     @cached_property
     def eye(self) -> Floats:
-        return np.append(self.screen_box.mean(axis=0), -min(self.options.focal_length, _FARTHEST))
+        return np.append(self.screen_box.mean(axis=0), -min(self.focal_length, _FARTHEST))
 
     @property
     def nearest(self) -> float:
@@ -81,11 +87,11 @@ class GameView:
         return min(on_screen, _ENOUGH_DENSITY) if is_rendered else on_screen
 
     def shrink(self, depth: Floats) -> Floats:
-        return shrink(np.maximum(depth, self.nearest), self.options.focal_length)
+        return shrink(np.maximum(depth, self.nearest), self.focal_length)
 
     def project(self, points: Floats) -> Floats:
         seen = np.maximum(points, (-np.inf, -np.inf, self.nearest))
-        return project(seen, self.eye[:2], self.options.focal_length)
+        return project(seen, self.eye[:2], self.focal_length)
 
     def box_at(self, anchor: Floats, on_screen: Floats) -> Floats:
         """Returns a box on the screen as it lies at the depth of `anchor`, measured from there."""
@@ -98,7 +104,7 @@ class GameView:
         """Returns the view of a box that is given in pixels of this size from `anchor`."""
         centre = np.append(anchor[:2] + box.mean(axis=0) * pixel, anchor[2])
         width, height = (box[1] - box[0]).tolist()
-        eye = None if math.isinf(self.options.focal_length) else self.eye
+        eye = None if math.isinf(self.focal_length) else self.eye
         return CameraView(centre, pixel, (width, height), eye, (self.nearest, far), self.to_scene)
 
 

@@ -44,6 +44,14 @@ def is_start_up_camera(camera: Any) -> bool:
     return bool(camera.location.to_tuple(2) == _START_UP_CAMERA and not may_travel(camera))
 
 
+def is_timed(thing: Any) -> bool:
+    """Says whether keys, a simulation or nodes may change it, or its materials, over time."""
+    trees = [slot.material.node_tree for slot in thing.material_slots if slot.material]
+    is_keyed = any(each and each.animation_data for each in (thing, *trees))
+    is_made = any(each.type in {"FLUID", "NODES", "PARTICLE_SYSTEM"} for each in thing.modifiers)
+    return bool(is_keyed or is_made or thing.rigid_body)
+
+
 def may_travel(thing: Any) -> bool:
     """Says whether its matrix may change on the timeline."""
     if thing is None:

@@ -20,12 +20,13 @@ from ..common.animation import animated_paths
 from ..settings import GUIDE, scene_settings
 from ..settings.options import read_options
 from .action_planes import action_plane
-from .content import may_travel
+from .content import is_timed, may_travel
 
 COLLECTION = "XYangle Guides"
 CAMERA, SCREEN, GROUND, AXIS, STANDING = "camera", "screen", "ground", "axis", "standing"
 GAME = "game"
 """The parent of all other guides. Its matrix says where the game lies in the scene."""
+_LENS = "xyangle_lens"
 STANDING_ACTION = 0
 SENSOR_WIDTH = 36
 BEHIND = 0.1
@@ -48,7 +49,7 @@ def is_guest(scene: Scene) -> bool:
 
 def has_animation(scene: Scene) -> bool:
     """Of the author's own, which a change of the frame rate or the range would upset."""
-    return any((o.animation_data or o.rigid_body) and not o.get(GUIDE) for o in scene.objects)
+    return any(is_timed(thing) and not thing.get(GUIDE) for thing in scene.objects)
 
 
 def set_up(scene: Scene) -> None:
@@ -97,6 +98,16 @@ def move_game(scene: Scene, matrix: Floats, leader: Object | None = None) -> Non
         layer.update()
 
 
+def lens_of(scene: Scene) -> float:
+    """Returns the focal length of the artist's lens in screen widths, or 0 for the engine's."""
+    game = find(scene, GAME)
+    return max(float(game.get(_LENS, 0)), 0) if game else 0
+
+
+def set_lens(scene: Scene, focal_length: float) -> None:
+    _game(scene)[_LENS] = focal_length
+
+
 def _game(scene: Scene) -> Object:
     game = ensure(scene, GAME, "Game", lambda _name: None)
     game.empty_display_type, game.hide_select, game.show_in_front = "SPHERE", False, True
@@ -127,7 +138,7 @@ def follow_settings(scene: Scene) -> None:
 
     if camera := find(scene, CAMERA):
         centre = (left + right) / 2, (top + bottom) / 2
-        _aim(camera, centre, width, options.focal_length / per_unit)
+        _aim(camera, centre, width, lens_of(scene) * width or options.focal_length / per_unit)
     if camera and camera == scene.camera:
         render = scene.render
         render.resolution_x, render.resolution_y = screen.size

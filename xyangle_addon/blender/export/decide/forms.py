@@ -36,6 +36,7 @@ _VISIBLE_FAULT = 0.5
 # Each reason reads on from "Frames, since".
 _ASKED = Message("its Form is set to Frames")
 _SCENE = Message("a setting of the scene changes its looks, as the compositor and motion blur do")
+_LENS = Message("it fills the frame of your camera, whose lens the game does not have")
 _NO_FACES = Message("it is a volume, hair, points or Grease Pencil")
 _SMOOTH = Message("it is smooth")
 _DENSE = Message("it has too many faces")
@@ -143,6 +144,7 @@ def _requirements(reading: Reading, obj: Any) -> Requirements:
     """Yields what is asked of an object before any sprite is made of it."""
     recording, tracks = reading.recording, reading.roles.drawn[obj]
     yield sprite_settings(obj).form != "FRAMES", _ASKED
+    yield not reading.view.lens, _LENS
     yield is_only_mesh(obj), _NO_FACES
     if irregular := recording.irregular.get(obj):
         yield False, _IRREGULAR[irregular]

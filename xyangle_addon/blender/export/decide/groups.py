@@ -63,7 +63,7 @@ def groups_of(reading: Reading, frames: Sequence[Any]) -> list[Group]:
 
 def _clusters(reading: Reading, objects: list[Any]) -> list[list[Any]]:
     """Returns the sets of objects that touch. The compositor mixes them all."""
-    if reading.conditions.compositor or len(objects) > _MOST_GROUPS**2:
+    if reading.conditions.compositor or reading.view.lens or len(objects) > _MOST_GROUPS**2:
         return [objects]
     extents = [reading.recording.extents[obj] for obj in objects]
     pairs = [

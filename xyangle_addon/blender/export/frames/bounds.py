@@ -39,7 +39,7 @@ class Bounds:
         over = ((self.boxes[:, 0] < body[1]) & (self.boxes[:, 1] > body[0])).all(axis=1)
         self.split = self.present & over & (self.near < -AROUND) & (self.far > AROUND)
         """The ticks on which it surrounds the player, and has a picture on each side of him."""
-        self.split &= group.given.priority is None
+        self.split &= group.given.priority is None and not view.lens
         self.anchors = self._anchors(reading, group)[last_known(self.present)]
 
     def moment(self, tick: int, frame: float) -> Moment:
@@ -69,7 +69,9 @@ class Bounds:
         anchors[:, :2] = anchors[:, :2].clip(*(4 * self.reach))
         near, far = _depths(reading, group.touching)
         middle = np.where(present, (near + far) / 2, 0)
-        if self.split.any() or ((near <= 0) & (far >= 0))[present].all():
+        if reading.view.lens:  # So near the screen, the engine's own perspective changes nothing.
+            anchors[:] = (0, 0, 1)
+        elif self.split.any() or ((near <= 0) & (far >= 0))[present].all():
             anchors[:, 2] = 0
         elif len(group.touching) > len(group.objects):
             anchors[:, 2] = middle

@@ -85,9 +85,8 @@ def read_scene(
 ) -> Steps[Reading]:
     """The scene stays borrowed until `afterwards` closes."""
     scene, layer, frames = context.scene, context.view_layer, source.tick_frames(options.loop)
-    view = GameView(
-        options, source.pixels_per_unit, source.placement, guides.travelling_game(scene)
-    )
+    guide, lens = guides.travelling_game(scene), guides.lens_of(scene) * (mode is Mode.PICTURES)
+    view = GameView(options, source.pixels_per_unit, source.placement, guide, lens)
     watches = Watches(len(frames))
     visibility = Visibility(layer, map(object_of, source.things))
     roles = Roles(source, mode, visibility, view)

@@ -93,9 +93,9 @@ class Cloud:
 
     @cached_property
     def is_dull(self) -> bool:
-        """Whether it may be a floor or a wall: a still mesh that gives no light."""
+        """Whether it may be a floor, a wall or a panel of light."""
         infos = MaterialReader(Watches(1), Mode.PICTURES, "CYCLES", True).of_slots(self.thing)
-        return self.is_still and self.thing.type == "MESH" and not any(i.emits for i in infos)
+        return self.is_still and is_only_mesh(self.thing) and _is_dull(self.frames[0], infos)
 
 
 def subject_of(clouds: Sequence[Cloud], camera: ArtistsCamera | None) -> Floats:
@@ -110,9 +110,13 @@ def subject_of(clouds: Sequence[Cloud], camera: ArtistsCamera | None) -> Floats:
     parts: list[Floats] = [np.zeros((0, 3))]
     for cloud in framed:
         spans = np.min([camera.spans(points) for points in cloud.frames], axis=0)
-        if spans.min() > _FILLS and not cloud.is_still:
+        # Of smoke and strokes only the bounds are known, which are mostly empty.
+        fills = (
+            is_only_mesh(cloud.thing) and (spans.max() if cloud.is_dull else spans.min()) > _FILLS
+        )
+        if fills and not cloud.is_still:
             return parts[0]
-        if (spans.max() if cloud.is_dull else spans.min()) < _FILLS:
+        if not fills:
             seen = camera.project(cloud.points)
             # A large face may show where none of its corners does.
             is_coarse = not makes_instances(cloud.thing) and len(cloud.frames[0]) < _FEW_POINTS
@@ -127,10 +131,15 @@ def is_scenery(thing: Any, extent: Extent, materials: Iterable[MaterialInfo]) ->
     changes = may_travel(thing) or extent.copied or len({shape for shape, _ in states}) > 1
     if changes or not is_only_mesh(thing) or sprite_settings(thing).form != "AUTO":
         return False
-    _, breadth, length = np.sort(np.ptp(extent.tips[0], axis=0))
-    is_wide = length > _WIDE * extent.view.options.screen.local_width and breadth > length / 4
-    is_panel = is_flat(extent.tips[0])
-    return bool(is_wide) and all(
+    wide = _WIDE * extent.view.options.screen.local_width
+    return np.ptp(extent.tips[0], axis=0).max() > wide and _is_dull(extent.tips[0], materials)
+
+
+def _is_dull(points: Floats, materials: Iterable[MaterialInfo]) -> bool:
+    """Says whether it is broad and opaque, and glows only if it is a rectangle of one colour."""
+    _, breadth, length = np.sort(np.ptp(points, axis=0))
+    is_panel = len(np.unique(points, axis=0)) == 4
+    return bool(breadth > length / 4) and all(
         info.opaque
         and not (info.refracts or info.keyed)
         and (not info.emits or (info.is_even and is_panel))

@@ -107,7 +107,7 @@ class Shot:
     def cached(self, state: State, detail: Sequence[object], make: Callable[[], Arrays]) -> Arrays:
         """`detail` is all else that decides what `make` returns."""
         view = self._reading.view
-        key = (self._digest, self._roles, state.digest, view.options.focal_length, repr(detail))
+        key = (self._digest, self._roles, state.digest, view.focal_length, repr(detail))
         return self._studio.cached((*key, view.to_scene[:3, :3]), make, state.offsets)
 
     def render(self, view: CameraView, frame: float, style: RenderStyle) -> Floats:
