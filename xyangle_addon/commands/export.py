@@ -172,9 +172,13 @@ def _export(args: argparse.Namespace, written: set[str]) -> None:
     from ..blender.export.job import file_name_for
     from ..blender.settings.paths import claim_file, resolve_path
 
-    job = command.named_job(args.object, args.bone, args.collection, installing=args.out is None)
-    job = _with_options(_with_source(job, args), args)
-    job = finish(fit_steps(command.context(), job)) if args.fit else job
+    def read() -> "ExportJob":
+        job = command.named_job(args.object, args.bone, args.collection, args.out is None)
+        return _with_options(_with_source(job, args), args)
+
+    if args.fit:
+        finish(fit_steps(command.context(), read()))
+    job = read()
     if args.out is None:
         consents = args.overwrite_edits, args.overwrite, args.convert_sff, args.take_out_explods
         job = job.with_id("") if args.name else job

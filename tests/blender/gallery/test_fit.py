@@ -377,8 +377,10 @@ def test_a_tunnel_is_seen_through_the_artists_lens_and_behind_the_player(scene):
     # Its far end is 2 wide and 5 away, and this lens sees 10 across at that distance.
     assert (picture[360, :, 0] < 128).mean() == pytest.approx(0.2, abs=0.01)
     assert all(sprite.position[0, 2] > 0 for sprite in effect.sprites)
+    assert scene.xyangle.anchor == "SCREEN"
     tube.scale = [0.1] * 3
     ops.fit()
+    assert scene.xyangle.anchor == "PLAYER"
     assert_fits(scene, tube)
 
 

@@ -14,6 +14,7 @@ from ...messages import UserError
 from ...mugen.engine import Screen
 from ...progress import Steps
 from ..scene import content, guides
+from ..settings import scene_settings
 from .game_view import GameView, transformed
 from .job import ExportJob
 from .read.meshes import read_positions
@@ -32,8 +33,8 @@ _MOST_FRAMES, _MOST_POINTS = 60, 2000
 _CARD = np.array([(x, y, 0) for x in (-0.5, 0.5) for y in (-0.5, 0.5)])
 
 
-def fit_steps(context: Any, job: ExportJob, if_off_screen: bool = False) -> Steps[ExportJob]:
-    """Places the guides round the job's objects, and returns the job as it is from there."""
+def fit_steps(context: Any, job: ExportJob, if_off_screen: bool = False) -> Steps[bool]:
+    """Places the guides round the job's objects, and says whether it moved them."""
     scene, source = context.scene, job.source
     theirs = content.artists_camera(scene)
     leader = theirs if content.may_travel(theirs) else None
@@ -50,8 +51,8 @@ def fit_steps(context: Any, job: ExportJob, if_off_screen: bool = False) -> Step
         seen = view.project(transformed(subject, view.from_scene))
         is_turned = axes[1, 2] < _STRAIGHT and not (theirs and content.is_start_up_camera(theirs))
         if (seen == seen.clip(*view.screen_box)).all() and not (is_turned or leader):
-            return job
-    lens = 0.0
+            return False
+    lens, settings = None, scene_settings(scene)
     if camera and not len(subject):
         scale, shift, lens = _as_framed(camera, clouds, view)
     else:
@@ -59,8 +60,12 @@ def fit_steps(context: Any, job: ExportJob, if_off_screen: bool = False) -> Step
     to_game = np.diag([scale, scale, scale, 1])
     to_game[:3, 3] = shift
     guides.move_game(scene, axes @ np.linalg.inv(to_game) @ view.from_scene, leader)
-    guides.set_lens(scene, lens / view.options.screen.local_width)
-    return job.with_source(placement=guides.placement(scene))
+    was_framed = guides.set_lens(scene, lens and lens / view.options.screen.local_width)
+    if lens is not None and settings.anchor == "PLAYER":
+        settings.anchor, settings.self_contained = "SCREEN", True
+    elif lens is None and was_framed and settings.anchor == "SCREEN":
+        settings.anchor = "PLAYER"
+    return True
 
 
 def _from_the_front(points: Floats) -> Floats:

@@ -104,8 +104,13 @@ def lens_of(scene: Scene) -> float:
     return max(float(game.get(_LENS, 0)), 0) if game else 0
 
 
-def set_lens(scene: Scene, focal_length: float) -> None:
-    _game(scene)[_LENS] = focal_length
+def set_lens(scene: Scene, focal_length: float | None) -> bool:
+    """Only a game whose screen is the artist's frame has one. Says whether it had one before."""
+    game = _game(scene)
+    had_one = game.pop(_LENS, None) is not None
+    if focal_length is not None:
+        game[_LENS] = focal_length
+    return had_one
 
 
 def _game(scene: Scene) -> Object:

@@ -66,8 +66,7 @@ class XYANGLE_OT_set_up_scene(LongOperator):
         # Examples, imports and added sprites have a collection, and are in their place already.
         if is_new and not is_empty and not scene_settings(scene).collection:
             with suppress(UserError):  # Fit itself says why, when it is pressed.
-                job = _whole_scene(context)
-                if (yield from fit_steps(context, job, if_off_screen=True)) is not job:
+                if (yield from fit_steps(context, _whole_scene(context), if_off_screen=True)):
                     self.tell(_FITTED)
         guides.set_up(scene)
         if is_empty:
