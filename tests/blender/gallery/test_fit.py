@@ -367,7 +367,7 @@ def test_the_game_stays_inside_a_tunnel_and_keeps_its_walls(scene):
         assert walls in finish(steps).roles.drawn
 
 
-def test_a_tunnel_is_seen_through_the_artists_lens_and_behind_the_player(scene):
+def test_a_tunnel_is_seen_through_the_artists_lens_and_behind_the_player(scene, renders):
     scene.frame_end, scene.cycles.samples, scene.xyangle.sharpness = 1, 1, 25
     tube = add("cylinder", glow(), at=FAR, radius=1, depth=8, end_fill_type="NOTHING")
     film(scene, FAR + Vector((0, 0, 1)), FAR, lens=18)
@@ -377,7 +377,7 @@ def test_a_tunnel_is_seen_through_the_artists_lens_and_behind_the_player(scene):
     # Its far end is 2 wide and 5 away, and this lens sees 10 across at that distance.
     assert (picture[360, :, 0] < 128).mean() == pytest.approx(0.2, abs=0.01)
     assert all(sprite.position[0, 2] > 0 for sprite in effect.sprites)
-    assert scene.xyangle.anchor == "SCREEN"
+    assert scene.xyangle.anchor == "SCREEN" and max(renders)[0] < 1280 / 4 + 10
     tube.scale = [0.1] * 3
     ops.fit()
     assert scene.xyangle.anchor == "PLAYER"

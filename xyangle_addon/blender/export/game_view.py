@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...effect.ordering.occlusion import NEAREST
-from ...export.options import AXIS_ON_SCREEN, Options
+from ...export.options import AXIS_ON_SCREEN, Anchor, Options, Steering
 from ...geometry.arrays import Floats, Integers
 from ...geometry.frames import BLENDER_TO_SCREEN
 from ...geometry.projection import project, shrink
@@ -48,6 +48,12 @@ class GameView:
     """What carries the game elsewhere on other frames, if anything does."""
     lens: float = 0
     """The artist's focal length in screen widths. With it, all is a picture behind the player."""
+
+    @property
+    def is_framed(self) -> bool:
+        """Whether the game shows the artist's frame, and never anything beyond it."""
+        is_fixed = self.options.anchor is Anchor.SCREEN and self.options.steering == Steering()
+        return bool(self.lens) and is_fixed
 
     @property
     def focal_length(self) -> float:

@@ -29,7 +29,8 @@ class Bounds:
         low = np.where(present[..., None], boxes[:, :, 0], np.inf).min(axis=0)
         high = np.where(present[..., None], boxes[:, :, 1], -np.inf).max(axis=0)
         centre, half = view.screen_box.mean(axis=0), np.ptp(view.screen_box, axis=0) / 2
-        self.reach = np.array([centre - _REACH * half, centre + _REACH * half])
+        half *= 1 if view.is_framed else _REACH
+        self.reach = np.array([centre - half, centre + half])
         self.boxes = np.stack([low, high], axis=1).clip(*self.reach)
         """(ticks, 2, 2) on the screen."""
         self.near, self.far = _depths(reading, group.objects)

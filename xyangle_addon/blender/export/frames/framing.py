@@ -68,7 +68,7 @@ class InFrames(Cropped):
         super().__init__(studio, shot, bounds)
         anchor = bounds.anchors[bounds.present].mean(axis=0)
         self._frame, self._size = _authors_frame(studio.reading, anchor)
-        self._moves = not any(info.reads_window for info in shot.materials)
+        self._moves = not (self._view.is_framed or any(i.reads_window for i in shot.materials))
         self._authors_pixel = np.ptp(self._view.box_at(anchor, self._frame)[:, 0]) / self._size[0]
         self.halvings = max(math.ceil(math.log2(self.pixel / self._authors_pixel) - 0.3), 0)
         self.pixel = float(self._authors_pixel * 2**self.halvings)
