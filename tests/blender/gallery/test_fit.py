@@ -11,11 +11,13 @@ from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Euler, Matrix, Vector
 from scipy.spatial.transform import Rotation
 
+from tools.inside import start_empty_file
+from xyangle_addon.blender.engine_view.watching import Watcher
 from xyangle_addon.blender.examples.nodes import Material
 from xyangle_addon.blender.export.job import read_job
 from xyangle_addon.blender.export.mode import Mode
 from xyangle_addon.blender.export.read.reading import read_scene
-from xyangle_addon.blender.export.run import export_steps, finish
+from xyangle_addon.blender.export.run import export_steps, finish, sample_steps
 from xyangle_addon.blender.scene import guides
 from xyangle_addon.blender.scene.content import own_objects
 from xyangle_addon.blender.settings import GUIDE
@@ -400,3 +402,43 @@ def test_a_magic_circle_is_no_floor(scene):
     ball = add("ico_sphere", glow(), at=FAR, radius=0.1)
     ops.set_up_scene()
     assert_fits(scene, circle, ball)
+
+
+def test_the_engine_view_notices_the_guide_but_not_its_travel(scene):
+    ball = add("ico_sphere", glow(), at=FAR)
+    key(film(scene, FAR * 1.2, FAR), "location", {1: FAR * 1.2, 250: FAR * 1.3})
+    ops.set_up_scene()
+    watcher = Watcher(bpy.context, [ball])
+    watcher.start()
+    try:
+        scene.frame_set(9)
+        watcher.compare_settings(scene)
+        assert not watcher.is_stale
+        guides.find(scene, guides.GAME).location.x += 1
+        bpy.context.view_layer.update()
+        assert watcher.is_stale
+    finally:
+        watcher.stop()
+
+
+def test_a_move_and_its_import_are_the_same_wherever_the_game_is(tmp_path):
+    definition = write_character(tmp_path)
+    with definition.with_suffix(".cns").open("a") as file:
+        file.write(
+            "\n[Statedef 900]\nphysics = N\nanim = 0\nvelset = 3, 0\n"
+            "[State 0]\ntype = Explod\ntrigger1 = Time = 0\nanim = 120\npos = 30, -40\n"
+            "vel = 1, -2\nangle = 20\nremovetime = 8\n"
+            "[State 0]\ntype = ChangeState\ntrigger1 = Time = 9\nvalue = 0\n"
+        )
+    found = []
+    for matrix in (Matrix(), similarity(5)):
+        start_empty_file()
+        scene = start()
+        guides.find(scene, guides.GAME).matrix_basis = matrix
+        ops.choose_character(filepath=str(definition))
+        ops.import_state(state=900)
+        (sprite,) = finish(sample_steps(bpy.context, read_job(bpy.context))).sprites
+        scene.frame_set(6)
+        axis = matrix.inverted() @ guides.find(scene, guides.AXIS).matrix_world.translation
+        found.append(np.hstack([sprite.position.ravel(), sprite.rotation.ravel(), axis * 50]))
+    assert found[0][-3] > 10 and found[1] == pytest.approx(found[0], abs=0.01)

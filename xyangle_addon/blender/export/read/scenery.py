@@ -95,7 +95,8 @@ class Cloud:
     def is_dull(self) -> bool:
         """Whether it may be a floor, a wall or a panel of light."""
         infos = MaterialReader(Watches(1), Mode.PICTURES, "CYCLES", True).of_slots(self.thing)
-        return self.is_still and is_only_mesh(self.thing) and _is_dull(self.frames[0], infos)
+        is_mesh = self.thing.type == "MESH" and is_only_mesh(self.thing)
+        return is_mesh and self.is_still and _is_dull(self.frames[0], infos)
 
 
 def subject_of(clouds: Sequence[Cloud], camera: ArtistsCamera | None) -> Floats:
