@@ -62,7 +62,7 @@ class Blender:
         """Able to import pytest, Hypothesis, SciPy and Pillow, with its own files untouched."""
         if self.is_debian:
             return self
-        major, minor, numpy = self.ask("*sys.version_info[:2], numpy.VERSION").split()
+        major, minor, numpy = self.ask("*sys.version_info[:2], numpy.__version__").split()
         return replace(self, packages=(str(pythons.test_packages_for(f"{major}.{minor}", numpy)),))
 
 

@@ -44,7 +44,7 @@ def main(arguments: Sequence[str]) -> int:
         raise ToolError(f"Found no Blender {args.blender}.x.")
     blender = blender.with_test_packages()
 
-    version = blender.ask("bpy.app.version_string + ', numpy ' + numpy.VERSION")
+    version = blender.ask("bpy.app.version_string + ', numpy ' + numpy.__version__")
     print(f"Blender {version}, {platform.machine()}, {os.cpu_count()} cores, best of {args.repeat}")
     print("\n| Case | Measured | Target | Met |\n|---|---|---|---|", flush=True)
     for case in args.cases or CASES:

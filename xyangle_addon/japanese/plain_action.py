@@ -7,7 +7,7 @@ TEXTS: dict[str, str] = {
     "The effect shows nothing near the screen, so its action would be empty.": "エフェクトが画面の近くに何も表示しないため、アクションが空になります。",
     "A plain action has one blend, so on some stages it differs from the effect.": "単体アクションの合成方法は一つだけなので、ステージによっては元のエフェクトと見え方が異なります。",
     "A plain action is made of pictures. Export it to a character or a folder, or turn off Plain Action.": "単体アクションは画像でできています。キャラクターかフォルダーに書き出すか、単体アクションをオフにしてください。",
-    "A plain action simply plays from start to end. Turn off Rotation Only, Hit Pause and the loop markers, or Plain Action.": "単体アクションは最初から最後までそのまま再生されます。回転のみ、ヒットポーズ、ループマーカーをオフにするか、単体アクションをオフにしてください。",
+    "A plain action simply plays from start to end. Turn off Rotation Only and the loop markers, or Plain Action.": "単体アクションは最初から最後までそのまま再生されます。回転のみとループマーカーをオフにするか、単体アクションをオフにしてください。",
     "It is action {anim}: use projanim = {anim}, sparkno = S{anim} or anim = {anim}. The scene has its axis at {x}, {y}.": "アクション {anim} です。projanim = {anim}、sparkno = S{anim}、anim = {anim} のように使います。シーンでの軸の位置は {x}, {y} です。",
     '"{file}" still shows action {anim}, which is gone.': "「{file}」は、削除されたアクション {anim} をまだ使っています。",
     "MUGEN 1.0 would draw this action at the wrong size. With 8-Bit Sprites and a Sharpness of 0 it is right there too.": "MUGEN 1.0 では、このアクションは違う大きさで描かれます。8 ビットスプライトをオンにして鮮明さを 0 にすると、1.0 でも正しくなります。",

@@ -78,7 +78,7 @@ TEXTS: dict[str, str] = {
     "Stop Early": "途中終了",
     "What removes the effect before its last tick": "最後のティックより前にエフェクトを消す条件",
     "Automatic": "自動",
-    "A loop stops on a state change, and any other on a hit": "ループはステートが変わったとき、それ以外は攻撃を受けたときに終了します",
+    "A loop stops on a state change, and any other on a hit, unless it flies": "ループはステートが変わったとき、それ以外は攻撃を受けたときに終了します（飛んでいくものを除く）",
     "State Change": "ステート変更時",
     "When the player leaves the state that started it": "プレイヤーが呼び出し元のステートを抜けたとき",
     "When Hit": "被弾時",

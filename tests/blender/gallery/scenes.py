@@ -117,7 +117,7 @@ def ice(variant=""):
         key(shard, "hide_render", {1: True, 30: False})
 
 
-@scene("F", "flat L")
+@scene("F", "flat L", glows=True)  # Its strokes are so thin that they mix with the stage.
 def circle(variant=""):
     start(24)
     material = Material().emit({1: (0, 0.1, 1, 1), 24: (1, 0, 0, 1)})
@@ -452,4 +452,4 @@ def example(name):
 
 SCENES["example_slash"] = (partial(example, "slash"), "L", True)
 SCENES["example_fireball"] = (partial(example, "fireball"), "F", True)
-SCENES["example_crystal"] = (partial(example, "crystal"), "L", False)
+SCENES["example_crystal"] = (partial(example, "crystal"), "L", True)

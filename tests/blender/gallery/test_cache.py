@@ -170,7 +170,7 @@ LEFT_ALONE += (
     "threads",
     "debug_",
 )
-LEFT_ALONE += ("loop_start",)  # It would leave the mesh broken.
+LEFT_ALONE += ("loop_start", "enabled")  # These can crash Blender's own render.
 
 
 def change_something(chance):
@@ -195,7 +195,7 @@ def change_something(chance):
             new = chance.choice(field.enum_items.keys())
         else:
             continue
-        with suppress(TypeError, RuntimeError, ValueError):
+        with suppress(AttributeError, TypeError, RuntimeError, ValueError):
             before = np.array(old).tolist()
             setattr(owner, name, new)
             if np.array(getattr(owner, name)).tolist() != before:

@@ -6,7 +6,6 @@ import pytest
 from xyangle_addon.blender.examples.nodes import Material
 from xyangle_addon.blender.ui.results import latest
 from xyangle_addon.cli import main
-from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.character import Character
 
 from ...install.characters import contents, make_character
@@ -65,7 +64,6 @@ def test_the_command_line_prints_its_number_and_refuses_text(ball, tmp_path, cap
     assert "made of pictures" in capsys.readouterr().err
 
 
-def test_it_cannot_hold_still_in_hit_pause(scene, ball):
+def test_it_stays_one_action_with_hit_pause_on(scene, ball):
     scene.xyangle.plain_action = scene.xyangle.freeze_in_hit_pause = True
-    with pytest.raises(UserError, match="Hit Pause"):
-        export()
+    assert len(export()[0].sprites) == 1

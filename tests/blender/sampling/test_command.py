@@ -1,7 +1,7 @@
 """`xyangle export`, and the settings that it starts from."""
 
 import csv
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import bpy
 import pytest
@@ -39,6 +39,8 @@ CHANGED = Options(
     start_time=13,
     loop=True,
     sharpness=50,
+    sprite_budget=2.5,
+    plain_action=True,
     frame_step=2,
     eight_bit=True,
     keyframes=True,
@@ -132,9 +134,9 @@ def test_every_option_has_a_flag(card, second_effect, monkeypatch, tmp_path):
         --roll 2 --scale 3 --pivot 4 -5 --explod-budget 99 --sharpness 50 --frame-step 2
         --eight-bit --move 200 --move 210:4 --move 220 --when MoveHit --end-when Ctrl
         --speed-up var(1) --speed 2.5 --on-contact next --next-effect Burst
-        --hit-by attacks --play-own-pauses"""
+        --hit-by attacks --play-own-pauses --sprite-budget 2.5"""
     assert export("--out", tmp_path / "a.ZSS", *flags.split()) == 7
-    assert asked == [CHANGED]
+    assert asked == [replace(CHANGED, plain_action=False)]  # That one needs pictures.
 
 
 def test_csv_of_a_saved_file(card, scene, tmp_path):

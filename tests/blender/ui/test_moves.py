@@ -379,12 +379,10 @@ def test_a_stored_speed_becomes_its_text(scene):
     assert (scene.xyangle.speed_forward, scene.xyangle.speed) == ("2.5", 2.5)
 
 
-def test_a_move_holds_its_effect_in_hit_pause_unless_that_is_a_plain_action(scene, lunge):
+def test_a_plain_action_goes_on_a_move(scene, lunge):
     settings = scene.xyangle
     settings.plain_action = True
-    assert not settings.freeze_in_hit_pause
     bpy.ops.xyangle.set_move()
     bpy.ops.xyangle.set_move(state=1000)
     assert bpy.ops.xyangle.export_to_character() == {"FINISHED"}
-    settings.plain_action = False
     assert settings.freeze_in_hit_pause

@@ -16,7 +16,7 @@ from xyangle_addon.messages import FLAGS, Message
 from .test_registration import registered
 
 SET_BY_A_BUTTON = {"path", "character", "move", "self_contained", "find_free_state"}
-AUTOMATIC = {"sharpness", "frame_step"}
+AUTOMATIC = {"frame_step"}
 
 
 class Recorder:
@@ -75,16 +75,17 @@ def test_every_setting_is_drawn_in_a_panel(scene, card):
     assert names - layout.drawn == {f"SceneSettings.{name}" for name in SET_BY_A_BUTTON | AUTOMATIC}
 
 
-def test_an_automatic_setting_shows_once_it_has_a_value_or_a_note_names_it(scene):
+def test_a_rare_setting_shows_with_a_sharpness_or_when_a_note_names_it(scene):
     def shown():
         panel = SimpleNamespace(layout=Recorder())
         bpy.types.XYANGLE_PT_advanced.draw(panel, bpy.context)
         return {name.removeprefix("SceneSettings.") for name in panel.layout.drawn}
 
     plain = shown()
-    scene.xyangle.sharpness = 100
     keep_result(bpy.context, ExportResult(notes=[Message("Use 8-Bit Sprites.")]))
-    assert shown() - plain == {"sharpness", "eight_bit"}
+    assert shown() - plain == {"eight_bit"}
+    scene.xyangle.sharpness = 100
+    assert shown() - plain == {"eight_bit", "frame_step"}
 
 
 def test_one_choice_sets_the_helper_and_its_state(scene):

@@ -23,6 +23,7 @@ def halo(shop: Workshop) -> Any:
     )
     falloff = material.node("TexGradient", place, gradient_type="QUADRATIC_SPHERE").outputs[1]
     card.data.materials.append(material.emit((0.1, 0.5, 1, 1), 2, falloff).material)
+    shop.animate(card, "scale", {0: (1, 1, 1), 0.5: (1.15,) * 3, 1: (1, 1, 1)}, "SINE")
     return shop.place(card, at=(80, 50, 62))
 
 

@@ -13,6 +13,8 @@ from ...geometry.arrays import Floats, Integers
 from ...geometry.frames import BLENDER_TO_SCREEN
 from ...geometry.projection import project, shrink
 
+_CLIP_START = 0.01
+"""Of the focal length, as for the game camera. Light Path measures a ray from there."""
 _FARTHEST = 100_000
 _ENOUGH_DENSITY = 2
 """Rendered pixels for each local pixel. A character's own sprites have one."""
@@ -111,7 +113,8 @@ class GameView:
         centre = np.append(anchor[:2] + box.mean(axis=0) * pixel, anchor[2])
         width, height = (box[1] - box[0]).tolist()
         eye = None if math.isinf(self.focal_length) else self.eye
-        return CameraView(centre, pixel, (width, height), eye, (self.nearest, far), self.to_scene)
+        near = self.nearest if eye is None else float(eye[2]) * (1 - _CLIP_START)
+        return CameraView(centre, pixel, (width, height), eye, (near, far), self.to_scene)
 
 
 def transformed(points: Floats, matrix: Floats) -> Floats:

@@ -110,7 +110,8 @@ def sample_steps(
         effect = yield from part(steps, 0.95, 1)
     effect = performer.with_own_pauses(scene, effect, source.character, options)
     effect = with_actions_cut(effect, at) if (at := options.loop_ticks(effect.frames)) else effect
-    return with_held_cels(effect) if options.freeze_in_hit_pause and with_pictures else effect
+    holds = options.freeze_in_hit_pause and with_pictures and not options.plain_action
+    return with_held_cels(effect) if holds else effect
 
 
 def _refuse_unfit_for_plain_action(options: Options, with_pictures: bool) -> None:
@@ -119,10 +120,10 @@ def _refuse_unfit_for_plain_action(options: Options, with_pictures: bool) -> Non
             "A plain action is made of pictures. Export it to a character or a folder, or turn "
             "off Plain Action."
         )
-    if options.rotation_only or options.freeze_in_hit_pause or options.loop_frames:
+    if options.rotation_only or options.loop_frames:
         raise UserError(
-            "A plain action simply plays from start to end. Turn off Rotation Only, Hit Pause and "
-            "the loop markers, or Plain Action."
+            "A plain action simply plays from start to end. Turn off Rotation Only and the "
+            "loop markers, or Plain Action."
         )
 
 

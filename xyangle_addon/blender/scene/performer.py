@@ -35,7 +35,7 @@ from ..common.fcurves import curves_of, key_track
 from ..common.registry import Registry
 from ..common.temporary import is_sampling
 from ..settings import scene_settings
-from ..settings.effect import NO_MOVE, hold_with_player
+from ..settings.effect import NO_MOVE
 from ..settings.options import frames_per_second, read_options
 from ..settings.paths import character_path
 from . import guides
@@ -150,8 +150,8 @@ def choose_move(scene: Scene, move: int) -> Performance | None:
     except UserError:
         settings.move, settings.play_own_pauses = former, plays
         raise
-    if performance and former == NO_MOVE:
-        hold_with_player(settings)
+    if performance and former == NO_MOVE and settings.anchor == "PLAYER":
+        settings.freeze_in_hit_pause = True  # Or it would run ahead of his hands.
     return performance
 
 

@@ -59,12 +59,6 @@ def _set_follow(settings: "EffectSettings", follows: bool) -> None:
         settings.anchor = "PLAYER" if follows else "STAGE"
 
 
-def hold_with_player(settings: "EffectSettings", _context: object = None) -> None:
-    """An effect on his move would run ahead of his hands, but a plain action cannot hold still."""
-    if settings.move != NO_MOVE and settings.anchor == "PLAYER":
-        settings.freeze_in_hit_pause = not settings.plain_action
-
-
 def _get_speed(settings: "EffectSettings") -> float:
     with suppress(ValueError):
         return float(settings.speed_forward)
@@ -251,7 +245,6 @@ class EffectSettings(MoveSettings):
         description="Draw the whole effect into one action that needs no code, for projanim, "
         "sparkno or an Explod of your own",
         default=_DEFAULT.plain_action,
-        update=hold_with_player,
         options=NOT_KEYED,
     )
 
@@ -395,7 +388,12 @@ class EffectSettings(MoveSettings):
         name="Stop Early",
         description="What removes the effect before its last tick",
         items=[
-            ("AUTO", "Automatic", "A loop stops on a state change, and any other on a hit", 0),
+            (
+                "AUTO",
+                "Automatic",
+                "A loop stops on a state change, and any other on a hit, unless it flies",
+                0,
+            ),
             ("STATE", "State Change", "When the player leaves the state that started it", 1),
             ("HIT", "When Hit", "When the player is hit", 2),
             ("NEVER", "Never", "Only the end of the round stops it", 3),

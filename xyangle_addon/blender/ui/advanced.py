@@ -21,9 +21,14 @@ class XYANGLE_PT_advanced(ClosedPanel):
         layout.prop(settings, "sprite_budget")
         result = latest(context.scene)
         advice = " ".join(note.template for note in result.notes) if result else ""
-        # The export chooses these. They show only if the file has a value, or a note names them.
-        for key in ("sharpness", "frame_step", "eight_bit"):
-            if getattr(settings, key) or settings.bl_rna.properties[key].name in advice:
+        layout.prop(settings, "sharpness")
+        # Few need these, so they show only with a Sharpness or a value, or if a note advises.
+        for key in ("frame_step", "eight_bit"):
+            if (
+                settings.sharpness
+                or getattr(settings, key)
+                or settings.bl_rna.properties[key].name in advice
+            ):
                 layout.prop(settings, key)
 
 

@@ -73,7 +73,9 @@ def _comparisons(
     culls = is_stand_in and any(info.side for info in shot.materials)  # Cycles draws both sides.
     if not culls:
         # Another object's shadow or light may fall on it for a single frame.
-        yield quick, due if shot.is_lit and len(reading.in_renders) > 1 else spread(_TICKS)
+        casts = any(obj.visible_shadow or obj.visible_diffuse for obj in reading.in_renders)
+        is_exposed = shot.is_lit and casts and len(reading.in_renders) > 1
+        yield quick, due if is_exposed else spread(_TICKS)
     if culls or (is_stand_in and shot.is_lit):
         yield replace(quick, own_engine=True), spread(_TICKS_IN_OWN_ENGINE)
 
