@@ -28,11 +28,11 @@ def start(ticks: int) -> None:
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", SAMPLES, False
 
 
-def turning(thing: Any, start: Sequence[float], by: Sequence[float]) -> Any:
+def turning(obj: Any, start: Sequence[float], by: Sequence[float]) -> Any:
     for frame, turn in ((1, start), (context.scene.frame_end + 1, np.add(start, by))):
-        thing.rotation_euler = turn
-        thing.keyframe_insert("rotation_euler", frame=frame)
-    return thing
+        obj.rotation_euler = turn
+        obj.keyframe_insert("rotation_euler", frame=frame)
+    return obj
 
 
 def add_sun() -> None:

@@ -32,8 +32,8 @@ context: Any = bpy.context
 
 def choose_all(bench: Bench) -> Path:
     """Selects everything, and gives a new character to export it to."""
-    for thing in context.scene.objects:
-        thing.select_set(thing.type == "MESH" and not thing.hide_select)
+    for obj in context.scene.objects:
+        obj.select_set(obj.type == "MESH" and not obj.hide_select)
     original, copy = bench.folder / "original", bench.folder / "character"
     if not original.exists():
         write_character(original)

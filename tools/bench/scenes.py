@@ -47,8 +47,8 @@ def add_heavy_mesh() -> None:
     context.object.modifiers.new("Wave", "WAVE")
     context.object.modifiers.new("Smooth", "SMOOTH")
     context.object.select_set(False)
-    for thing in selected:
-        thing.select_set(True)
+    for obj in selected:
+        obj.select_set(True)
 
 
 def add_dependencies(planes: list[Any]) -> None:

@@ -30,12 +30,12 @@ def floor() -> None:
 
 
 def plain_script(folder: Path) -> None:
-    scene, things, lines = context.scene, context.selected_objects, []
+    scene, objects, lines = context.scene, context.selected_objects, []
     for frame in frames():
         scene.frame_set(frame)
-        for thing in things:
-            x, y, z = thing.matrix_world.to_euler()
-            lines.append(f"{thing.name},{frame},{x:.4f},{y:.4f},{z:.4f}\n")
+        for obj in objects:
+            x, y, z = obj.matrix_world.to_euler()
+            lines.append(f"{obj.name},{frame},{x:.4f},{y:.4f},{z:.4f}\n")
     (folder / "plain.csv").write_text("".join(lines), encoding="utf-8")
 
 
@@ -72,11 +72,11 @@ def worst_difference() -> float:
     """Between the sampled sprites and plain stepping: matrix entries, and Blender units."""
     job = read_job(context)
     sprites = finish(sample_steps(context, job)).sprites
-    things = [context.scene.objects[sprite.name] for sprite in sprites]
+    objects = [context.scene.objects[sprite.name] for sprite in sprites]
     stepped = []
     for frame in frames():
         context.scene.frame_set(frame)
-        stepped.append([np.array(thing.matrix_world) for thing in things])
+        stepped.append([np.array(obj.matrix_world) for obj in objects])
     worst = 0.0
     for sprite, world in zip(sprites, np.swapaxes(stepped, 0, 1), strict=True):
         turn = world[:, :3, :3] / np.linalg.norm(world[:, :3, :3], axis=1, keepdims=True)

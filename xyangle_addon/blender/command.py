@@ -32,11 +32,11 @@ def open_blend(path: Path | None) -> None:
         ) from error
 
 
-def named_things(objects: Sequence[str], bones: Sequence[Sequence[str]]) -> list[Any]:
-    things = [_named(bpy.data.objects, name) for name in objects]
+def named_objects(objects: Sequence[str], bones: Sequence[Sequence[str]]) -> list[Any]:
+    found = [_named(bpy.data.objects, name) for name in objects]
     for armature, bone in bones:
-        things.append(_named(getattr(_named(bpy.data.objects, armature).pose, "bones", {}), bone))
-    return things
+        found.append(_named(getattr(_named(bpy.data.objects, armature).pose, "bones", {}), bone))
+    return found
 
 
 def named_job(
@@ -44,7 +44,7 @@ def named_job(
 ) -> ExportJob:
     return read_job(
         bpy.context,
-        things=named_things(objects, bones),
+        objects=named_objects(objects, bones),
         collection=None if collection is None else _collection(collection),
         installing=installing,
     )

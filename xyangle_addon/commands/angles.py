@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     from ..blender.settings.paths import resolve_path
 
     command.open_blend(args.blend)
-    job = keyframes_job(command.context(), command.named_things(args.object, args.bone))
+    job = keyframes_job(command.context(), command.named_objects(args.object, args.bone))
     if args.frames:
         job = job.with_source(first_frame=args.frames[0], last_frame=args.frames[1])
     path = None if args.out == "-" else resolve_path(args.out)

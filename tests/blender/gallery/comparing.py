@@ -26,7 +26,7 @@ def export(**source):
     """As a user would: with everything selected, and the default settings."""
     scene = bpy.context.scene
     scene.frame_set(scene.frame_start)
-    job = read_job(bpy.context, things=[thing for thing in scene.objects if not thing.get(GUIDE)])
+    job = read_job(bpy.context, objects=[thing for thing in scene.objects if not thing.get(GUIDE)])
     return finish(sample_steps(bpy.context, job.with_source(**source))), job.options
 
 

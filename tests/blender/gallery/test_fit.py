@@ -120,7 +120,7 @@ def pictures(effect, options):
 
 def table(scene):
     things = [thing for thing in scene.objects if thing.type == "MESH"]
-    job = read_job(bpy.context, things=things)
+    job = read_job(bpy.context, objects=things)
     job = job.with_options(format=type(job.options.format).CSV)
     rows = list(csv.reader(io.StringIO(finish(export_steps(bpy.context, job)).text)))[1:]
     return np.array([row[1:] for row in rows], float)
@@ -364,7 +364,7 @@ def test_the_game_stays_inside_a_tunnel_and_keeps_its_walls(scene):
         FAR[:], abs=1e-3
     )
     with ExitStack() as afterwards:
-        job = read_job(bpy.context, things=own_objects(scene))
+        job = read_job(bpy.context, objects=own_objects(scene))
         steps = read_scene(bpy.context, job.source, job.options, Mode.PICTURES, [], afterwards)
         assert walls in finish(steps).roles.drawn
 

@@ -272,7 +272,7 @@ def test_a_shadow_on_a_single_frame_is_seen():
 @pytest.mark.parametrize("options", [{"format": Format.CSV}, {"rotation_only": True}, {}])
 def test_code_and_angles_never_render(renders, options):
     thing = ball()
-    job = read_job(bpy.context, things=[thing]).with_options(**options)
+    job = read_job(bpy.context, objects=[thing]).with_options(**options)
     effect = finish(sample_steps(bpy.context, job, with_pictures=False))
     assert len(effect.sprites) == 1 and not renders
     assert bool(options) != ("Export to Character and Export to Folder" in said(effect.notes))

@@ -100,7 +100,7 @@ def test_the_whole_file_is_as_it_was_also_after_escape(scene, tmp_path, stops_at
         file_output_in_a_group(tmp_path / "renders")
     scene.frame_set(2)
     before, shares = whole_file(), []
-    steps = sample_steps(bpy.context, read_job(bpy.context, things=scene.collection.objects[:]))
+    steps = sample_steps(bpy.context, read_job(bpy.context, objects=scene.collection.objects[:]))
     for share in steps:
         shares.append(share)
         if share > stops_at:

@@ -81,13 +81,13 @@ def spin(owner, keys):
 
 
 def sampled(*things, collection=None, **options):
-    job = read_job(bpy.context, things=things, collection=collection)
+    job = read_job(bpy.context, objects=things, collection=collection)
     return finish(sample_steps(bpy.context, job.with_options(**options)))
 
 
 def as_code(*things, collection=None, **options):
     """As Copy Code and Export to File sample it: without pictures."""
-    job = read_job(bpy.context, things=things, collection=collection).with_options(**options)
+    job = read_job(bpy.context, objects=things, collection=collection).with_options(**options)
     return finish(sample_steps(bpy.context, job, with_pictures=False))
 
 

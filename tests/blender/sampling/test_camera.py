@@ -162,5 +162,5 @@ def test_an_action_with_its_own_offset_and_flip(flip, order):
         sprites = {(1, 0): Box((40, 20), (7, 18))}
         return make_content(text, {5: Action(5, (frame,))}, sprites)
 
-    job = read_job(bpy.context, things=[thing])
+    job = read_job(bpy.context, objects=[thing])
     assert worst_error(job, content_of, order) <= job.options.tolerance

@@ -332,7 +332,7 @@ def test_a_typed_anim_is_looked_up_in_the_character(scene, character):
 
 def test_a_sprite_of_another_character_is_copied(character):
     things = [sprite(axis=(7, 18), anim=6, flip=(True, False)), sprite(axis=(1, 1), anim=5)]
-    job = read_job(bpy.context, things=things)
+    job = read_job(bpy.context, objects=things)
     effect = exporting.finish(exporting.character_steps(bpy.context, job, character))
     assert [found.art.anim for found in effect.sprites] == [6, None]
     assert "action 5 is not the one" in str(effect.notes[0])

@@ -187,7 +187,7 @@ def test_the_scene_is_as_it_was(scene, ending):
     bpy.context.view_layer.update()
     matrix = thing.matrix_world.copy()
 
-    steps = exporting.sample_steps(bpy.context, read_job(bpy.context, things=[thing]))
+    steps = exporting.sample_steps(bpy.context, read_job(bpy.context, objects=[thing]))
     if ending == "cancelled":
         assert 0 <= next(steps) < next(steps) < 1
         assert is_sampling() and heavy.hide_viewport

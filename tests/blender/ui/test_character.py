@@ -81,7 +81,8 @@ def test_sounds_are_named_by_the_moves_that_play_them(scene, character):
     character.with_suffix(".snd").write_bytes(snd((528, 5, 1), (544, 7, 3), (0, 9, 0)))
     with character.with_suffix(".cns").open("a") as file:
         file.write(
-            "\n; Jab\n; [State 900, 2] is the swish.\n[Statedef 900]\n[State 0]\nType = PlaySnd\nvalue = 7, 3 ; swish\n"
+            "\n; Jab\n; [State 900, 2] is the swish.\n[Statedef 900]\n"
+            "[State 0]\nType = PlaySnd\nvalue = 7, 3 ; swish\n"
             "[State 0]\ntype = PlaySnd\nvalue = F9, 0\n"
             "[Statedef 901]\n[State 0]\ntype = HitDef\nhitsound = S7,3\nguardsound = 5, 1\n"
         )

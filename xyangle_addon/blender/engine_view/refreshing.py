@@ -50,7 +50,7 @@ def follow_edits() -> float | None:
     try:
         # Selecting something to move it must not change what the view shows.
         by_selection = scene_settings(context.scene).source == "SELECTED"
-        job = read_job(context, things=watcher.things(context.scene) if by_selection else ())
+        job = read_job(context, objects=watcher.objects(context.scene) if by_selection else ())
         with closing(refresh(context, job.with_source(hurried=True))) as steps:
             for _ in steps:
                 if time.monotonic() > deadline:

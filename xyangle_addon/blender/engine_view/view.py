@@ -103,7 +103,7 @@ class EngineView:
         self._replay: Iterator[float] = iter(())
         # Blender tells timers apart by identity, and each `self._work` is a new object.
         self._timer = self._work
-        self.watcher = Watcher(context, job.source.things)
+        self.watcher = Watcher(context, job.source.objects)
         self.is_quick = True
         """Whether it refreshes by itself, which it does until that has once proved too slow."""
         self.progress: float | None = None

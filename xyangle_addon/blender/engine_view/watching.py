@@ -25,18 +25,18 @@ _OBJECT_FLAGS = {"hide_render", "is_holdout", "visible_camera"}
 class Watcher:
     """Notices edits that change the effect. Playing the timeline does not count as one."""
 
-    def __init__(self, context: bpy.types.Context, things: Sequence[ObjectOrBone]) -> None:
+    def __init__(self, context: bpy.types.Context, objects: Sequence[ObjectOrBone]) -> None:
         scene: Any = context.scene
         self.scene_id = scene.session_uid
         self.is_stale = False
         self.needs_refresh = False
         """Whether there was an edit since the last attempt to refresh."""
-        self._things = [
-            (object_of(thing).session_uid, thing.name if thing != object_of(thing) else "")
-            for thing in things
+        self._sampled = [
+            (object_of(obj).session_uid, obj.name if obj != object_of(obj) else "")
+            for obj in objects
         ]
         watched = Dependencies(
-            scene, [*map(object_of, things), *find_all(scene, GAME)]
+            scene, [*map(object_of, objects), *find_all(scene, GAME)]
         ).that_may_show()
         self._watched = {block.session_uid for block in watched}
         # A keyed flag changes as the timeline plays, which is no edit.
@@ -50,10 +50,10 @@ class Watcher:
         self._played_from: int | None = None
         self._hooks = Registry()
 
-    def things(self, scene: Any) -> list[ObjectOrBone]:
+    def objects(self, scene: Any) -> list[ObjectOrBone]:
         """Returns the objects and bones that were sampled and are still there."""
-        objects = {thing.session_uid: thing for thing in scene.objects}
-        there = ((objects[uid], bone) for uid, bone in self._things if uid in objects)
+        objects = {obj.session_uid: obj for obj in scene.objects}
+        there = ((objects[uid], bone) for uid, bone in self._sampled if uid in objects)
         return list(filter(None, (o.pose.bones.get(bone) if bone else o for o, bone in there)))
 
     def start(self) -> None:
@@ -121,12 +121,12 @@ class Watcher:
             tuple(map(self._flags, filter(self._may_show, scene.objects))),
         )
 
-    def _flags(self, thing: Any) -> Hashable:
-        names = self._unkeyed_flags.get(thing.session_uid, ())
-        return tuple(getattr(thing, name) for name in names)
+    def _flags(self, obj: Any) -> Hashable:
+        names = self._unkeyed_flags.get(obj.session_uid, ())
+        return tuple(getattr(obj, name) for name in names)
 
-    def _may_show(self, thing: Any) -> bool:
-        return thing.type == "LIGHT" or thing.session_uid in self._watched
+    def _may_show(self, obj: Any) -> bool:
+        return obj.type == "LIGHT" or obj.session_uid in self._watched
 
     def _collection_flags(self, entry: Any) -> Iterator[Hashable]:
         """Yields the flags of each collection that hides or masks a part of the effect."""

@@ -95,9 +95,9 @@ def add_example(context: bpy.types.Context, name: str) -> bpy.types.Collection:
     example.build(workshop)
 
     layer.update()
-    for thing in layer.objects:
-        thing.select_set(False)
-    sprites = [thing for thing in workshop.collection.objects if thing.type == "MESH"]
+    for obj in layer.objects:
+        obj.select_set(False)
+    sprites = [obj for obj in workshop.collection.objects if obj.type == "MESH"]
     for sprite in sprites:
         sprite.select_set(True)
     layer.objects.active = sprites[0]

@@ -49,7 +49,7 @@ def build(shop: Workshop) -> None:
         # A face that shadows or lights another is more than a shade, and would need Frames.
         part.visible_shadow = part.visible_diffuse = part.visible_glossy = False
 
-    if not any(thing.type == "LIGHT" for thing in shop.scene.objects):
+    if not any(obj.type == "LIGHT" for obj in shop.scene.objects):
         sun: Any = bpy.data.lights.new("Sun", "SUN")
         sun.energy = 3.5
         shop.place(shop.link(bpy.data.objects.new("Sun", sun)), at=(0, 0, 200), turned=(60, 0, -40))

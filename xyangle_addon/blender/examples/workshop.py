@@ -34,22 +34,22 @@ class Workshop:
         self.root.scale = [settings.localcoord / Screen().local_width] * 3
         self.root.matrix_basis = game_matrix(scene) @ self.root.matrix_basis
 
-    def link(self, thing: bpy.types.Object) -> bpy.types.Object:
-        self.collection.objects.link(thing)
-        thing.empty_display_size = 8 / self.pixels_per_unit
-        return thing
+    def link(self, obj: bpy.types.Object) -> bpy.types.Object:
+        self.collection.objects.link(obj)
+        obj.empty_display_size = 8 / self.pixels_per_unit
+        return obj
 
     def place(
         self,
-        thing: bpy.types.Object,
+        obj: bpy.types.Object,
         parent: bpy.types.Object | None = None,
         at: Triple = (0, 0, 0),
         turned: Triple = (0, 0, 0),
     ) -> bpy.types.Object:
-        thing.parent = parent or self.root
-        thing.location = np.divide(at, self.pixels_per_unit).tolist()
-        thing.rotation_euler = np.radians(turned).tolist()
-        return thing
+        obj.parent = parent or self.root
+        obj.location = np.divide(at, self.pixels_per_unit).tolist()
+        obj.rotation_euler = np.radians(turned).tolist()
+        return obj
 
     def pivot(self, name: str) -> bpy.types.Object:
         return self.link(bpy.data.objects.new(name, None))
@@ -91,7 +91,7 @@ class Workshop:
 
     def animate(
         self,
-        thing: bpy.types.Object,
+        obj: bpy.types.Object,
         path: str,
         keys: dict[float, Triple],
         interpolation: str = "LINEAR",
@@ -99,15 +99,15 @@ class Workshop:
         """Keys by the fraction of the effect that has passed."""
         unit = {"location": 1 / self.pixels_per_unit, "rotation_euler": np.pi / 180}.get(path, 1)
         for passed, value in keys.items():
-            setattr(thing, path, np.multiply(value, unit).tolist())
-            thing.keyframe_insert(path, frame=self.frame(passed))
-        for curve in curves_of(thing, path):
+            setattr(obj, path, np.multiply(value, unit).tolist())
+            obj.keyframe_insert(path, frame=self.frame(passed))
+        for curve in curves_of(obj, path):
             for point in cast(Any, curve).keyframe_points:
                 point.interpolation, point.easing = interpolation, "EASE_OUT"
 
-    def spin(self, thing: bpy.types.Object, by: Triple) -> None:
-        start = np.degrees(thing.rotation_euler[:])
-        self.animate(thing, "rotation_euler", {0: start.tolist(), 1: (start + by).tolist()})
+    def spin(self, obj: bpy.types.Object, by: Triple) -> None:
+        start = np.degrees(obj.rotation_euler[:])
+        self.animate(obj, "rotation_euler", {0: start.tolist(), 1: (start + by).tolist()})
 
-    def fade(self, thing: bpy.types.Object, opacities: dict[float, float]) -> None:
-        self.animate(thing, "color", {at: (1, 1, 1, alpha) for at, alpha in opacities.items()})
+    def fade(self, obj: bpy.types.Object, opacities: dict[float, float]) -> None:
+        self.animate(obj, "color", {at: (1, 1, 1, alpha) for at, alpha in opacities.items()})

@@ -116,7 +116,7 @@ def _measure(context: Any, job: ExportJob, leader: Any) -> Steps[list[Cloud]]:
     """
     first, last = map(int, job.source.tick_frames(False)[[0, -1]])
     frames = set(np.linspace(first, last, _MOST_FRAMES).round().astype(int).tolist())
-    chosen = dict.fromkeys(map(object_of, job.source.things))
+    chosen = dict.fromkeys(map(object_of, job.source.objects))
     visibility = Visibility(context.view_layer, chosen)
     objects = [o for o in chosen if not (visibility.is_disabled(o) or content.rides_on_guide(o))]
     found: dict[tuple[Any, bool], dict[int, Floats]] = defaultdict(dict)

@@ -40,15 +40,15 @@ class ExportJob:
 def read_job(
     context: bpy.types.Context,
     *,
-    things: Iterable[ObjectOrBone] = (),
+    objects: Iterable[ObjectOrBone] = (),
     collection: bpy.types.Collection | None = None,
     installing: bool = False,
 ) -> ExportJob:
-    """The scene's export. `things` and `collection` stand in for the scene's own choice."""
+    """The scene's export. `objects` and `collection` stand in for the scene's own choice."""
     scene = context.scene
     assert scene is not None
     settings = scene_settings(scene)
-    picked = tuple(things)
+    picked = tuple(objects)
     if not picked and collection is None:
         if settings.source == "SELECTED":
             picked = selection(context)
@@ -66,7 +66,7 @@ def read_job(
 
     frames: Any = scene if settings.use_scene_range else settings
     source = Source(
-        things=chosen,
+        objects=chosen,
         from_collection=not picked,
         first_frame=frames.frame_start,
         last_frame=frames.frame_end,
@@ -78,7 +78,7 @@ def read_job(
     # Every scene's own collection has the same name.
     named = collection.name if collection and not collection.is_embedded_data else ""
     origin = Origin(
-        named, sorted({thing.name for thing in chosen}), settings.effect_id, copy_tag(settings)
+        named, sorted({obj.name for obj in chosen}), settings.effect_id, copy_tag(settings)
     )
     imported = tuple(settings.imported_explods.split())
     return ExportJob(source, read_options(scene, installing=installing), origin, imported)
@@ -94,9 +94,9 @@ def selection(context: bpy.types.Context) -> tuple[ObjectOrBone, ...]:
     return tuple(sorted(bones or context.view_layer.objects.selected, key=_name))
 
 
-def _name(thing: ObjectOrBone) -> tuple[str, str]:
+def _name(obj: ObjectOrBone) -> tuple[str, str]:
     """Sorted by this, the same scene gives the same IDs however it was selected."""
-    return object_of(thing).name_full, thing.name
+    return object_of(obj).name_full, obj.name
 
 
 def _character_if_there(text: str) -> Path | None:

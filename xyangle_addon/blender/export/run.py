@@ -91,14 +91,14 @@ def sample_steps(
     if options.format is Format.CSV or options.for_own_explod:
         return (yield from _stages(context, job, (), with_pictures, encoder))[0]
     performer.before_export(scene)
-    boxes, drawn = list(filter(is_box, source.things)), tuple(filter(is_drawn, source.things))
+    boxes, drawn = list(filter(is_box, source.objects)), tuple(filter(is_drawn, source.objects))
     if not drawn:
         raise UserError("The effect has only boxes. Add a sprite, or turn on Drawn for a box.")
     first = encoder
     if options.plain_action:
         _refuse_unfit_for_plain_action(options, with_pictures)
         first = Encoder(SpriteFormat.ANY, options.loop, budget, bool(options.sharpness))
-    job = job.with_source(things=drawn)
+    job = job.with_source(objects=drawn)
     effect, reading = yield from _stages(context, job, boxes, with_pictures, first)
     path = anchor_path(options, performer.travel(scene, effect.frames))
     effect = measured_from(replace(effect, boxes=reading.boxes.action(effect.sprites, path)), path)

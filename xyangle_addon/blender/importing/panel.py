@@ -71,8 +71,8 @@ class ImportOperator(LongOperator):
                 fingerprints_at(found.origins)
             )
         context.view_layer.update()
-        for thing in context.view_layer.objects:
-            thing.select_set(collection in thing.users_collection)
+        for obj in context.view_layer.objects:
+            obj.select_set(collection in obj.users_collection)
         context.view_layer.objects.active = next(iter(context.view_layer.objects.selected), None)
         notes = (builder.kept_settings(found) if found.sprites else []) + found.notes
         for note in notes:

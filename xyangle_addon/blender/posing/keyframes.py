@@ -13,20 +13,20 @@ from ..export.read.source import ObjectOrBone
 from .turning import active_object_or_bone
 
 
-def keyframes_job(context: Context, things: Sequence[ObjectOrBone] = ()) -> ExportJob:
-    """Returns the job for `things`, or else the selection, over the scene's range.
+def keyframes_job(context: Context, objects: Sequence[ObjectOrBone] = ()) -> ExportJob:
+    """Returns the job for `objects`, or else the selection, over the scene's range.
 
     It starts from the default options, so that no setting of the file's effect can get in the
     way. It takes over only the language, the game, the numbers and the time of the first frame.
     """
     # With nothing selected, the Angles panel still shows the active object.
-    things = things or selection(context) or [*filter(None, [active_object_or_bone(context)])]
-    if not things:
+    objects = objects or selection(context) or [*filter(None, [active_object_or_bone(context)])]
+    if not objects:
         raise UserError("Select an object to see its angles.")
-    job = read_job(context, things=things)
+    job = read_job(context, objects=objects)
     given = job.options
     options = Options(
-        name=job.source.things[0].name,
+        name=job.source.objects[0].name,
         format=Format.ZSS if given.format is Format.ZSS else Format.CNS,
         engine=given.engine,
         screen=given.screen,

@@ -44,23 +44,23 @@ def is_start_up_camera(camera: Any) -> bool:
     return bool(camera.location.to_tuple(2) == _START_UP_CAMERA and not may_travel(camera))
 
 
-def is_timed(thing: Any) -> bool:
+def is_timed(obj: Any) -> bool:
     """Says whether keys, a simulation or nodes may change it, or its materials, over time."""
-    trees = [slot.material.node_tree for slot in thing.material_slots if slot.material]
-    is_keyed = any(each and each.animation_data for each in (thing, *trees))
-    is_made = any(each.type in {"FLUID", "NODES", "PARTICLE_SYSTEM"} for each in thing.modifiers)
-    return bool(is_keyed or is_made or thing.rigid_body)
+    trees = [slot.material.node_tree for slot in obj.material_slots if slot.material]
+    is_keyed = any(each and each.animation_data for each in (obj, *trees))
+    is_made = any(each.type in {"FLUID", "NODES", "PARTICLE_SYSTEM"} for each in obj.modifiers)
+    return bool(is_keyed or is_made or obj.rigid_body)
 
 
-def may_travel(thing: Any) -> bool:
+def may_travel(obj: Any) -> bool:
     """Says whether its matrix may change on the timeline."""
-    if thing is None:
+    if obj is None:
         return False
-    falls = thing.rigid_body and thing.rigid_body.type == "ACTIVE"
-    on_path = thing.parent and thing.parent.type == "CURVE"
-    is_led = on_path or thing.constraints or thing.parent_type != "OBJECT"
-    return bool(falls or is_led or animated_paths(thing) or may_travel(thing.parent))
+    falls = obj.rigid_body and obj.rigid_body.type == "ACTIVE"
+    on_path = obj.parent and obj.parent.type == "CURVE"
+    is_led = on_path or obj.constraints or obj.parent_type != "OBJECT"
+    return bool(falls or is_led or animated_paths(obj) or may_travel(obj.parent))
 
 
-def rides_on_guide(thing: Object | None) -> bool:
-    return thing is not None and bool(thing.get(GUIDE) or rides_on_guide(thing.parent))
+def rides_on_guide(obj: Object | None) -> bool:
+    return obj is not None and bool(obj.get(GUIDE) or rides_on_guide(obj.parent))

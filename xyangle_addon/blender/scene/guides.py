@@ -49,7 +49,7 @@ def is_guest(scene: Scene) -> bool:
 
 def has_animation(scene: Scene) -> bool:
     """Of the author's own, which a change of the frame rate or the range would upset."""
-    return any(is_timed(thing) and not thing.get(GUIDE) for thing in scene.objects)
+    return any(is_timed(obj) and not obj.get(GUIDE) for obj in scene.objects)
 
 
 def set_up(scene: Scene) -> None:

@@ -24,12 +24,12 @@ def _blend_changed(settings: "SpriteSettings", _context: bpy.types.Context) -> N
 
 
 def _box_changed(settings: "SpriteSettings", _context: bpy.types.Context) -> None:
-    thing = settings.id_data
-    if isinstance(thing, bpy.types.Object):
-        if not settings.drawn or thing.display_type == "WIRE":
+    obj = settings.id_data
+    if isinstance(obj, bpy.types.Object):
+        if not settings.drawn or obj.display_type == "WIRE":
             is_only_box = settings.box != "NONE" and not settings.drawn
-            thing.display_type = "WIRE" if is_only_box else "TEXTURED"
-        thing.update_tag(refresh={"OBJECT"})  # So the engine view knows that it is out of date.
+            obj.display_type = "WIRE" if is_only_box else "TEXTURED"
+        obj.update_tag(refresh={"OBJECT"})  # So the engine view knows that it is out of date.
 
 
 class SpriteSettings(bpy.types.PropertyGroup):

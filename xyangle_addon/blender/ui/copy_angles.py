@@ -82,13 +82,13 @@ class XYANGLE_OT_copy_angles(LongOperator):
     all_frames: bool = BoolProperty(name="All Frames", options={"SKIP_SAVE"})
 
     def steps(self, context: Context) -> Steps[None]:
-        thing = active_object_or_bone(context)
-        if thing is None:
+        obj = active_object_or_bone(context)
+        if obj is None:
             raise UserError("Select an object to see its angles.")
         context.view_layer.update()
         # The panel's values, since sampling would give the keyed pose in place of an unkeyed one.
-        present = angles.read(thing).final(Angles.XYZ)
-        job = read_job(context, things=[thing])
+        present = angles.read(obj).final(Angles.XYZ)
+        job = read_job(context, objects=[obj])
         options = job.options
         job = job.with_options(rotation_only=True, for_own_explod=True, format=Format.CNS)
         if not self.all_frames:

@@ -144,8 +144,8 @@ def effect_objects(context: Context) -> list[bpy.types.Object]:
     return list(settings.collection.all_objects) if settings.collection else []
 
 
-def attacks(thing: bpy.types.Object) -> bool:
-    return sprite_settings(thing).box in ("ATTACK", "BOTH")
+def attacks(obj: bpy.types.Object) -> bool:
+    return sprite_settings(obj).box in ("ATTACK", "BOTH")
 
 
 def _text_editor(context: Context) -> Any:

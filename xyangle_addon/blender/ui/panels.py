@@ -74,8 +74,8 @@ class XYANGLE_PT_sprite(ClosedPanel):
         if item is None or item.get(GUIDE):
             paragraph(layout, context, Message("Click a sprite to see its settings."))
             return
-        thing = context.active_pose_bone or item
-        own, material = sprite_settings(thing), item.active_material
+        obj = context.active_pose_bone or item
+        own, material = sprite_settings(obj), item.active_material
         shared = sprite_settings(material) if material else own
         # An object's own values come before its material's, so those are shown where it has any.
         art = own if own.anim != NO_ANIM or own.use_size else shared

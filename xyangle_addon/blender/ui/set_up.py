@@ -47,9 +47,9 @@ def _look_through_camera(area: Any, scene: Scene) -> None:
 
 
 def _whole_scene(context: Context) -> ExportJob:
-    if not (things := own_objects(context.scene)):
+    if not (objects := own_objects(context.scene)):
         raise UserError("The scene is empty, so there is nothing to fit.")
-    return read_job(context, things=things)
+    return read_job(context, objects=objects)
 
 
 class XYANGLE_OT_set_up_scene(LongOperator):

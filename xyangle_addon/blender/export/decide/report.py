@@ -107,19 +107,19 @@ def _form_notes(reading: Reading, forms: Forms) -> list[Message]:
 
 
 def _shear_notes(errors: Mapping[ObjectOrBone, Floats], frames: Floats) -> list[Message]:
-    worst = sorted(errors, key=lambda thing: -errors[thing].max())
-    noted = [thing for thing in worst if errors[thing].max() > _NOTICEABLE]
+    worst = sorted(errors, key=lambda obj: -errors[obj].max())
+    noted = [obj for obj in worst if errors[obj].max() > _NOTICEABLE]
     notes = [
         Message(
             '"{name}" is sheared or bent on frames {frames}, by up to {pixels:.1f} px. '
             "Give its parents a uniform scale, and keep its faces flat and rectangular.",
-            name=thing.name,
-            frames=frame_range(frames, np.flatnonzero(errors[thing] > _NOTICEABLE)),
-            pixels=errors[thing].max(),
+            name=obj.name,
+            frames=frame_range(frames, np.flatnonzero(errors[obj] > _NOTICEABLE)),
+            pixels=errors[obj].max(),
         )
-        for thing in noted[:_MOST_NOTED]
+        for obj in noted[:_MOST_NOTED]
     ]
-    if rest := [thing.name for thing in noted[_MOST_NOTED:]]:
+    if rest := [obj.name for obj in noted[_MOST_NOTED:]]:
         notes.append(
             Message(
                 "{count} more are sheared by less: {names}.", count=len(rest), names=listed(rest)

@@ -49,15 +49,15 @@ class SpriteMaker:
 
     def sprites(self, track: Track) -> Iterator[UnpaintedSprite]:
         """Yields a track's sprites. A whole object has exactly one, even if it is never seen."""
-        thing, transforms = track.thing, self._recording.transforms
-        shown = np.broadcast_to(transforms.shown(thing), self._ticks)
-        alpha = transforms.channel(object_of(thing), "color")[3]  # Instances take their maker's.
-        name, ticks = thing.name, np.arange(self._ticks)
+        obj, transforms = track.obj, self._recording.transforms
+        shown = np.broadcast_to(transforms.shown(obj), self._ticks)
+        alpha = transforms.channel(object_of(obj), "color")[3]  # Instances take their maker's.
+        name, ticks = obj.name, np.arange(self._ticks)
         if track.copied is None:
-            motion = motion_of(thing, transforms, self._frames)
+            motion = motion_of(obj, transforms, self._frames)
         else:
-            self._instance_counts[thing] += 1
-            name, ticks = f"{name} #{self._instance_counts[thing]}", np.array(track.ticks)
+            self._instance_counts[obj] += 1
+            name, ticks = f"{name} #{self._instance_counts[obj]}", np.array(track.ticks)
             rows = np.searchsorted(ticks, np.arange(self._ticks), "right").clip(1) - 1
             motion = _held(motion_of_instance(track, transforms, self._frames), rows)
         if track.surface:
@@ -99,12 +99,12 @@ class SpriteMaker:
     def _of_part(
         self, track: Track, part: _Part, motion: Motion, alpha: Floats
     ) -> Iterator[UnpaintedSprite]:
-        info, original = part.patch.info, track.copied or track.thing
-        require_finite(track.thing.name, part.points.T, self._frames)
+        info, original = part.patch.info, track.copied or track.obj
+        require_finite(track.obj.name, part.points.T, self._frames)
         placement = place(part.patch, part.points, motion)
         if placement.error is not None and not self._whole:
             error = placement.error * self._pixels_per_unit * part.visible
-            self.errors[track.thing] = np.maximum(self.errors.get(track.thing, 0), error)
+            self.errors[track.obj] = np.maximum(self.errors.get(track.obj, 0), error)
         if (
             getattr(original, "use_empty_image_alpha", True) is False
             and info.image
@@ -116,7 +116,7 @@ class SpriteMaker:
         elif info.reads_object_colour:  # A rendered picture has the material's opacity in it.
             alpha = np.ones(1, np.float32)
         opacity = np.broadcast_to(alpha.clip(0, 1), self._ticks)
-        owners = [owner for owner in (track.thing, track.copied, info.material) if owner]
+        owners = [owner for owner in (track.obj, track.copied, info.material) if owner]
         settings = [sprite_settings(owner) for owner in owners]
         largest = np.argmax(length(cross(placement.local[1], placement.local[2])))
         identity = (getattr(original, "data", None) or original, part.face)

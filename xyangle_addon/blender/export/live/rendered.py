@@ -88,7 +88,7 @@ class RenderedFacet:
         material: Floats = np.reshape(keyed, (len(keyed), len(frames))).T.round(5)
         colour: Floats = np.ones((4, 1), np.float32)
         if info.reads_object_colour:
-            colour = reading.recording.transforms.channel(object_of(track.thing), "color")
+            colour = reading.recording.transforms.channel(object_of(track.obj), "color")
         colour = np.broadcast_to(colour.T.round(4), (len(frames), 4))
         inputs = dict(zip(track.ticks, track.inputs, strict=False))
         numbers = np.full(len(frames), -1)

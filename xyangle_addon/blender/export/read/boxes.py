@@ -25,15 +25,15 @@ _CUBE = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)],
 _CORNER_PAIRS = np.transpose(np.triu_indices(8, 1))
 
 
-def is_box(thing: ObjectOrBone) -> bool:
-    return isinstance(thing, bpy.types.Object) and sprite_settings(thing).box != "NONE"
+def is_box(obj: ObjectOrBone) -> bool:
+    return isinstance(obj, bpy.types.Object) and sprite_settings(obj).box != "NONE"
 
 
-def is_drawn(thing: ObjectOrBone) -> bool:
-    if not isinstance(thing, bpy.types.Object) or not is_box(thing):
+def is_drawn(obj: ObjectOrBone) -> bool:
+    if not isinstance(obj, bpy.types.Object) or not is_box(obj):
         return True
-    is_bare = thing.type == "EMPTY" and thing.instance_type == "NONE" and not is_image_empty(thing)
-    return sprite_settings(thing).drawn and not is_bare
+    is_bare = obj.type == "EMPTY" and obj.instance_type == "NONE" and not is_image_empty(obj)
+    return sprite_settings(obj).drawn and not is_bare
 
 
 class BoxRecording:

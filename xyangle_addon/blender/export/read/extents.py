@@ -43,13 +43,13 @@ _MESH_MODIFIERS = {
 }
 
 
-def is_only_mesh(thing: Any) -> bool:
+def is_only_mesh(obj: Any) -> bool:
     """Says whether a render of the object is known to show no more than its mesh and instances."""
-    return thing.type not in FACELESS and all(
+    return obj.type not in FACELESS and all(
         modifier.particle_system.settings.render_type != "PATH"
         if modifier.type == "PARTICLE_SYSTEM"
         else modifier.type in _MESH_MODIFIERS
-        for modifier in thing.modifiers
+        for modifier in obj.modifiers
     )
 
 
@@ -115,14 +115,14 @@ class Extents(dict[Any, Extent]):
             by_data[key] = (np.array(shown.bound_box), self._shape(shown)[1], bytearray())
         by_data[key][2].extend(matrix)
 
-    def note(self, thing: Any, tick: int, corners: Floats | None) -> None:
+    def note(self, obj: Any, tick: int, corners: Floats | None) -> None:
         """Ends the tick for an object. Its `corners` spare reading its mesh again."""
-        extent, evaluated = self._noted[thing], thing.evaluated_get(self._depsgraph)
+        extent, evaluated = self._noted[obj], obj.evaluated_get(self._depsgraph)
         points, shape = self._shape(evaluated) if corners is None else (corners, "")
         extent.is_known &= corners is None
         matrix = np.array(evaluated.matrix_world)
         everything, states = [transformed(points, matrix)], [shape]
-        for box, its_shape, stored in self._instances.pop(thing, {}).values():
+        for box, its_shape, stored in self._instances.pop(obj, {}).values():
             matrices = np.frombuffer(stored, np.float32).reshape(-1, 4, 4).swapaxes(1, 2).copy()
             everything.append(transformed(box, matrices).reshape(-1, 3))
             matrices[:, :3, 3] -= matrix[:3, 3]
@@ -132,20 +132,20 @@ class Extents(dict[Any, Extent]):
             extent.tips[tick] = _tips(points, _DIRECTIONS)
         extent.states[tick] = tuple(states)
 
-    def __missing__(self, thing: Any) -> Extent:
-        extent = self[thing] = self._noted.get(thing) or self._empty()
-        matrix = BLENDER_TO_SCREEN @ self._transforms.matrix(thing) * self._view.pixels_per_unit
+    def __missing__(self, obj: Any) -> Extent:
+        extent = self[obj] = self._noted.get(obj) or self._empty()
+        matrix = BLENDER_TO_SCREEN @ self._transforms.matrix(obj) * self._view.pixels_per_unit
         extent.matrix = np.nan_to_num(matrix.transpose(2, 0, 1).astype(np.float64))
-        if thing not in self._noted:
-            points, shape = self._shape(thing.evaluated_get(self._depsgraph))
+        if obj not in self._noted:
+            points, shape = self._shape(obj.evaluated_get(self._depsgraph))
             extent.states = [shape] * self._ticks
             if len(points) and np.isfinite(points.sum()):
                 placed = _tips(points, _MANY_DIRECTIONS) @ extent.matrix[:, :3]
                 extent.tips = _tips(placed + extent.matrix[:, 3:], _DIRECTIONS)
         turns = (extent.matrix[:, :3].round(3) + 0.0).reshape(-1, 9).tolist()
         extent.states = list(zip(extent.states, map(tuple, turns), strict=True))
-        extent.present = np.ptp(extent.tips, axis=1).any(axis=1) & self._transforms.shown(thing)
-        extent.is_known &= is_only_mesh(thing) and thing.type != "META"
+        extent.present = np.ptp(extent.tips, axis=1).any(axis=1) & self._transforms.shown(obj)
+        extent.is_known &= is_only_mesh(obj) and obj.type != "META"
         return extent
 
     def _empty(self) -> Extent:

@@ -34,19 +34,19 @@ class PresentPose:
         return rotation_to_blender(rotation @ self.rotation.T) @ self.world_rotation
 
 
-def current_pose(thing: ObjectOrBone) -> PresentPose:
+def current_pose(obj: ObjectOrBone) -> PresentPose:
     """Writes nothing, so a panel may call it while drawing."""
     scene: Any = bpy.context.scene
     shape = Shapes(
         MaterialReader(Watches(1), Mode.ANGLES, scene.render.engine, True), PIXELS_PER_UNIT
-    ).of_whole(thing)
-    if can_deform(thing) and not shape.layout.is_marker:
+    ).of_whole(obj)
+    if can_deform(obj) and not shape.layout.is_marker:
         layer: Any = bpy.context.view_layer
-        if layer.depsgraph is not None and object_of(thing).mode != "EDIT":
-            shape = deformed(shape, object_of(thing).evaluated_get(layer.depsgraph))
+        if layer.depsgraph is not None and object_of(obj).mode != "EDIT":
+            shape = deformed(shape, object_of(obj).evaluated_get(layer.depsgraph))
     ((patch, _),) = shape.layout.patches.values()
-    transforms = Transforms([thing], guides.placement(scene))
-    motion = motion_of(thing, transforms, np.array([scene.frame_current_final]))
+    transforms = Transforms([obj], guides.placement(scene))
+    motion = motion_of(obj, transforms, np.array([scene.frame_current_final]))
     placement = place(patch, shape.points[None], motion)
     sizes = np.maximum(length(placement.local[1:, :, 0].T), 1e-12)
     return PresentPose(

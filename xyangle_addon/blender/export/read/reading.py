@@ -52,10 +52,10 @@ class Reading:
     @cached_property
     def has_light(self) -> bool:
         """Whether anything lights the surfaces. Without light they show their own colours."""
-        materials = {thing: self.recording.materials[thing] for thing in self.in_renders}
-        lit = {thing for thing, its in materials.items() if any(map(_needs_light, its))}
+        materials = {obj: self.recording.materials[obj] for obj in self.in_renders}
+        lit = {obj for obj, its in materials.items() if any(map(_needs_light, its))}
         glowing = (t for t, its in materials.items() if _gives_light(t, its, self.conditions))
-        is_reached = any(lit - {thing} for thing in glowing)
+        is_reached = any(lit - {obj} for obj in glowing)
         return self.conditions.gives_light or bool(self.recording.lamp_makers) or is_reached
 
     def picture_frames(self, visible: Any, step: int = 1) -> tuple[Integers, Floats]:
@@ -88,7 +88,7 @@ def read_scene(
     guide, lens = guides.travelling_game(scene), guides.lens_of(scene) * (mode is Mode.PICTURES)
     view = GameView(options, source.pixels_per_unit, source.placement, guide, lens)
     watches = Watches(len(frames))
-    visibility = Visibility(layer, map(object_of, source.things))
+    visibility = Visibility(layer, map(object_of, source.objects))
     roles = Roles(source, mode, visibility, view)
     renders = mode is Mode.PICTURES
     conditions = RenderConditions(scene, layer, visibility.objects if renders else (), watches)
@@ -128,21 +128,21 @@ def _needs_light(info: MaterialInfo) -> bool:
     return info.lit and not info.is_plain_image
 
 
-def _gives_light(thing: Any, materials: Any, conditions: RenderConditions) -> bool:
+def _gives_light(obj: Any, materials: Any, conditions: RenderConditions) -> bool:
     """A plain image is a sprite, and no more gives light than it takes any."""
     emits = any(info.emits and not info.is_plain_image for info in materials)
-    return bool(emits and conditions.surfaces_give_light and thing.visible_diffuse)
+    return bool(emits and conditions.surfaces_give_light and obj.visible_diffuse)
 
 
 def _other_emitters(
     source: Source, visibility: Visibility, materials: MaterialReader, conditions: RenderConditions
 ) -> list[bpy.types.Object]:
     """Returns the glowing objects that light the effect although they are not exported."""
-    chosen = set(source.things)
+    chosen = set(source.objects)
     return [
-        thing
-        for thing in visibility.objects
-        if not (thing in chosen or thing.get(GUIDE) or visibility.is_disabled(thing))
-        and thing.visible_get()  # The file's other effects are hidden.
-        and _gives_light(thing, materials.of_slots(thing), conditions)
+        obj
+        for obj in visibility.objects
+        if not (obj in chosen or obj.get(GUIDE) or visibility.is_disabled(obj))
+        and obj.visible_get()  # The file's other effects are hidden.
+        and _gives_light(obj, materials.of_slots(obj), conditions)
     ]

@@ -37,7 +37,7 @@ BLEND_NAMES = ("AUTO", "NORMAL", "ADD", "SUBTRACT")
 class Track:
     """An exported object or bone, or one instance that such an object makes."""
 
-    thing: ObjectOrBone
+    obj: ObjectOrBone
     shapes: list[Shape] = field(default_factory=list)
     """One for each tick on which it exists, or a single one if it never changes."""
     copied: bpy.types.Object | None = None
@@ -58,7 +58,7 @@ class Recording:
         self,
         stepper: SceneStepper,
         view: GameView,
-        things: Sequence[ObjectOrBone],
+        objects: Sequence[ObjectOrBone],
         others: Sequence[bpy.types.Object],
         frames: Floats,
         reader: MaterialReader,
@@ -66,16 +66,16 @@ class Recording:
     ) -> None:
         """Of the `others`, such as lamps, only the matrices are recorded."""
         self.frames, self.mode, renders = frames, reader.mode, reader.mode is Mode.PICTURES
-        self.require_room(len(things), things[-1].name)
+        self.require_room(len(objects), objects[-1].name)
         whole = self.mode.one_sprite_each
-        self._instancers = set() if whole else set(filter(makes_instances, things))
+        self._instancers = set() if whole else set(filter(makes_instances, objects))
         # It adds objects, and the transforms are read from the list of all objects by place.
         self._inputs = InstanceInputs(stepper, self._instancers if renders else ())
-        self.transforms = Transforms([*things, *others], view.placement, view.guide)
+        self.transforms = Transforms([*objects, *others], view.placement, view.guide)
         self.transforms.watch(len(frames))
         self.shapes = Shapes(reader, view.pixels_per_unit)
         self.extents = Extents(stepper.depsgraph, self.transforms, view, len(frames))
-        self.tracks = {thing: Track(thing) for thing in things}
+        self.tracks = {obj: Track(obj) for obj in objects}
         self.instances: dict[object, Track] = {}
         self.irregular: dict[ObjectOrBone, Irregular] = {}
         self.materials: dict[Any, dict[MaterialInfo, None]] = defaultdict(dict)
@@ -88,48 +88,48 @@ class Recording:
         self._surfaces = Surfaces(reader, stepper.afterwards)
         self._settings: dict[tuple[SpriteOwner, str], Floats] = {}
         self._seen = list(self.tracks.values())
-        self._deforming = {track: None for track in self._seen if can_deform(track.thing)}
-        self._may_render = cache(lambda thing: renders and not shows_own_sprite(thing))
+        self._deforming = {track: None for track in self._seen if can_deform(track.obj)}
+        self._may_render = cache(lambda obj: renders and not shows_own_sprite(obj))
         self._changing: list[Any] = []
         self._points = 0
-        self.follow([t for t in things if isinstance(t, bpy.types.Object) and self._may_render(t)])
-        for owner in (*things, *bpy.data.materials):
+        self.follow([t for t in objects if isinstance(t, bpy.types.Object) and self._may_render(t)])
+        for owner in (*objects, *bpy.data.materials):
             self._watch_settings(owner)
 
-    def leave_faces_out(self, things: Collection[ObjectOrBone]) -> None:
-        self._seen = [track for track in self._seen if track.thing not in things]
+    def leave_faces_out(self, objects: Collection[ObjectOrBone]) -> None:
+        self._seen = [track for track in self._seen if track.obj not in objects]
         self._deforming = {track: None for track in self._seen if track in self._deforming}
 
-    def follow(self, things: Sequence[bpy.types.Object]) -> None:
+    def follow(self, objects: Sequence[bpy.types.Object]) -> None:
         """Also records all that a render of these objects depends on."""
-        for thing in things:
-            self._note_for_renders(thing, thing.evaluated_get(self._stepper.depsgraph))
-            if can_deform(thing) or makes_instances(thing) or not is_only_mesh(thing):
-                self._changing.append(thing)
+        for obj in objects:
+            self._note_for_renders(obj, obj.evaluated_get(self._stepper.depsgraph))
+            if can_deform(obj) or makes_instances(obj) or not is_only_mesh(obj):
+                self._changing.append(obj)
 
     def record(self, tick: int) -> None:
         self.transforms.record(tick)
         for track in self._deforming if tick else self._seen:
-            if track.thing not in self.irregular:
+            if track.obj not in self.irregular:
                 self._record_own(track, tick)
         if self._instancers or self._changing:
             self._record_instances(tick)
-        for thing in self._changing:
-            shapes = self.tracks[thing].shapes if thing in self.tracks else []
+        for obj in self._changing:
+            shapes = self.tracks[obj].shapes if obj in self.tracks else []
             is_cards = len(shapes) > tick and shapes[-1].layout.patches
-            self.extents.note(thing, tick, shapes[-1].points if is_cards else None)
+            self.extents.note(obj, tick, shapes[-1].points if is_cards else None)
             if not is_cards:
-                self._note_for_renders(thing, thing.evaluated_get(self._stepper.depsgraph))
+                self._note_for_renders(obj, obj.evaluated_get(self._stepper.depsgraph))
         self._watches.record(tick)
 
-    def _note_for_renders(self, thing: bpy.types.Object, evaluated: Any) -> None:
+    def _note_for_renders(self, obj: bpy.types.Object, evaluated: Any) -> None:
         carries = evaluated.particle_systems or evaluated.instance_type != "NONE"
         is_empty = evaluated.type == "MESH" and not evaluated.data.polygons
         is_hidden = carries and not evaluated.show_instancer_for_render and is_only_mesh(evaluated)
         if (evaluated.type in MESH_LIKE or evaluated.type in FACELESS) and not (
             is_empty or is_hidden
         ):
-            self.materials[thing] |= dict.fromkeys(self._reader.of_slots(evaluated))
+            self.materials[obj] |= dict.fromkeys(self._reader.of_slots(evaluated))
         if (original := evaluated.original) not in self.keyed:
             self.keyed[original] = self._watches.add_all(original, PLACING_PATHS)
 
@@ -167,38 +167,38 @@ class Recording:
     def _record_own(self, track: Track, tick: int) -> None:
         try:
             seen = self._own_shape(track)
-            self._count_points(seen, track.thing)
+            self._count_points(seen, track.obj)
         except TooManySprites:
-            if not self._may_render(track.thing):
+            if not self._may_render(track.obj):
                 raise
             seen = Irregular.DENSE
         self._note(track, seen, is_first=not tick)
 
     def _note(self, track: Track, seen: Seen, is_first: bool) -> None:
         if isinstance(seen, Irregular):
-            self.irregular[track.thing] = seen
+            self.irregular[track.obj] = seen
         elif is_first and isinstance(seen, Surface):
             track.surface = seen
         elif isinstance(seen, Shape) and track.surface is None:
             track.shapes.append(seen)
         elif seen is not track.surface:
             track.surface = track.surface or (seen if isinstance(seen, Surface) else None)
-            self.irregular[track.thing] = Irregular.DEFORMS
+            self.irregular[track.obj] = Irregular.DEFORMS
 
     def _own_shape(self, track: Track) -> Seen:
-        thing, depsgraph = track.thing, self._stepper.depsgraph
-        if isinstance(thing, bpy.types.PoseBone):
-            return self.shapes.marker(thing)
+        obj, depsgraph = track.obj, self._stepper.depsgraph
+        if isinstance(obj, bpy.types.PoseBone):
+            return self.shapes.marker(obj)
         if not self.mode.one_sprite_each:
-            if thing.type != "MESH" and thing in self._instancers and thing.type in MESH_LIKE:
+            if obj.type != "MESH" and obj in self._instancers and obj.type in MESH_LIKE:
                 return None  # Blender lists its mesh among its instances.
-            evaluated = thing.evaluated_get(depsgraph)
-            return self._look_at(evaluated, self._may_render(thing), track in self._deforming)
-        if not track.shapes or thing.type == "EMPTY":
-            shape = self.shapes.of_whole(thing)
+            evaluated = obj.evaluated_get(depsgraph)
+            return self._look_at(evaluated, self._may_render(obj), track in self._deforming)
+        if not track.shapes or obj.type == "EMPTY":
+            shape = self.shapes.of_whole(obj)
         else:
             shape = track.shapes[-1]
-        return deformed(shape, thing.evaluated_get(depsgraph)) if can_deform(thing) else shape
+        return deformed(shape, obj.evaluated_get(depsgraph)) if can_deform(obj) else shape
 
     def _look_at(self, evaluated: Any, may_render: bool, deforms: bool) -> Seen:
         if not may_render:
@@ -238,7 +238,7 @@ class Recording:
                     if not self._may_render(maker):
                         raise
                     self.irregular[maker] = Irregular.CROWDED
-                    self.instances = {k: t for k, t in self.instances.items() if t.thing != maker}
+                    self.instances = {k: t for k, t in self.instances.items() if t.obj != maker}
         for maker in self._inputs.finish_tick():
             self.irregular[maker] = Irregular.UNREADABLE
 
@@ -292,11 +292,11 @@ def deformed(shape: Shape, evaluated: Any) -> Shape:
     return Shape(shape.layout, read_positions(evaluated.data)[shape.layout.vertices])
 
 
-def motion_of(thing: ObjectOrBone, transforms: Transforms, frames: Floats) -> Motion:
+def motion_of(obj: ObjectOrBone, transforms: Transforms, frames: Floats) -> Motion:
     with np.errstate(all="ignore"):
-        matrix = transforms.matrix(thing)
-        require_finite(thing.name, matrix, frames)
-        return Motion(matrix, transforms.signs(thing), lambda: transforms.rotation(thing))
+        matrix = transforms.matrix(obj)
+        require_finite(obj.name, matrix, frames)
+        return Motion(matrix, transforms.signs(obj), lambda: transforms.rotation(obj))
 
 
 def motion_of_instance(track: Track, transforms: Transforms, frames: Floats) -> Motion:
@@ -304,7 +304,7 @@ def motion_of_instance(track: Track, transforms: Transforms, frames: Floats) -> 
     matrix = transforms.in_game(
         columns(np.frombuffer(track.matrices, np.float32).reshape(-1, 16).T), track.ticks
     )
-    require_finite(track.thing.name, matrix, frames[track.ticks])
+    require_finite(track.obj.name, matrix, frames[track.ticks])
     signs = mirror_signs(matrix[:3], np.ones((3, 1), np.float32))
     still = np.broadcast_to(np.eye(3, dtype=np.float32)[..., None], matrix[:3].shape)
     return Motion(matrix, signs, lambda: true_rotation(matrix[:3] * signs[:, None], still))

@@ -24,12 +24,12 @@ def use_render_detail(scene: Any, blocks: Iterable[Any], afterwards: ExitStack) 
         set_for_now(*wish, afterwards)
 
 
-def keyed_for_renders(thing: Any) -> list[Any]:
+def keyed_for_renders(obj: Any) -> list[Any]:
     """The modifiers that keys switch on and off only in renders, which no viewport can follow."""
-    paths = animated_paths(thing)
+    paths = animated_paths(obj)
     return [
         modifier
-        for modifier in getattr(thing, "modifiers", ())
+        for modifier in getattr(obj, "modifiers", ())
         if modifier.path_from_id("show_render") in paths
         and modifier.path_from_id("show_viewport") not in paths
     ]

@@ -83,7 +83,7 @@ class ArtistsCamera:
 class Cloud:
     """Points of an object, or of its instances, in the world."""
 
-    thing: Any
+    obj: Any
     frames: list[Floats]
     is_still: bool
 
@@ -94,8 +94,8 @@ class Cloud:
     @cached_property
     def is_dull(self) -> bool:
         """Whether it may be a floor, a wall or a panel of light."""
-        infos = MaterialReader(Watches(1), Mode.PICTURES, "CYCLES", True).of_slots(self.thing)
-        is_mesh = self.thing.type == "MESH" and is_only_mesh(self.thing)
+        infos = MaterialReader(Watches(1), Mode.PICTURES, "CYCLES", True).of_slots(self.obj)
+        is_mesh = self.obj.type == "MESH" and is_only_mesh(self.obj)
         return is_mesh and self.is_still and _is_dull(self.frames[0], infos)
 
 
@@ -112,25 +112,23 @@ def subject_of(clouds: Sequence[Cloud], camera: ArtistsCamera | None) -> Floats:
     for cloud in framed:
         spans = np.min([camera.spans(points) for points in cloud.frames], axis=0)
         # Of smoke and strokes only the bounds are known, which are mostly empty.
-        fills = (
-            is_only_mesh(cloud.thing) and (spans.max() if cloud.is_dull else spans.min()) > _FILLS
-        )
+        fills = is_only_mesh(cloud.obj) and (spans.max() if cloud.is_dull else spans.min()) > _FILLS
         if fills and not cloud.is_still:
             return parts[0]
         if not fills:
             seen = camera.project(cloud.points)
             # A large face may show where none of its corners does.
-            is_coarse = not makes_instances(cloud.thing) and len(cloud.frames[0]) < _FEW_POINTS
+            is_coarse = not makes_instances(cloud.obj) and len(cloud.frames[0]) < _FEW_POINTS
             seen = seen[seen[:, 2] > 0] if is_coarse else seen[camera.shows(seen)]
             parts.append(camera.unproject(seen.clip(0, (1, 1, np.inf))))
     return np.concatenate(parts)
 
 
-def is_scenery(thing: Any, extent: Extent, materials: Iterable[MaterialInfo]) -> bool:
+def is_scenery(obj: Any, extent: Extent, materials: Iterable[MaterialInfo]) -> bool:
     """Says whether it is still, opaque and far larger than the player, with no glowing pattern."""
     states: Any = extent.states
-    changes = may_travel(thing) or extent.copied or len({shape for shape, _ in states}) > 1
-    if changes or not is_only_mesh(thing) or sprite_settings(thing).form != "AUTO":
+    changes = may_travel(obj) or extent.copied or len({shape for shape, _ in states}) > 1
+    if changes or not is_only_mesh(obj) or sprite_settings(obj).form != "AUTO":
         return False
     wide = _WIDE * extent.view.options.screen.local_width
     return np.ptp(extent.tips[0], axis=0).max() > wide and _is_dull(extent.tips[0], materials)

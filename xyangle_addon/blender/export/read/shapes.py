@@ -101,23 +101,23 @@ class Shapes:
         exact = all(patch.is_exact(shape.points[share]) for patch, share in patches)
         return shape if exact else None
 
-    def of_whole(self, thing: ObjectOrBone) -> Shape:
+    def of_whole(self, obj: ObjectOrBone) -> Shape:
         """One sprite: the flat mesh or image that it is without modifiers, or else a marker."""
-        if isinstance(thing, bpy.types.PoseBone) or thing.type != "MESH":
-            return self._of_image(thing) or self.marker(thing)
-        data: Any = thing.data
+        if isinstance(obj, bpy.types.PoseBone) or obj.type != "MESH":
+            return self._of_image(obj) or self.marker(obj)
+        data: Any = obj.data
         try:
             # In Edit Mode the mesh itself hides its UVs.
-            mesh: Any = thing.to_mesh() if data.is_editmode else data
+            mesh: Any = obj.to_mesh() if data.is_editmode else data
             positions = read_positions(mesh)
             is_quad = len(mesh.loops) == 4
             normal = None if is_quad or not mesh.polygons else plane_normal(positions)
             if normal is None and not is_quad:
-                return self.marker(thing)
-            faces = Faces.read(mesh, self._materials.of_slots(thing))
+                return self.marker(obj)
+            faces = Faces.read(mesh, self._materials.of_slots(obj))
         finally:
             if data.is_editmode:
-                thing.to_mesh_clear()
+                obj.to_mesh_clear()
         layout: Layout | None
         if normal is None:
             layout = self._quads_layout(faces, positions, np.ones(1, np.bool_))
@@ -125,18 +125,18 @@ class Shapes:
             count = _ENOUGH_FOR_ANGLES if self._materials.mode is Mode.ANGLES else len(faces.starts)
             layout = _flat_layout(faces, positions, normal, min(count, len(faces.starts)))
             layout = layout or _flat_layout(faces, positions, normal, 1)
-        return Shape(layout, positions[layout.vertices]) if layout else self.marker(thing)
+        return Shape(layout, positions[layout.vertices]) if layout else self.marker(obj)
 
-    def marker(self, thing: ObjectOrBone) -> Shape:
+    def marker(self, obj: ObjectOrBone) -> Shape:
         """A sprite that faces the front view while the object, or the bone's pose, is unrotated."""
         low, high = np.array([[-0.5], [0.5]]) * (self._marker_size, self._marker_size)
-        if isinstance(thing, bpy.types.Object) and thing.type == "MESH":
-            box = np.array(thing.bound_box)[:, ::2]
+        if isinstance(obj, bpy.types.Object) and obj.type == "MESH":
+            box = np.array(obj.bound_box)[:, ::2]
             if np.ptp(box, axis=0).min() > 0:
                 low, high = box.min(axis=0), box.max(axis=0)
         points = np.insert(low + SQUARE * (high - low), 1, 0, axis=1)
-        if isinstance(thing, bpy.types.PoseBone):
-            points = points @ np.array(thing.bone.matrix_local)[:3, :3]
+        if isinstance(obj, bpy.types.PoseBone):
+            points = points @ np.array(obj.bone.matrix_local)[:3, :3]
         patches = {_WHOLE: (self._quad(self._materials.blank, SQUARE, True), slice(4))}
         return Shape(Layout(patches, np.arange(4), is_marker=True), points.astype(np.float32))
 
@@ -191,11 +191,9 @@ class Shapes:
         return self._quads[key]
 
 
-def is_image_empty(thing: Any) -> bool:
+def is_image_empty(obj: Any) -> bool:
     return (
-        getattr(thing, "type", "") == "EMPTY"
-        and thing.empty_display_type == "IMAGE"
-        and bool(thing.data)
+        getattr(obj, "type", "") == "EMPTY" and obj.empty_display_type == "IMAGE" and bool(obj.data)
     )
 
 

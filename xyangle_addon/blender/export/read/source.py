@@ -26,7 +26,7 @@ _SAME_FRAME = 1e-4
 
 @dataclass(frozen=True)
 class Source:
-    things: tuple[ObjectOrBone, ...]
+    objects: tuple[ObjectOrBone, ...]
     from_collection: bool
     """A collection also holds rigs and spares, which nobody picked one by one."""
     first_frame: int
@@ -82,9 +82,9 @@ class Source:
         return np.where(abs(frames - whole) < _SAME_FRAME, whole, frames)
 
 
-def object_of(thing: ObjectOrBone) -> bpy.types.Object:
+def object_of(obj: ObjectOrBone) -> bpy.types.Object:
     """Returns the object itself, or a bone's armature."""
-    owner = thing.id_data
+    owner = obj.id_data
     assert isinstance(owner, bpy.types.Object)
     return owner
 
@@ -93,35 +93,35 @@ def has_anim(owner: ObjectOrBone | bpy.types.Material) -> bool:
     return bool(sprite_settings(owner).anim != NO_ANIM)
 
 
-def shows_own_sprite(thing: ObjectOrBone) -> bool:
+def shows_own_sprite(obj: ObjectOrBone) -> bool:
     """Says whether the author has said which sprite it shows, so that its looks do not matter."""
-    materials = [slot.material for slot in getattr(thing, "material_slots", ()) if slot.material]
-    owners = (thing, *materials)
+    materials = [slot.material for slot in getattr(obj, "material_slots", ()) if slot.material]
+    owners = (obj, *materials)
     return any(has_anim(owner) or sprite_settings(owner).use_size for owner in owners)
 
 
-def makes_instances(thing: ObjectOrBone) -> bool:
-    return isinstance(thing, bpy.types.Object) and (
-        thing.instance_type != "NONE"
-        or any(modifier.type in {"NODES", "PARTICLE_SYSTEM"} for modifier in thing.modifiers)
+def makes_instances(obj: ObjectOrBone) -> bool:
+    return isinstance(obj, bpy.types.Object) and (
+        obj.instance_type != "NONE"
+        or any(modifier.type in {"NODES", "PARTICLE_SYSTEM"} for modifier in obj.modifiers)
     )
 
 
-def can_deform(thing: ObjectOrBone) -> bool:
+def can_deform(obj: ObjectOrBone) -> bool:
     """Says whether its own corners may move, or its faces change, from frame to frame."""
-    if isinstance(thing, bpy.types.PoseBone):
+    if isinstance(obj, bpy.types.PoseBone):
         return False
-    if thing.type == "EMPTY":
-        return any(path.startswith("empty_") for path in animated_paths(thing))
-    mesh = thing.data
+    if obj.type == "EMPTY":
+        return any(path.startswith("empty_") for path in animated_paths(obj))
+    mesh = obj.data
     if not isinstance(mesh, bpy.types.Mesh):  # A curve's shape may come from other objects.
-        return thing.type in {"CURVE", "FONT", "META", "SURFACE"}
+        return obj.type in {"CURVE", "FONT", "META", "SURFACE"}
     return bool(
-        any(map(_may_move, thing.modifiers))
-        or (thing.modifiers and any(map(_affects_modifiers, animated_paths(thing))))
+        any(map(_may_move, obj.modifiers))
+        or (obj.modifiers and any(map(_affects_modifiers, animated_paths(obj))))
         or mesh.shape_keys
         or mesh.animation_data
-        or thing.parent_type in {"ARMATURE", "LATTICE"}
+        or obj.parent_type in {"ARMATURE", "LATTICE"}
     )
 
 

@@ -57,15 +57,15 @@ class Transforms:
     """
 
     def __init__(
-        self, things: Iterable[ObjectOrBone], placement: Floats | None = None, guide: Any = None
+        self, objects: Iterable[ObjectOrBone], placement: Floats | None = None, guide: Any = None
     ) -> None:
-        """Matrices are from the game, if it has a `placement` or a `guide` among the `things`."""
+        """Matrices are from the game, if it has a `placement` or a `guide` among the `objects`."""
         self._placement, self._guide = np.eye(4) if placement is None else placement, guide
         self._parents: dict[ObjectOrBone, tuple[ObjectOrBone | None, Any]] = {}
         """Parents come before their children."""
-        for thing in things:
+        for obj in objects:
             chain: dict[ObjectOrBone, tuple[ObjectOrBone | None, Any]] = {}
-            link: ObjectOrBone | None = thing
+            link: ObjectOrBone | None = obj
             while link is not None and link not in self._parents and link not in chain:
                 chain[link] = _parent(link)
                 link = chain[link][0]
@@ -79,12 +79,12 @@ class Transforms:
     def watch(self, ticks: int) -> None:
         wanted: dict[tuple[bpy.types.Object | None, str], list[ObjectOrBone]] = {}
         animated = {owner: animated_paths(owner) for owner in set(map(object_of, self._parents))}
-        for thing in self._parents:
-            armature = object_of(thing) if isinstance(thing, bpy.types.PoseBone) else None
-            prefix = f"{thing.path_from_id()}." if armature else ""
-            names = [name for name in _CHANNELS if prefix + name in animated[object_of(thing)]]
+        for obj in self._parents:
+            armature = object_of(obj) if isinstance(obj, bpy.types.PoseBone) else None
+            prefix = f"{obj.path_from_id()}." if armature else ""
+            names = [name for name in _CHANNELS if prefix + name in animated[object_of(obj)]]
             for name in ("matrix" if armature else "matrix_world", *names):
-                wanted.setdefault((armature, name), []).append(thing)
+                wanted.setdefault((armature, name), []).append(obj)
         for (armature, name), members in wanted.items():
             collection = armature.pose.bones if armature and armature.pose else bpy.data.objects
             self._columns.append(column := _Column(collection, name, members, ticks))
@@ -95,28 +95,28 @@ class Transforms:
         for column in self._columns:
             column.record(tick)
 
-    def channel(self, thing: ObjectOrBone, name: str) -> Floats:
+    def channel(self, obj: ObjectOrBone, name: str) -> Floats:
         """Returns (size, ticks)."""
-        if (recorded := self._recorded.get((thing, name))) is not None:
+        if (recorded := self._recorded.get((obj, name))) is not None:
             return np.asarray(recorded)
-        return np.array(getattr(thing, name), np.float32).T.reshape(-1, 1)
+        return np.array(getattr(obj, name), np.float32).T.reshape(-1, 1)
 
-    def shown(self, thing: ObjectOrBone) -> Flags:
+    def shown(self, obj: ObjectOrBone) -> Flags:
         """Says on which ticks no key or driver hides it. What is simply hidden is exported."""
         shown = np.ones(1, np.bool_)
         for name, wanted in _SHOWN_WHEN.items():
-            if (flag := self._recorded.get((object_of(thing), name))) is not None:
+            if (flag := self._recorded.get((object_of(obj), name))) is not None:
                 shown = shown & (flag[0] == wanted)
         return shown
 
-    def matrix(self, thing: ObjectOrBone) -> Floats:
+    def matrix(self, obj: ObjectOrBone) -> Floats:
         """Returns (4, 3, ticks): three axes, then the origin."""
-        owner = object_of(thing)
+        owner = object_of(obj)
         if (world := self._worlds.get(owner)) is None:
             world = self._worlds[owner] = self.in_game(columns(self.channel(owner, "matrix_world")))
-        if isinstance(thing, bpy.types.Object):
+        if isinstance(obj, bpy.types.Object):
             return world
-        return _product(world, columns(self.channel(thing, "matrix")))
+        return _product(world, columns(self.channel(obj, "matrix")))
 
     def in_game(self, matrix: Floats, ticks: Any = slice(None)) -> Floats:
         if self._to_game is None:
@@ -130,15 +130,15 @@ class Transforms:
         is_needed = self._guide or (inverses != np.eye(4)).any()
         return columns(inverses.reshape(-1, 16).T) if is_needed else None
 
-    def signs(self, thing: ObjectOrBone) -> Floats:
+    def signs(self, obj: ObjectOrBone) -> Floats:
         """Returns (3, ticks): the sign of each axis's scale in the world."""
-        for link in self._still_to_do(thing, self._signs):
+        for link in self._still_to_do(obj, self._signs):
             self._signs[link] = mirror_signs(self.matrix(link)[:3], self._expected_signs(link))
-        return self._signs[thing]
+        return self._signs[obj]
 
-    def rotation(self, thing: ObjectOrBone) -> Floats:
+    def rotation(self, obj: ObjectOrBone) -> Floats:
         """Returns the axes of the world rotation, whatever the scale."""
-        for link in self._still_to_do(thing, self._rotations):
+        for link in self._still_to_do(obj, self._rotations):
             parent, offset = self._parents[link]
             guess: Floats = _own_rotation(self, link) * self._own_signs(link)[:, None]
             if parent in self._rotations:
@@ -149,33 +149,33 @@ class Transforms:
             axes = self.matrix(link)[:3] * self.signs(link)[:, None]
             guess = np.broadcast_to(guess * self._expected_signs(link)[:, None], axes.shape)
             self._rotations[link] = true_rotation(axes, guess)
-        return self._rotations[thing]
+        return self._rotations[obj]
 
     def _still_to_do(
-        self, thing: ObjectOrBone | None, done: dict[ObjectOrBone, Floats]
+        self, obj: ObjectOrBone | None, done: dict[ObjectOrBone, Floats]
     ) -> list[ObjectOrBone]:
         chain: dict[ObjectOrBone, None] = {}
-        while thing is not None and thing not in done and thing not in chain:
-            chain[thing] = None
-            thing = self._parents[thing][0]
+        while obj is not None and obj not in done and obj not in chain:
+            chain[obj] = None
+            obj = self._parents[obj][0]
         return list(reversed(chain))
 
-    def _own_signs(self, thing: ObjectOrBone) -> Floats:
-        scale = self.channel(thing, "scale")
-        if isinstance(thing, bpy.types.Object):
-            scale = scale * self.channel(thing, "delta_scale")
+    def _own_signs(self, obj: ObjectOrBone) -> Floats:
+        scale = self.channel(obj, "scale")
+        if isinstance(obj, bpy.types.Object):
+            scale = scale * self.channel(obj, "delta_scale")
         return np.where(scale < 0, np.float32(-1), np.float32(1))
 
-    def _expected_signs(self, thing: ObjectOrBone) -> Floats:
+    def _expected_signs(self, obj: ObjectOrBone) -> Floats:
         """A mirrored parent mirrors the same axis of its child, unless the inverse undoes it."""
-        parent, offset = self._parents[thing]
+        parent, offset = self._parents[obj]
         if parent not in self._signs:
-            return self._own_signs(thing)
+            return self._own_signs(obj)
         inherited = self._signs[parent]
         if determinant(_directions(offset))[0] < 0:
             flipped = inherited * np.array([[-1], [1], [1]], np.float32)
             inherited = np.where(inherited.prod(axis=0) < 0, np.float32(1), flipped)
-        return self._own_signs(thing) * inherited
+        return self._own_signs(obj) * inherited
 
 
 def columns(flat: Floats) -> Floats:
@@ -187,17 +187,17 @@ def _product(outer: Floats, inner: Floats) -> Floats:
     return np.array([*compose(outer, inner[:3]), apply(outer, inner[3]) + outer[3]])
 
 
-def _parent(thing: ObjectOrBone) -> tuple[ObjectOrBone | None, Any]:
+def _parent(obj: ObjectOrBone) -> tuple[ObjectOrBone | None, Any]:
     """Returns what it follows, and the fixed matrix between the two."""
-    if isinstance(thing, bpy.types.PoseBone):
-        rest = thing.bone.matrix_local
-        if thing.parent is None:
-            return object_of(thing), rest
-        return thing.parent, thing.parent.bone.matrix_local.inverted_safe() @ rest
-    if thing.parent and thing.parent_type != "VERTEX":
-        bone = thing.parent_bone if thing.parent_type == "BONE" else ""
-        return _bone_or_object(thing.parent, bone), thing.matrix_parent_inverse
-    for child_of in thing.constraints:
+    if isinstance(obj, bpy.types.PoseBone):
+        rest = obj.bone.matrix_local
+        if obj.parent is None:
+            return object_of(obj), rest
+        return obj.parent, obj.parent.bone.matrix_local.inverted_safe() @ rest
+    if obj.parent and obj.parent_type != "VERTEX":
+        bone = obj.parent_bone if obj.parent_type == "BONE" else ""
+        return _bone_or_object(obj.parent, bone), obj.matrix_parent_inverse
+    for child_of in obj.constraints:
         if isinstance(child_of, bpy.types.ChildOfConstraint):  # noqa: SIM102
             if child_of.target and child_of.enabled and child_of.influence:
                 return _bone_or_object(child_of.target, child_of.subtarget), child_of.inverse_matrix
@@ -213,17 +213,17 @@ def _directions(matrix: Any) -> Floats:
     return unit(np.array(matrix, np.float32)[:3, :3, None]).swapaxes(0, 1)
 
 
-def _own_rotation(transforms: Transforms, thing: ObjectOrBone) -> Floats:
-    mode = thing.rotation_mode
+def _own_rotation(transforms: Transforms, obj: ObjectOrBone) -> Floats:
+    mode = obj.rotation_mode
     turn: Any = (1.0, 0.0, 0.0, 0.0)
-    for prefix in ("", "delta_") if isinstance(thing, bpy.types.Object) else ("",):
+    for prefix in ("", "delta_") if isinstance(obj, bpy.types.Object) else ("",):
         if mode == "QUATERNION":
-            turns = [transforms.channel(thing, f"{prefix}rotation_quaternion")]
+            turns = [transforms.channel(obj, f"{prefix}rotation_quaternion")]
         elif mode != "AXIS_ANGLE":
-            angles = transforms.channel(thing, f"{prefix}rotation_euler")
+            angles = transforms.channel(obj, f"{prefix}rotation_euler")
             turns = [_about(np.eye(3)[:, k, None], angles[k]) for k in map("XYZ".index, mode)]
         elif not prefix:
-            channel = transforms.channel(thing, "rotation_axis_angle")
+            channel = transforms.channel(obj, "rotation_axis_angle")
             turns = [_about(unit(channel[1:]), channel[0])]
         else:
             turns = []

@@ -20,19 +20,19 @@ class Visibility:
         """All of the scene that is in a collection which renders."""
         self._shelved = set(root.collection.all_objects) - self.objects.keys()
 
-    def is_disabled(self, thing: Object) -> bool:
-        is_off = thing.hide_render and "hide_render" not in animated_paths(thing)
-        return is_off or thing in self._shelved
+    def is_disabled(self, obj: Object) -> bool:
+        is_off = obj.hide_render and "hide_render" not in animated_paths(obj)
+        return is_off or obj in self._shelved
 
-    def only_lights(self, thing: Object) -> bool:
+    def only_lights(self, obj: Object) -> bool:
         """Says whether the camera misses it, while its shadow and its light fall on others."""
-        is_off = not thing.visible_camera and "visible_camera" not in animated_paths(thing)
-        return is_off or thing.indirect_only_get(view_layer=self._layer)
+        is_off = not obj.visible_camera and "visible_camera" not in animated_paths(obj)
+        return is_off or obj.indirect_only_get(view_layer=self._layer)
 
-    def is_holdout(self, thing: Object, infos: Collection[MaterialInfo]) -> bool:
+    def is_holdout(self, obj: Object, infos: Collection[MaterialInfo]) -> bool:
         """Says whether it shows nothing, and hides what is behind it."""
         by_material = bool(infos) and all(info.holdout for info in infos)
-        return by_material or thing.is_holdout or thing.holdout_get(view_layer=self._layer)
+        return by_material or obj.is_holdout or obj.holdout_get(view_layer=self._layer)
 
 
 def _switched_on(entry: Any, effect: set[Object]) -> Iterator[Object]:
