@@ -16,6 +16,8 @@ from .scenes import SCENES
 FOLDER = os.environ.get("GALLERY")
 IN_EEVEE = {"fireball_eevee", "gem_eevee", "grease_pencil", "lit_pencil"}
 """Without a GPU these take many seconds. `eevee_shell` always runs."""
+OVERLAP_AT_FIRST = {"spark", "spark_nodes"}
+"""Only their first frames make these Frames."""
 ONE_ALPHA = (
     "A sprite has one alpha, and this colour hides far more of the stage's red than its blue."
 )
@@ -43,5 +45,6 @@ def test_it_looks_as_blender_renders_it(name, scene, request):
     if FOLDER:
         Path(FOLDER, f"{name}.txt").write_text(f"{error:.1f} {report}\n")
     found = "L" * (": Live." in report) + "F" * (": Frames," in report)
-    assert found == forms or (not FOLDER and found in forms), report
+    is_cut_short = not FOLDER and (found in forms or name in OVERLAP_AT_FIRST)
+    assert found == forms or is_cut_short, report
     assert error < (GLOW_BOUND if is_glow else BOUND)
