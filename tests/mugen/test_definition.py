@@ -7,6 +7,8 @@ from xyangle_addon.messages import UserError
 from xyangle_addon.mugen.air import read_air
 from xyangle_addon.mugen.definition import parse_definition, read_definition
 
+from .test_text import MISJUDGED_BY_OLD_NORMALIZER
+
 DEF = """[Info]
 ; 表示の能力
 name = "hero" ; ソ
@@ -118,7 +120,7 @@ def test_a_letter_with_two_spellings(tmp_path, spelling):
         ("しゃがみ強パンチ", "cp932"),
         ("ジャンプ弱キック＿表ソ", "cp932"),
         ("★KFM★", "utf-8"),
-        ("앉아서 강한 주먹 공격", "cp949"),
+        pytest.param("앉아서 강한 주먹 공격", "cp949", marks=MISJUDGED_BY_OLD_NORMALIZER),
     ],
 )
 def test_names_and_labels_can_be_read(tmp_path, words, encoding):

@@ -1,3 +1,4 @@
+import charset_normalizer
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,12 @@ from xyangle_addon.mugen import text
 from xyangle_addon.mugen.air import parse_air
 from xyangle_addon.mugen.cns import read_state_files
 from xyangle_addon.mugen.definition import read_definition
+
+MISJUDGED_BY_OLD_NORMALIZER = pytest.mark.xfail(
+    charset_normalizer.__version__.startswith("2.0."),
+    reason="The charset_normalizer of Blender 4.2 mistakes short Chinese and Korean texts.",
+    strict=True,
+)
 
 
 @given(st.binary())
@@ -67,8 +74,16 @@ def test_state_files_have_the_limit_together(tmp_path):
     ("code_page", "comments"),
     [
         ("cp932", "立ち,しゃがみ,前に歩く,後ろに歩く,ジャンプの開始,弱パンチ,強キック,勝利ポーズ"),
-        ("gbk", "站立,蹲下,向前走,向后走,开始跳跃,轻拳攻击,重脚攻击,胜利的姿势,被打中的动作"),
-        ("cp949", "서기,앉기,앞으로 걷기,뒤로 걷기,점프 시작,약한 펀치,강한 킥,승리 포즈"),
+        pytest.param(
+            "gbk",
+            "站立,蹲下,向前走,向后走,开始跳跃,轻拳攻击,重脚攻击,胜利的姿势,被打中的动作",
+            marks=MISJUDGED_BY_OLD_NORMALIZER,
+        ),
+        pytest.param(
+            "cp949",
+            "서기,앉기,앞으로 걷기,뒤로 걷기,점프 시작,약한 펀치,강한 킥,승리 포즈",
+            marks=MISJUDGED_BY_OLD_NORMALIZER,
+        ),
         ("cp1252", "Animación de victoria rápida,Golpe débil,Caída después del golpe,Provocación"),
         ("cp1251", "Стойка,Приседание,Шаг вперед,Шаг назад,Начало прыжка,Слабый удар рукой,Победа"),
     ],
