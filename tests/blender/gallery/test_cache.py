@@ -250,6 +250,17 @@ def test_a_small_move_renders_nothing_again(renders):
     )
 
 
+def test_a_texture_that_lies_in_the_world_changes_when_the_game_moves_with_its_object():
+    start(1)
+    material = Material()
+    material.emit(material.node("TexChecker", material.node("NewGeometry"), RED, BLUE, 2))
+    ball = add("uv_sphere", material, True, radius=0.3)
+    before = outcome()
+    for obj in (ball, bpy.data.objects["Game"]):
+        obj.location.x += 0.5
+    assert before != outcome() == outcome(uses_cache=False)
+
+
 def test_clear_cache_has_everything_rendered_again(renders):
     build()
     looks()

@@ -108,7 +108,8 @@ class Shot:
         """`detail` is all else that decides what `make` returns."""
         view = self._reading.view
         key = (self._digest, self._roles, state.digest, view.focal_length, repr(detail))
-        return self._studio.cached((*key, view.to_scene[:3, :3]), make, state.offsets)
+        to_scene = view.to_scene if self._reads_place else view.to_scene[:3, :3]
+        return self._studio.cached((*key, to_scene), make, state.offsets)
 
     def render(self, view: CameraView, frame: float, style: RenderStyle) -> Floats:
         if self._reading.source.hurried and style.own_engine:
