@@ -235,6 +235,37 @@ def test_a_freestyle_line_is_never_served_from_the_cache(renders):
     assert looks() != before
 
 
+def test_hair_follows_its_vertex_weights():
+    start(1)
+    scalp = add("ico_sphere", Material().emit(RED), True, radius=0.2)
+    group = scalp.vertex_groups.new(name="Density")
+    group.add(range(len(scalp.data.vertices)), 1, "REPLACE")
+    hair = scalp.modifiers.new("Hair", "PARTICLE_SYSTEM").particle_system
+    hair.settings.type, hair.settings.count, hair.settings.hair_length = "HAIR", 40, 0.3
+    hair.settings.root_radius, hair.vertex_group_density = 4, group.name
+    before = looks()
+    group.add([each.index for each in scalp.data.vertices if each.co.x < 0], 0, "REPLACE")
+    scalp.data.update()
+    assert looks() != before
+
+
+def test_the_input_of_a_node_modifier_changes_the_picture():
+    start(1)
+    material = Material()
+    material.emit(material.node("Attribute", attribute_name="tint"))
+    ball = add("uv_sphere", material, True, radius=0.2)
+    nodes, given, output = geometry_nodes(ball)
+    tint = nodes.tree.interface.new_socket("Tint", socket_type="NodeSocketFloat")
+    nodes.feed(output, nodes.node("StoreNamedAttribute", given, None, "tint", given.outputs[1]))
+    before, modifier = looks(), ball.modifiers[0]
+    if hasattr(modifier, "properties"):
+        getattr(modifier.properties.inputs, tint.identifier).value = 1
+    else:
+        modifier[tint.identifier] = 1.0
+    ball.update_tag()
+    assert looks() != before
+
+
 def test_a_small_move_renders_nothing_again(renders):
     start(3)
     sun()

@@ -154,11 +154,11 @@ def test_a_force_field_bends_hair():
 
 def test_two_node_modifiers_with_different_inputs():
     start(1)
-    for place, kind in enumerate(("NodeSocketFloat", "NodeSocketVector")):
-        thing = add("uv_sphere", Material().emit(BLUE), True, (1 + place, 0, 1), radius=0.3)
+    thing = add("uv_sphere", Material().emit(BLUE), True, radius=0.3)
+    for kinds in (["Vector", "Int"], ["Float"]):
         nodes, given, output = geometry_nodes(thing)
-        for _ in range(place + 1):
-            nodes.tree.interface.new_socket("Amount", socket_type=kind)
+        for kind in kinds:
+            nodes.tree.interface.new_socket(kind, socket_type=f"NodeSocket{kind}")
         nodes.feed(output, given)
     assert worst_error(*export(), [0]) < BOUND
 
