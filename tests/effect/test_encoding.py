@@ -1,5 +1,7 @@
 """Seeded properties of the encoder, against blending that is worked out here."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter, map_coordinates
@@ -10,6 +12,7 @@ from xyangle_addon.effect.encoding.flipbook import Flipbook
 from xyangle_addon.effect.encoding.layers import behind_and_in_front
 from xyangle_addon.effect.encoding.reuse import reuse
 from xyangle_addon.effect.encoding.storage import SpriteFormat
+from xyangle_addon.effect.encoding.subtracting import STANDARD
 from xyangle_addon.effect.model import Art, Blend, Cel, Effect, Sprite
 from xyangle_addon.export.options import Options
 from xyangle_addon.preview.playback import play_effect
@@ -63,7 +66,7 @@ def size(sprites):
     return sum(cels.values())
 
 
-def error_in_game(sprites, pictures):
+def error_in_game(sprites, pictures, over=over):
     clip = play_effect(Effect(sprites, np.arange(len(pictures))), Options())
     window = (*np.subtract(clip.axis, SIDE / 2), *np.add(clip.axis, SIDE / 2))
     errors = [
@@ -102,6 +105,64 @@ def test_there_is_an_added_sprite_only_where_it_is_needed(seed, opacity, brightn
     sprites, notes = encoded(pictures)
     assert [sprite.blend for sprite in sprites] == blends and not notes
     assert error_in_game(sprites, pictures) < 5
+
+
+def linear_glow(seed):
+    return np.float32(cloud(seed, 6, 0.1, 1) / 255 * (2, 1, 0.5, 1))
+
+
+def in_linear_light(linear, stage):
+    return srgb(linear[..., :3] + (1 - linear[..., 3:]) * ((stage / 255 + 0.055) / 1.055) ** 2.4)
+
+
+@seeds
+@pytest.mark.parametrize("sprite_format", SpriteFormat)
+def test_subtracting_brings_a_glow_closer_to_blender_in_any_sff(seed, sprite_format):
+    linear = linear_glow(seed)
+    pictures = [BlendFitter(to_srgb).fit(linear)]
+    without, _ = encoded(pictures)
+    sprites, _ = encoded(pictures, sprite_format=sprite_format, subtraction=STANDARD)
+    ours, other = (error_in_game(each, [linear], in_linear_light) for each in (sprites, without))
+    assert [sprite.blend for sprite in sprites] == [Blend.SUBTRACT, Blend.ADD]
+    assert ours < 0.75 * other and not sprites[0].art.needs_alpha
+
+
+def test_subtracting_leaves_clear_pixels_clear_and_opaque_ones_opaque():
+    pixels = np.float32([(0, 0, 0, 0), (0, 0, 0, 255), (200, 100, 0, 255)])
+    taken, added = STANDARD.taken_and_added(pixels)
+    assert np.abs(taken - pixels[:, 3:]).max() < 0.5 and np.abs(added - pixels[:, :3]).max() < 0.5
+
+
+def test_a_glow_that_fades_does_not_subtract():
+    book = flipbook([BlendFitter(to_srgb).fit(linear_glow(0))] * 2)
+    book = replace(book, fade=np.float32([1, 0.5]))
+    sprites = Encoder(subtraction=STANDARD).encode([book])[book]
+    assert Blend.SUBTRACT not in [sprite.blend for sprite in sprites]
+
+
+@seeds
+def test_the_light_is_drawn_last_while_glows_pass_each_other(seed):
+    chance, books = np.random.default_rng(seed), []
+    for number in range(5):
+        book = flipbook([BlendFitter(to_srgb).fit(linear_glow(number))] * 40)
+        angles = np.linspace(0, chance.uniform(-9, 9), 40) + chance.uniform(0, 6)
+        place = np.float32([np.cos(angles), 0 * angles, np.sin(angles)]).T * chance.uniform(3, 9)
+        sprite = replace(book.sprite, position=place)
+        books.append(replace(book, sprite=sprite, pages=0 * book.pages))
+    layers = list(Encoder(subtraction=STANDARD).encode(books).values())
+    clip = play_effect(Effect([s for its in layers for s in its], np.arange(40)), Options())
+    for frame in clip.frames:
+        drawn = [clip.images[image].tobytes() for image in frame.images]
+        for dark, light in layers:
+            places = [drawn.index(s.art.cels[0].pixels.tobytes()) for s in (dark, light)]
+            assert places[0] < places[1]
+
+
+def test_the_light_is_drawn_last_under_the_authors_own_priority():
+    book = flipbook([cloud(0, 6, 0.5, 1)])
+    book = replace(book, sprite=replace(book.sprite, priority=np.array([3])))
+    sprites = Encoder(keeps_sharpness=True, subtraction=STANDARD).encode([book])[book]
+    assert len(sprites) == 2 and error_in_game(sprites, [cloud(0, 6, 0.5, 1)]) < 2
 
 
 @seeds

@@ -18,14 +18,7 @@ IN_EEVEE = {"fireball_eevee", "gem_eevee", "grease_pencil", "lit_pencil"}
 """Without a GPU these take many seconds. `eevee_shell` always runs."""
 OVERLAP_AT_FIRST = {"spark", "spark_nodes"}
 """Only their first frames make these Frames."""
-ONE_ALPHA = (
-    "A sprite has one alpha, and this colour hides far more of the stage's red than its blue."
-)
-LIMITS = {
-    "crossed_cards_translucent": "Plain images stay Live, and the game blends them in sRGB.",
-    "faint_and_strong_agx": ONE_ALPHA,
-    "faint_and_strong_filmic": ONE_ALPHA,
-}
+LIMITS = {"crossed_cards_translucent": "Plain images stay Live, and the game blends them in sRGB."}
 
 
 @pytest.mark.parametrize("name", [name for name in SCENES if FOLDER or name not in IN_EEVEE])

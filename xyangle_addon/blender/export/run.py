@@ -16,6 +16,7 @@ import numpy as np
 
 from ...effect.encoding.encoder import MEGABYTE, Encoder
 from ...effect.encoding.storage import SpriteFormat
+from ...effect.encoding.subtracting import FILMIC, STANDARD
 from ...effect.holding import with_actions_cut, with_held_cels
 from ...effect.model import Effect
 from ...export.anchors import anchor_path, measured_from
@@ -39,6 +40,7 @@ from .job import ExportJob
 from .live.making import LiveObjects
 from .mode import Mode
 from .read.boxes import is_box, is_drawn
+from .read.conditions import compresses_highlights
 from .read.reading import Reading, read_scene
 from .render.studio import Studio
 
@@ -88,6 +90,9 @@ def sample_steps(
     sprite_format = SpriteFormat.EIGHT_BIT if options.eight_bit else source.sprite_format
     budget = options.sprite_budget * MEGABYTE
     encoder = Encoder(sprite_format, options.loop, budget, bool(options.sharpness))
+    # Steered layers are ordered by their distance, and a plain action has one blend.
+    if not (options.steering.used or options.plain_action):
+        encoder.subtraction = FILMIC if compresses_highlights(scene) else STANDARD
     if options.format is Format.CSV or options.for_own_explod:
         return (yield from _stages(context, job, (), with_pictures, encoder))[0]
     performer.before_export(scene)

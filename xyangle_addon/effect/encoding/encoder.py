@@ -20,6 +20,7 @@ from .storage import (
     ways_to_store,
     within_budget,
 )
+from .subtracting import Subtraction
 
 Ways = Sequence[Sequence[Storage]]
 """For each of some layers, the ways to store it."""
@@ -39,6 +40,8 @@ class Encoder:
     """Bytes, unpacked."""
     keeps_sharpness: bool = False
     """The author has chosen the resolution, so only the budget takes pixels and colours away."""
+    subtraction: Subtraction | None = None
+    """With it, a glow may get a subtracting layer."""
     most_layers: int = 2
     notes: list[Message] = field(default_factory=list)
     _layers: dict[tuple[Art, Blend, bool], list[Layer]] = field(default_factory=dict)
@@ -46,10 +49,10 @@ class Encoder:
     def layers(self, book: Flipbook) -> list[Layer]:
         """Returns what each Explod of a flipbook shows, the lowest first."""
         sprite, has_alpha = book.sprite, self.sprite_format is not SpriteFormat.EIGHT_BIT
-        fades = not has_alpha and bool((sprite.opacity * book.fade < 1)[sprite.visible].any())
-        if (key := (sprite.art, sprite.blend, fades)) not in self._layers:
+        subtraction = self.subtraction if book.may_subtract else None
+        if (key := (sprite.art, sprite.blend, bool(subtraction))) not in self._layers:
             self._layers[key] = layers_of(
-                sprite.art, sprite.blend, has_alpha, fades, self.most_layers
+                sprite.art, sprite.blend, has_alpha, subtraction, self.most_layers
             )
         return self._layers[key]
 
@@ -163,6 +166,8 @@ class Encoder:
                     opacity=book.sprite.opacity * book.fade,
                 )
                 found[book] += with_actions(sprite, book.pages, self.loop, actions)
+            if book.sprite.priority is not None:  # In a tie, the first that is made is on top.
+                found[book].reverse()
         return found
 
 

@@ -27,6 +27,15 @@ class Flipbook:
     coarseness: float | None = None
     """The width of its pixels, counted in the sharpest that the export would make. None keeps the
     size as it is, because the faces of a solid have to meet."""
+    is_veiled: bool = False
+    """It is one of two pictures that add up to Blender's render only under the ordinary blend."""
+
+    @property
+    def may_subtract(self) -> bool:
+        """MUGEN can neither fade nor shade `sub`, and a tie must not put it over the light."""
+        sprite = self.sprite
+        fades = (sprite.opacity * self.fade < 1)[sprite.visible].any()
+        return sprite.shade is None and sprite.priority is None and not (fades or self.is_veiled)
 
     def as_rendered(self, ticks: Integers) -> "Flipbook":
         """Returns it with only these ticks, and without the author's settings."""

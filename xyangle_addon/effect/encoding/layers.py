@@ -13,6 +13,7 @@ from ..imaging.resizing import premultiplied, straight
 from ..model import Art, Blend, Cel
 from .blending import FAINT, STAGE_GREYS, errors_on_stages, largest, on_stages, to_bytes
 from .flipbook import sample_pixels
+from .subtracting import Subtraction
 
 VISIBLE_LOSS = 10.0
 """Of 255: the mean error from which a picture is plainly not the same."""
@@ -20,9 +21,9 @@ _WORTH_A_LAYER = 2.0
 """Of 255: the mean error that another sprite has to save."""
 _WORTH_CONVERTING = 5.0
 """Of 255: the mean error that soft alpha has to save. A glow with 7 has a hard rim."""
+_BETWEEN_GREYS = 3.0
+"""Of 255: the mean error that subtracting adds on the stages between those that are measured."""
 _USUAL_STAGE = np.float32(STAGE_GREYS.mean() / 255)
-_SUBTRACTED = np.float32(0.6)
-"""`sub` takes the same from every stage. This much suits a stage a little lighter than grey."""
 
 Split = Callable[[Floats], list[tuple[Blend, Floats]]]
 """From premultiplied pixels to those of each layer, the lowest first."""
@@ -36,7 +37,9 @@ class Layer(NamedTuple):
     """Of 255: the mean error of all the picture's layers together."""
 
 
-def layers_of(art: Art, blend: Blend, has_alpha: bool, fades: bool, most: int = 2) -> list[Layer]:
+def layers_of(
+    art: Art, blend: Blend, has_alpha: bool, subtraction: Subtraction | None, most: int = 2
+) -> list[Layer]:
     """Returns up to `most` layers that come closest, the lowest first.
 
     Without `has_alpha`, each pixel of a layer is clear or as opaque as all its others.
@@ -45,18 +48,16 @@ def layers_of(art: Art, blend: Blend, has_alpha: bool, fades: bool, most: int = 
     split: Split = lambda values: [(blend, _as_light(values[..., :3]))]  # noqa: E731
     loss = 0.0
     if blend is Blend.NORMAL:
-        split, loss = _closest(sample, [_one_ordinary, _one_added, _ordinary_and_added], most)
+        wanted = subtraction.truths(sample) if subtraction else on_stages(sample)
+        closest = partial(_closest, sample, wanted, most)
+        of_light: list[Split] = [_one_added]
+        of_light += [partial(_subtracted_and_added, subtraction)] if subtraction else []
+        split, loss = closest([_one_ordinary, _ordinary_and_added, *of_light])
         if not (has_alpha or art.paletted):
-            full = float(
-                np.quantile(sample[sample[:, 3] >= min(FAINT, sample[:, 3].max()), 3], 0.7)
-            )
-            splits: list[Split] = [
-                partial(_cut_out, full, 1),
-                _one_added,
-                partial(_cut_out, full, 2),
-            ]
-            splits += [] if fades else [_subtracted_and_added]  # MUGEN cannot fade `sub`.
-            with_alpha, (split, loss) = loss, _closest(sample, splits, most)
+            alphas = sample[:, 3]
+            full = float(np.quantile(alphas[alphas >= min(FAINT, alphas.max())], 0.7))
+            cut_outs = [partial(_cut_out, full, count) for count in (1, 2)]
+            with_alpha, (split, loss) = loss, closest([*cut_outs, *of_light])
             art = replace(art, needs_alpha=loss - with_alpha > _WORTH_CONVERTING)
     parts = [split(cel.pixels.astype(np.float32)) for cel in art.cels]
     layers = []
@@ -67,9 +68,11 @@ def layers_of(art: Art, blend: Blend, has_alpha: bool, fades: bool, most: int = 
     return layers
 
 
-def _closest(sample: Floats, splits: Sequence[Split], most: int) -> tuple[Split, float]:
+def _closest(
+    sample: Floats, wanted: Floats, most: int, splits: Sequence[Split]
+) -> tuple[Split, float]:
     """Returns the best of the splits, and its mean error."""
-    costs = {each: _cost(sample, parts) for each in splits if len(parts := each(sample)) <= most}
+    costs = {each: _cost(wanted, parts) for each in splits if len(parts := each(sample)) <= most}
     split = min(costs, key=costs.__getitem__)
     return split, costs[split] - _WORTH_A_LAYER * len(split(sample))
 
@@ -80,13 +83,14 @@ def _cel(source: Cel, values: Floats) -> Cel:
 
 
 def _cost(wanted: Floats, layers: Sequence[tuple[Blend, Floats]]) -> float:
-    drawn = on_stages(np.zeros_like(wanted))
+    drawn = on_stages(np.zeros_like(layers[0][1]))
     for blend, values in layers:
         colour, alpha = values[..., :3], values[..., 3:] / 255
         kept = drawn * (1 - alpha) if blend is Blend.NORMAL else drawn
         drawn = (kept - colour if blend is Blend.SUBTRACT else kept + colour).clip(0, 255)
-    errors, shown = errors_on_stages(drawn, on_stages(wanted))
-    return float(errors.sum() / max(shown.sum(), 1)) + _WORTH_A_LAYER * len(layers)
+    errors, shown = errors_on_stages(drawn, wanted)
+    unmeasured = _BETWEEN_GREYS * (layers[0][0] is Blend.SUBTRACT)
+    return float(errors.sum() / max(shown.sum(), 1)) + unmeasured + _WORTH_A_LAYER * len(layers)
 
 
 def _as_light(colour: Floats) -> Floats:
@@ -126,12 +130,9 @@ def _cut_out(full: float, count: int, values: Floats) -> list[tuple[Blend, Float
     return _ordinary_and_added(_with_alpha(values, alpha))[:count]
 
 
-def _subtracted_and_added(values: Floats) -> list[tuple[Blend, Floats]]:
-    """Subtracting stops at black, so the light that is added afterwards is exact on dark stages."""
-    alpha = values[..., 3:]
-    taken = alpha * (_SUBTRACTED + (1 - _SUBTRACTED) * (alpha / 255) ** 4)
-    shadow = _as_light(taken.repeat(3, axis=-1))
-    return [(Blend.SUBTRACT, shadow), (Blend.ADD, _as_light(values[..., :3]))]
+def _subtracted_and_added(subtraction: Subtraction, values: Floats) -> list[tuple[Blend, Floats]]:
+    taken, added = subtraction.taken_and_added(values)
+    return [(Blend.SUBTRACT, _as_light(taken)), (Blend.ADD, _as_light(added))]
 
 
 def as_premultiplied(pixels: Pixels, blend: Blend) -> Floats:

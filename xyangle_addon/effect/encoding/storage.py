@@ -18,6 +18,9 @@ from .palettes import choose_palette, in_palette, in_palettes, shown_sample
 TOLERANCE = 4.0
 """Of 255: the root mean square error that is not seen in a match."""
 FACTORS = (1, 2, 3, 4, 6, 8, 16, 32)
+_NATIVE_BLOCK, _MOST_FOR_BLOCKS = 2, 3
+"""Unsmoothed pixels that are larger than the character's own show as blocks, so their error
+counts up to three times."""
 _PALETTE_SAVES = 4096
 """A picture of fewer pixels keeps its full colour, as a palette itself takes a kilobyte."""
 
@@ -76,6 +79,8 @@ def ways_to_store(
         errors = _errors(samples, layer.blend, factor, depths, coarseness or 1)
         for is_paletted, error in zip(depths, errors, strict=True):
             depth = 1 if is_paletted else 4
+            if is_paletted:
+                error *= min(max(factor * (coarseness or 1) / _NATIVE_BLOCK, 1), _MOST_FOR_BLOCKS)
             ways.append(Storage(depth * _pixel_count(art, factor), error, factor, is_paletted))
         if min(errors) > TOLERANCE and not is_complete:
             break

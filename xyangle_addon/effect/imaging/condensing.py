@@ -20,8 +20,18 @@ class Condensed(NamedTuple):
     """From 0 to 1."""
 
 
+def is_worth_fading(faded: Integers, steady: Integers) -> bool:
+    """Compares two choices of pictures. A glow that fades cannot subtract, and so looks worse."""
+    return 2 * len(np.unique(faded)) <= len(np.unique(steady))
+
+
 def as_fades(pictures: Pixels) -> Condensed:
     """Finds the premultiplied pictures (n, height, width, 4) that are fades of stronger ones."""
+    faded, steady = _condensed(pictures, 0), _condensed(pictures, 1)
+    return faded if is_worth_fading(faded.chosen, steady.chosen) else steady
+
+
+def _condensed(pictures: Pixels, faintest: float) -> Condensed:
     flat = pictures.reshape(len(pictures), -1, 4)
     spots = np.flatnonzero(flat.any(axis=(0, 2)))
     values = flat[:, spots[:: len(spots) // _SPOTS + 1]].astype(np.float32)
@@ -31,7 +41,7 @@ def as_fades(pictures: Pixels) -> Condensed:
     waiting = np.argsort(-power, kind="stable")
     while len(waiting):
         kept = waiting[0]
-        share = (vectors[waiting] @ vectors[kept] / max(power[kept], 1e-6)).clip(0, 1)
+        share = (vectors[waiting] @ vectors[kept] / max(power[kept], 1e-6)).clip(faintest, 1)
         share = share.round(3)  # Or rounding would make a picture a fade of itself, and not opaque.
         theirs, ours = values[waiting], share[:, None, None] * values[kept]
         shown = (np.maximum(theirs, ours).max(axis=2, initial=0) >= 1).sum(axis=1)

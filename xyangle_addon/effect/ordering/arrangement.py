@@ -73,6 +73,10 @@ class Arrangement:
         self.places = (np.array(shares) * eye.reach).astype(np.float32)
         self.depth = self.boxes[0, 2].copy()
         self.extent = np.abs(boxes[1, 2]) + np.abs(boxes[2, 2])
+        poses = [sprite.position.tobytes() + sprite.rotation.tobytes() for sprite in sprites]
+        numbers = {pose: index for index, pose in enumerate(poses)}
+        self.stack = np.array([numbers[pose] for pose in poses])
+        """Equal for sprites that always lie on each other, as the layers of one picture do."""
         self.faults: dict[tuple[int, int], Fault] = {}
         self._blend = np.array([list(Blend).index(sprite.blend) for sprite in sprites])
         self._outlined = np.array([sprite.art.outline is not None for sprite in sprites])

@@ -15,7 +15,10 @@ _NEAR_MISS = 2.0  # Pixels apart at a place that is tried, which may close betwe
 def find_rules(arrangement: Arrangement, ticks: slice) -> Rules:
     """Returns the rules by tick. Some are for sprites that only nearly overlap: see `proven`."""
     pairs = arrangement.pairs(ticks)
-    close = arrangement.close(pairs)
+    stacked = arrangement.stack[pairs.first] == arrangement.stack[pairs.second]
+    swap = stacked & (pairs.first < pairs.second)  # The later layer lies on top.
+    pairs.first[swap], pairs.second[swap] = pairs.second[swap], pairs.first[swap]
+    close = arrangement.close(pairs) & ~stacked
     apart, doubtful = pairs.where(~close), pairs.where(close)
     everywhere = np.full(len(apart.tick), EVERYWHERE)
     found = [Rules(*apart, everywhere, everywhere)]

@@ -5,8 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ....effect.encoding.blending import largest
 from ....effect.encoding.flipbook import Flipbook
 from ....effect.encoding.reuse import reuse
+from ....effect.imaging.condensing import is_worth_fading
+from ....effect.imaging.resizing import enlarged
 from ....effect.model import Art, Blend, Cel, Sprite
 from ....geometry.arrays import Floats
 from ..read.reading import Reading
@@ -16,6 +19,7 @@ from .pictures import Due, GroupPictures
 _JUST_BEHIND = 0.05
 """Pictures that belong together lie at nearly one depth, or they would part as the screen moves."""
 _ORDERED_SHARE = 0.6
+_SLIGHTLY_VEILED = 0.12
 
 
 def flipbooks(
@@ -32,11 +36,17 @@ def flipbooks(
     shown = (np.searchsorted(ticks, np.arange(len(frames)), "right") - 1).clip(0)
     axes = reading.recording.extents[group.objects[0]].matrix[:, :3].swapaxes(1, 2)
     motions = np.array([axes[due.moment.ticks].mean(axis=0) for due in dues])
+    split = [pair for pair in sides if all(cel.pixels.size for cel in pair)]
+    is_veiled = any(_is_veiled(*pair) for pair in split[:: len(split) // 4 + 1])
     for is_behind, cels in zip((True, False), zip(*sides, strict=True), strict=True):
         has_pixels = np.array([cel.pixels.size > 0 for cel in cels])[shown] & bounds.present
         if not has_pixels.any():
             continue
         source, poses = reuse(cels, motions, may_fade)
+        if (poses[:, 3] < 1).any():
+            steady = reuse(cels, motions, may_fade=False)
+            if not is_worth_fading(source, steady.source):
+                source, poses = steady
         kept, pages = np.unique(source, return_inverse=True)
         # Between two poses of one picture, code moves it smoothly.
         following = np.minimum(shown + 1, len(dues) - 1)
@@ -68,7 +78,14 @@ def flipbooks(
                 blend=Blend[BLEND_NAMES[blend]],
                 priority=None if group.given.priority is None else np.array(group.given.priority),
             )
-            yield Flipbook(sprite, pages[shown], pose[:, 3], factor)
+            yield Flipbook(sprite, pages[shown], pose[:, 3], factor, is_veiled)
+
+
+def _is_veiled(behind: Cel, front: Cel) -> bool:
+    """Says whether much of a picture is behind the player, and seen through its own front."""
+    far, near = largest(behind.pixels), largest(front.pixels)
+    cover = enlarged(front, 1, behind)[..., 3] / 255
+    return bool((far * cover).sum() > _SLIGHTLY_VEILED * (far.sum() + near.sum()))
 
 
 def _turns(angles: Floats) -> Floats:

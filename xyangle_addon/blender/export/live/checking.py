@@ -135,7 +135,7 @@ def _as_rendered(painted: Sequence[Sprite | Flipbook], ticks: Integers) -> list[
     """Returns sprites that have only these ticks, and none of the settings that a render lacks."""
     books = [each.as_rendered(ticks) for each in painted if isinstance(each, Flipbook)]
     sprites = [each.on_ticks(ticks) for each in painted if isinstance(each, Sprite)]
-    sprites += [sprite for its in Encoder().in_full_colour(books).values() for sprite in its]
+    sprites += chain(*Encoder().in_full_colour(books).values())
     return [sprite for sprite in sprites if sprite.visible.any()]
 
 

@@ -92,6 +92,10 @@ def shows_true_colours(scene: Any) -> bool:
     return film_exposure(scene) == 1 and view_tones(scene) == TRUE_COLOURS
 
 
+def compresses_highlights(scene: Any) -> bool:
+    return bool(scene.view_settings.view_transform.startswith(("AgX", "Filmic", "ACES")))
+
+
 def _is_default(world: Any) -> bool:
     """Says whether the world is one even colour, and no brighter than a new world."""
     if world is None:
