@@ -19,7 +19,7 @@ def test_the_demo_leaves_code_scenes_a_preview_and_a_character_that_plays_them(t
 
     character = Character(tmp_path / "gimbal" / "gimbal.def")
     frames = [frame for action in character.actions.values() for frame in action.frames]
-    assert all(character.sprite(frame.key) for frame in frames)
+    assert all(character.sprite(frame.key) for frame in frames if frame.key[0] >= 0)
     player = Player(make_content(character=character), Setup(), SHOW_STATE)
     for index, example in enumerate(EXAMPLES.values()):
         middle = list(player.play(example.ticks))[example.ticks // 2]

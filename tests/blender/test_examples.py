@@ -72,3 +72,11 @@ def test_it_leaves_the_authors_own_animation_alone(scene):
     add_example(bpy.context, "drill")
     assert (scene.frame_end, scene.xyangle.loop) == (250, False)
     assert own.name in scene.objects and not own.select_get()
+
+
+@pytest.mark.parametrize(("has_content", "view"), [(False, "Standard"), (True, "AgX")])
+def test_an_example_chooses_the_view_transform_only_of_an_empty_scene(scene, has_content, view):
+    if has_content:
+        bpy.ops.mesh.primitive_monkey_add()
+    bpy.ops.xyangle.add_example(name="slash")
+    assert scene.view_settings.view_transform == view

@@ -56,10 +56,10 @@ def main(arguments: list[str]) -> None:
         scene, collection = open_example(move.name)
         # Without a GPU, EEVEE takes seconds for each picture.
         scene.render.engine = "CYCLES"  # type: ignore[assignment]
-        operators.set_up_scene()
-        operators.choose_character(filepath=str(definition))
         settings = scene_settings(scene)
         settings.source, settings.collection = "COLLECTION", collection
+        operators.set_up_scene()
+        operators.choose_character(filepath=str(definition))
         settings.self_contained, settings.find_free_state = True, False
         settings.state = settings.first_anim = settings.first_id = move.state
         settings.path = f"//{move.name}.cns"

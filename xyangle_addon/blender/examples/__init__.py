@@ -7,6 +7,7 @@ import bpy
 
 from ...messages import Message
 from ...mugen.engine import TICKS_PER_SECOND
+from ..scene.content import own_objects, use_standard_view
 from ..scene.guides import has_animation
 from ..settings import scene_settings
 from ..settings.options import frames_per_second
@@ -91,6 +92,8 @@ def add_example(context: bpy.types.Context, name: str) -> bpy.types.Collection:
     else:
         scene.frame_end, settings.loop = last_frame, example.loop
 
+    if not own_objects(scene):
+        use_standard_view(scene)
     workshop = Workshop(scene, name.capitalize(), frames)
     example.build(workshop)
 

@@ -1,5 +1,6 @@
 """What in a scene is the author's own, as against the guides and what a new file starts with."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -31,6 +32,12 @@ def hide_start_up_cube(context: Any) -> None:
     """It would cover the character, and whatever else is at the player's axis."""
     if (cube := context.view_layer.objects.get("Cube")) and is_start_up_cube(cube):
         cube.hide_set(True)
+
+
+def use_standard_view(scene: Any) -> None:
+    """Sets the view transform for a scene with nothing of the author's. The others dull a glow."""
+    with suppress(TypeError):  # A colour configuration may have no such view.
+        scene.view_settings.view_transform = "Standard"
 
 
 def artists_camera(scene: Scene) -> Object | None:

@@ -17,7 +17,7 @@ from ..common.registry import Registry
 from ..export.fitting import fit_steps
 from ..export.job import ExportJob, read_job
 from ..scene import guides, performer
-from ..scene.content import hide_start_up_cube, own_objects
+from ..scene.content import hide_start_up_cube, own_objects, use_standard_view
 from ..settings import scene_settings
 from ..settings.effect import screen_listeners
 from ..settings.paths import resolve_path
@@ -82,9 +82,7 @@ def _start_afresh(scene: Scene) -> None:
         scene.frame_end = TICKS_PER_SECOND
     scene.render.fps, scene.render.fps_base = TICKS_PER_SECOND, 1
     scene.sync_mode, scene.camera = "FRAME_DROP", guides.find(scene, guides.CAMERA)
-    # The other transforms dull a sprite's colours.
-    with suppress(TypeError):  # A colour configuration may have no such view.
-        scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
+    use_standard_view(scene)
     guides.follow_settings(scene)
 
 
