@@ -203,6 +203,22 @@ def unpacked(effect):
     return sum(sizes.values()) / 2**20
 
 
+def test_the_example_fireball_takes_under_a_megabyte():
+    SCENES["example_fireball"][0]()
+    assert unpacked(export()[0]) <= 1
+
+
+def test_two_seconds_of_a_backdrop_fit_the_default_budget():
+    start(48).render.fps = 24
+    material = Material()
+    place = material.coordinates("Object")
+    noise = material.node("TexNoise", place, noise_dimensions="4D", W={1: 0, 48: 3})
+    material.emit(material.node("Gamma", noise, 3), 3)
+    add("plane", material, at=(0, 0.5, 1.26), size=1, rotation=UPRIGHT).scale = (7, 4, 1)
+    effect, options = export()
+    assert len(pictures(effect)) > 40 and unpacked(effect) <= options.sprite_budget
+
+
 @pytest.mark.parametrize(("step", "given_up"), [(2, "fewer pixels"), (0, "only every")])
 def test_the_budget_is_met_and_estimated_before_the_long_work(scene, renders, step, given_up):
     ball(60, radius=0.5)
