@@ -72,7 +72,8 @@ class Subtraction:
 
     @cached_property
     def _table(self) -> _Table:
-        shares = np.linspace(0, 1, _OPACITIES)[:, None, None] ** 2.2
+        # The steps are finest where it is nearly clear, as they would show as rings in a halo.
+        shares = (1 - np.linspace(1, 0, _OPACITIES)[:, None, None] ** 2) ** 2.2
         stages = shares * np.interp(STAGE_GREYS, _MEANS, self._light)
         shown = np.interp(self._light[::4, None] + stages, self._light, _MEANS)
         curves = [[np.interp(_MEANS, mix.mean(axis=1), grey) for grey in mix.T] for mix in shown]

@@ -19,7 +19,7 @@ from .pictures import Due, GroupPictures
 _JUST_BEHIND = 0.05
 """Pictures that belong together lie at nearly one depth, or they would part as the screen moves."""
 _ORDERED_SHARE = 0.6
-_SLIGHTLY_VEILED = 0.12
+_SLIGHTLY_VEILED = 0.2
 
 
 def flipbooks(
