@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import binary_erosion, binary_fill_holes
 
+from tools.bench import rendered_scenes
 from xyangle_addon.blender.examples.nodes import Material
 from xyangle_addon.blender.export.job import read_job
 from xyangle_addon.blender.export.run import finish, sample_steps
@@ -195,6 +196,11 @@ def test_a_texture_far_larger_than_it_is_drawn_is_reduced_and_named():
     drawn = 25 * options.screen.pixels_per_local
     assert drawn <= effect.sprites[0].art.size[0] < 1.2 * drawn
     assert 'Reduced to the size that the game shows: "Picture".' in said(effect.forms)
+
+
+def test_a_highlight_that_passes_over_a_face_leaves_a_prism_live():
+    rendered_scenes.prism(60)
+    assert ": Live." in said(export()[0].forms)
 
 
 def unpacked(effect):

@@ -15,6 +15,7 @@ from ....effect.encoding.encoder import Encoder
 from ....effect.encoding.flipbook import Flipbook
 from ....effect.model import Sprite
 from ....geometry.arrays import Floats, Integers
+from ....hashing import digest
 from ....preview.clip import Clip
 from ....preview.playback import play_sprites
 from ....preview.raster import Rasteriser
@@ -25,8 +26,10 @@ from ..render.shot import Moment, Shot
 from ..render.studio import Studio
 from ..render.style import RenderStyle, shows_own_colours
 
-_WORST = 6.0
-"""Of 255: the mean error on one tick, where either picture shows something."""
+_ALLOWED = 6.0
+"""Of 255: the mean error over the ticks, where either picture shows something."""
+_MOST_ON_ONE_TICK = 1.5
+"""Times what is allowed. A highlight that passes over a face is no reason to render it all."""
 _WORSE_THAN_FRAMES = 3.0
 """Frames cannot match Blender's blend exactly either, and Live may be off by this much more."""
 _TICKS, _TICKS_IN_OWN_ENGINE = 12, 2
@@ -84,47 +87,56 @@ def _compare(
     studio: Studio, shot: Shot, painted: Painted, style: RenderStyle, ticks: Integers
 ) -> Steps[set[Any]]:
     view, frames = studio.reading.view, studio.reading.recording.frames
-    found: set[Any] = set()
     sprites = {obj: _as_rendered(its, ticks) for obj, its in painted.items()}
     if not any(sprites.values()):
-        return found
+        return set()
     whole = [sprite for its in sprites.values() for sprite in its]
     clip = play_sprites([*chain(*cut_where_crossing(whole, [False] * len(whole)))], view.options)
-    across = min(_PIXELS * len(sprites) ** 0.5, _MOST_PIXELS)
+    across, images = min(_PIXELS * len(sprites) ** 0.5, _MOST_PIXELS), digest(clip.images)
+    shares: dict[Any, list[float]] = defaultdict(list)
     for row, tick in enumerate(ticks.tolist()):
         shown = {obj: [s for s in its if s.visible[row]] for obj, its in sprites.items()}
         boxes = {obj: _box(its, row, view) for obj, its in shown.items() if its}
-        if boxes.keys() <= found:
+        if all(max(shares.get(obj, [0])) > _MOST_ON_ONE_TICK for obj in boxes):
             continue
         yield 0
-        corners = np.concatenate(list(boxes.values()))
-        pixel = round(max(1, np.ptp(corners, axis=0).max() / across), 1)
-        box = np.array([corners.min(axis=0) // pixel - 2, corners.max(axis=0) // pixel + 3], int)
         moment = Moment(float(frames[tick]), [tick], np.zeros((1, 3)), np.zeros(3))
-        render = partial(_render, studio, shot, moment, box, pixel, style)
-        truths, fitted = shot.cached(shot.state(moment), (box.tolist(), pixel, style), render)
-        wanted = [_blurred(truth, 1) for truth in truths]
-        live, is_seen = _errors(
-            [_blurred(each, 2) for each in _drawn(clip, row, box, pixel)], wanted
-        )
-        as_frames, _ = _errors([_blurred(each, 1) for each in on_stages(fitted)[_STAGES]], wanted)
-        for obj, its_box in boxes.items():
-            (left, top), (right, bottom) = (its_box // pixel - box[0] + [[-1], [2]]).astype(int)
-            own = np.s_[top:bottom, left:right]
-            area = max(is_seen[own].sum(), _FEWEST_PIXELS)
-            if live[own].sum() > max(
-                _WORST * area, as_frames[own].sum() + _WORSE_THAN_FRAMES * area
-            ):
-                found.add(obj)
-    return found
+        frame, places = clip.frames[row], np.array(list(boxes.values()))
+        drawn = digest([images, frame.corners, frame.images, frame.factors, places])
+        one_tick = replace(clip, frames=[frame])
+        measure = partial(_error_shares, studio, shot, moment, style, one_tick, places, across)
+        (found,) = shot.cached(shot.state(moment), (drawn, style), measure)
+        for obj, share in zip(boxes, found.tolist(), strict=True):
+            shares[obj].append(share)
+    return {obj for obj, its in shares.items() if max(its) > _MOST_ON_ONE_TICK or np.mean(its) > 1}
 
 
-def _render(
-    studio: Studio, shot: Shot, moment: Moment, box: Integers, pixel: float, style: RenderStyle
+def _error_shares(
+    studio: Studio,
+    shot: Shot,
+    moment: Moment,
+    style: RenderStyle,
+    clip: Clip,
+    places: Floats,
+    across: float,
 ) -> Arrays:
-    view = studio.reading.view.camera(moment.anchor, box, pixel)
-    linear, fitter = shot.render(view, moment.frame, style), studio.fitter(style)
-    return fitter.truths(linear)[_STAGES], fitter.fit(linear)
+    """Returns the clip's error in each of these boxes, as a share of what is allowed."""
+    corners = places.reshape(-1, 2)
+    pixel = round(max(1, np.ptp(corners, axis=0).max() / across), 1)
+    box = np.array([corners.min(axis=0) // pixel - 2, corners.max(axis=0) // pixel + 3], int)
+    linear = shot.render(studio.reading.view.camera(moment.anchor, box, pixel), moment.frame, style)
+    fitter = studio.fitter(style)
+    wanted = [_blurred(truth, 1) for truth in fitter.truths(linear)[_STAGES]]
+    live, is_seen = _errors([_blurred(each, 2) for each in _drawn(clip, box, pixel)], wanted)
+    fitted = on_stages(fitter.fit(linear))[_STAGES]
+    as_frames, _ = _errors([_blurred(each, 1) for each in fitted], wanted)
+    shares = []
+    for (left, top), (right, bottom) in (places // pixel - box[0] + [[-1], [2]]).astype(int):
+        own = np.s_[top:bottom, left:right]
+        area = max(is_seen[own].sum(), _FEWEST_PIXELS)
+        allowed = max(_ALLOWED * area, as_frames[own].sum() + _WORSE_THAN_FRAMES * area)
+        shares.append(live[own].sum() / allowed)
+    return [np.array(shares)]
 
 
 def _sprite(painted: Sprite | Flipbook) -> Sprite:
@@ -145,14 +157,12 @@ def _box(sprites: Sequence[Sprite], row: int, view: GameView) -> Floats:
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
-def _drawn(clip: Clip, row: int, box: Integers, pixel: float) -> Iterator[Any]:
+def _drawn(clip: Clip, box: Integers, pixel: float) -> Iterator[Any]:
     """Yields what the exported code draws on each stage, with twice the pixels of the box."""
     corners = box * pixel * clip.screen.pixels_per_local + clip.axis
-    (left, top, right, bottom), (width, height) = corners.ravel(), 2 * (box[1] - box[0])
+    window, size = tuple(corners.ravel()), tuple(2 * (box[1] - box[0]))
     for stage in STAGE_GREYS[_STAGES].tolist():
-        yield Rasteriser(clip, (left, top, right, bottom), (width, height), (stage,) * 3).render(
-            row
-        )
+        yield Rasteriser(clip, window, size, (stage,) * 3).render(0)
 
 
 def _errors(pictures: Sequence[Floats], wanted: Sequence[Floats]) -> tuple[Floats, Any]:

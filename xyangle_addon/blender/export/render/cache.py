@@ -19,7 +19,7 @@ from ....hashing import digest
 Arrays = Sequence[Any]
 
 MOST_BYTES = 512 * 2**20
-_FORMAT = 2
+_FORMAT = 3
 """Raise it when the same key would now give another picture."""
 _NEARLY = 0.015
 """The share of its distance by which the eye or a lamp may move, and leave a picture as it was."""
