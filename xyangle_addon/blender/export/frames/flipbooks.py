@@ -19,7 +19,7 @@ from .pictures import Due, GroupPictures
 _JUST_BEHIND = 0.05
 """Pictures that belong together lie at nearly one depth, or they would part as the screen moves."""
 _ORDERED_SHARE = 0.6
-_SLIGHTLY_VEILED = 0.2
+_SLIGHTLY_VEILED = 0.12
 
 
 def flipbooks(
@@ -36,8 +36,7 @@ def flipbooks(
     shown = (np.searchsorted(ticks, np.arange(len(frames)), "right") - 1).clip(0)
     axes = reading.recording.extents[group.objects[0]].matrix[:, :3].swapaxes(1, 2)
     motions = np.array([axes[due.moment.ticks].mean(axis=0) for due in dues])
-    split = [pair for pair in sides if all(cel.pixels.size for cel in pair)]
-    is_veiled = any(_is_veiled(*pair) for pair in split[:: len(split) // 4 + 1])
+    is_veiled = _is_veiled(sides)
     for is_behind, cels in zip((True, False), zip(*sides, strict=True), strict=True):
         has_pixels = np.array([cel.pixels.size > 0 for cel in cels])[shown] & bounds.present
         if not has_pixels.any():
@@ -81,11 +80,15 @@ def flipbooks(
             yield Flipbook(sprite, pages[shown], pose[:, 3], factor, is_veiled)
 
 
-def _is_veiled(behind: Cel, front: Cel) -> bool:
-    """Says whether much of a picture is behind the player, and seen through its own front."""
-    far, near = largest(behind.pixels), largest(front.pixels)
-    cover = enlarged(front, 1, behind)[..., 3] / 255
-    return bool((far * cover).sum() > _SLIGHTLY_VEILED * (far.sum() + near.sum()))
+def _is_veiled(sides: Sequence[Sequence[Cel]]) -> bool:
+    """Says whether much of the split pictures is behind the player, and seen through the front."""
+    split = [pair for pair in sides if all(cel.pixels.size for cel in pair)]
+    veiled = total = 0.0
+    for behind, front in split[:: len(split) // 4 + 1]:
+        far = largest(behind.pixels)
+        veiled += float((far * enlarged(front, 1, behind)[..., 3]).sum()) / 255
+        total += float(far.sum() + largest(front.pixels).sum())
+    return veiled > _SLIGHTLY_VEILED * total
 
 
 def _turns(angles: Floats) -> Floats:
