@@ -42,7 +42,7 @@ MIGRATIONS: list[tuple[int, Callable[[Any, Stored], None]]] = [
 ]
 """Each runs on every effect's settings that are older than its version.
 
-Versions 1 and 2 stored no number, so they read as 0. So does a scene that was made in this session:
+Versions 1 and 2 stored no number, so they read as 0. So does a scene that has never been saved:
 a migration must go by the old values that it finds, and leave other settings alone.
 """
 VERSION = max(version for version, _ in MIGRATIONS)

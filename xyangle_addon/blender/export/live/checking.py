@@ -160,7 +160,8 @@ def _box(sprites: Sequence[Sprite], row: int, view: GameView) -> Floats:
 def _drawn(clip: Clip, box: Integers, pixel: float) -> Iterator[Any]:
     """Yields what the exported code draws on each stage, with twice the pixels of the box."""
     corners = box * pixel * clip.screen.pixels_per_local + clip.axis
-    window, size = tuple(corners.ravel()), tuple(2 * (box[1] - box[0]))
+    (left, top, right, bottom), (width, height) = corners.ravel(), 2 * (box[1] - box[0])
+    window, size = (left, top, right, bottom), (width, height)
     for stage in STAGE_GREYS[_STAGES].tolist():
         yield Rasteriser(clip, window, size, (stage,) * 3).render(0)
 
