@@ -1,11 +1,13 @@
 """Where the sprites are on each tick, and what can be measured of two of them."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ...geometry.arrays import Flags, Floats, Integers
+from ...hashing import digest
 from ..model import Blend, Sprite
 from .occlusion import FAR, NEAREST, Eye, Separation, neighbours, overlap_of_boxes, separate_boxes
 from .polygons import in_space, overlap_of_polygons, separate_polygons, slabs_of
@@ -73,15 +75,18 @@ class Arrangement:
         self.places = (np.array(shares) * eye.reach).astype(np.float32)
         self.depth = self.boxes[0, 2].copy()
         self.extent = np.abs(boxes[1, 2]) + np.abs(boxes[2, 2])
-        poses = [sprite.position.tobytes() + sprite.rotation.tobytes() for sprite in sprites]
-        numbers = {pose: index for index, pose in enumerate(poses)}
-        self.stack = np.array([numbers[pose] for pose in poses])
-        """Equal for sprites that always lie on each other, as the layers of one picture do."""
         self.faults: dict[tuple[int, int], Fault] = {}
+        self._sprites = sprites
         self._blend = np.array([list(Blend).index(sprite.blend) for sprite in sprites])
         self._outlined = np.array([sprite.art.outline is not None for sprite in sprites])
         if self._outlined.any():
             self._take_outlines(sprites)
+
+    @cached_property
+    def stack(self) -> Integers:
+        """Equal for sprites that always lie on each other, as the layers of one picture do."""
+        poses = [digest([sprite.position, sprite.rotation]) for sprite in self._sprites]
+        return np.unique(poses, return_inverse=True)[1]
 
     def pairs(self, ticks: slice) -> Pairs:
         """Returns the pairs whose order may show, with the nearer sprite first."""
