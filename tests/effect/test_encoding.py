@@ -9,9 +9,9 @@ from scipy.ndimage import gaussian_filter, map_coordinates
 from xyangle_addon.effect.encoding.blending import BlendFitter, to_srgb
 from xyangle_addon.effect.encoding.encoder import Encoder
 from xyangle_addon.effect.encoding.flipbook import Flipbook
-from xyangle_addon.effect.encoding.layers import behind_and_in_front
+from xyangle_addon.effect.encoding.layers import behind_and_in_front, layers_of
 from xyangle_addon.effect.encoding.reuse import reuse
-from xyangle_addon.effect.encoding.storage import SpriteFormat
+from xyangle_addon.effect.encoding.storage import SpriteFormat, lightest_unseen, ways_to_store
 from xyangle_addon.effect.encoding.subtracting import STANDARD
 from xyangle_addon.effect.model import Art, Blend, Cel, Effect, Sprite
 from xyangle_addon.export.options import Options
@@ -169,6 +169,18 @@ def test_the_light_is_drawn_last_under_the_authors_own_priority():
 def test_soft_pictures_get_fewer_bytes_than_sharp_ones(seed):
     soft, sharp = (size(encoded([cloud(seed, blur, 1, 1)])[0]) for blur in (12, 0.3))
     assert soft < sharp / 4 and sharp <= SIDE * SIDE
+
+
+@seeds
+def test_a_paletted_glow_that_is_drawn_large_keeps_more_pixels(seed):
+    """The engines do not smooth a paletted sprite, so its large pixels would show as blocks."""
+    art = flipbook([cloud(seed, 20, 0, 0.3)]).sprite.art
+    (layer,) = layers_of(art, Blend.ADD, False, None)
+    small, large = (
+        lightest_unseen(ways_to_store(layer, coarseness, SpriteFormat.EIGHT_BIT, True))
+        for coarseness in (0.5, 4)
+    )
+    assert large.size > small.size
 
 
 @seeds
